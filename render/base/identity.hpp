@@ -1,0 +1,38 @@
+#pragma once
+
+#include <string>
+
+namespace stackvend {
+
+// What a request is known by, wherever its file lies.
+struct Identity {
+  std::string kind;
+  std::string namespace_;
+  std::string name;
+
+  auto operator<=>(const Identity&) const = default;
+};
+
+inline std::string to_string(const Identity& id) { return id.kind + " " + id.namespace_ + "/" + id.name; }
+
+// A kind of object in the cluster. Every one that stackvend renders is namespaced.
+struct ResourceType {
+  std::string group;
+  std::string version;
+  std::string kind;
+  std::string plural;
+
+  std::string api_version() const { return group + "/" + version; }
+  auto operator<=>(const ResourceType&) const = default;
+};
+
+struct ObjectKey {
+  std::string group;
+  std::string kind;
+  std::string namespace_;
+  std::string name;
+
+  auto operator<=>(const ObjectKey&) const = default;
+};
+
+}  // namespace stackvend

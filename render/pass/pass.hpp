@@ -1,0 +1,115 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "render/base/diagnostic.hpp"
+#include "render/base/identity.hpp"
+#include "render/base/json.hpp"
+#include "render/base/time.hpp"
+#include "render/base/tree.hpp"
+#include "render/observe/observation.hpp"
+#include "render/pass/status.hpp"
+
+namespace stackvend {
+
+struct RenderSettings {
+  std::string api_group = "platform.example.org";
+  std::string default_namespace = "grafana-vending";
+  std::string source_branch = "main";
+  // The UID of kube-system. Without one, a ledger keeps the cluster that it is bound to.
+  std::optional<std::string> cluster;
+  // Adopt these settings where they differ from the ledger's.
+  bool rebind = false;
+};
+
+// What a ledger belongs to.
+struct Binding {
+  std::string api_group;
+  std::string default_namespace;
+  std::string source_branch;
+  std::optional<std::string> cluster;
+
+  bool operator==(const Binding&) const = default;
+};
+
+// Empty if the tree has no ledger, or none that this version can read.
+std::optional<Binding> read_binding(const Tree& output);
+
+// Keeps parsed files between passes, by Entry::id. It never changes a result.
+class Cache {
+ public:
+  Cache();
+  ~Cache();
+
+  struct Contents;
+  Contents& contents() { return *contents_; }
+
+ private:
+  std::unique_ptr<Contents> contents_;
+};
+
+struct PassInput {
+  const Tree& source;
+  std::string source_commit;
+  // Our last commit on the output branch; an empty tree if there is none yet. Null means that there is no ledger
+  // at all, as in `render` and plain `check`: no UID is given out and nothing arms.
+  const Tree* output = nullptr;
+  std::string output_commit;
+  RenderSettings settings;
+  const Observation& observed;
+  Time now;
+  Cache* cache = nullptr;
+  // Called with each child that this pass renders, in a stable order.
+  std::function<void(const Identity& request, const Json& manifest)> on_child;
+};
+
+enum class EventType { Added, Changed, Rendered, Advanced, Removed };
+
+// Why a request's files changed: it is new, its spec changed, its children changed for another cause (policy, an
+// observation, the clock, a new version), its removal moved on, or its removal ended.
+struct Event {
+  EventType type = EventType::Rendered;
+  Identity request;
+  std::string summary;  // one line for the commit message; holds names, never free request text
+};
+
+// Why a pass decided nothing at all.
+struct Stop {
+  enum class Cause { Rebind, NewerLedger, DamagedLedger } cause = Cause::Rebind;
+  std::string message;
+};
+
+struct PassResult {
+  std::optional<Stop> stop;  // when set, all else is empty
+  Changes changes;           // to `output`, under manifests/ and ledger/ only; empty when nothing changes
+  std::vector<RequestStatus> requests;  // sorted by identity
+  Diagnostics diagnostics;              // all of them, each request's too, sorted by place
+  std::vector<std::string> holds;       // what holds the whole output or all removals, and why
+  std::vector<Event> events;
+  std::optional<Time> wake_at;          // the next time at which the clock alone changes the result
+  std::set<ResourceType> types_in_use;  // what to observe: the types of all wanted, published and leaving children
+
+  // Exit status 1: some input was refused or a removal is held.
+  bool refused() const { return has_errors(diagnostics) || !holds.empty(); }
+};
+
+// Decides everything. The same input gives the same result. A removal advances one step for each published
+// commit, so a caller that published changes runs another pass.
+PassResult run_pass(const PassInput& input);
+
+// The requests whose documents differ between two commits of the source branch, valid or not.
+struct SourceChanges {
+  std::vector<Identity> added;
+  std::vector<Identity> changed;
+  std::vector<Identity> removed;
+  bool policy = false;
+};
+SourceChanges compare_sources(const Tree* before, const Tree& after, const RenderSettings& settings,
+                              Cache* cache = nullptr);
+
+}  // namespace stackvend

@@ -1,0 +1,45 @@
+# shellcheck shell=bash
+# Sourced by the other scripts. Installs a pinned conda-forge environment on first use.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+tools=${STACKVEND_TOOLS:-$root/.tools}
+
+# Runs a command while holding a lock, so that two scripts never write to one folder at once.
+locked() {
+  local lock=$1
+  shift
+  mkdir -p "$(dirname "$lock")"
+  if command -v flock >/dev/null; then
+    (flock 9 && "$@" 9>&-) 9>"$lock"
+  else
+    "$@"
+  fi
+}
+
+install_environment() {
+  local file=$root/scripts/environments/$1.yml prefix=$tools/$1 manager
+  cmp -s "$file" "$prefix/.installed.yml" && return
+  manager=$(type -P micromamba mamba conda | head -n 1) || true
+  if [[ -z $manager ]]; then
+    echo "Install micromamba (or mamba, or conda) and run this again: it provides the compiler and libraries." >&2
+    return 2
+  fi
+  echo "Installing the $1 environment from conda-forge into $prefix" >&2
+  if [[ -d $prefix/conda-meta && $manager == */conda ]]; then
+    "$manager" env update --quiet --prefix "$prefix" --file "$file" >&2 || return
+  elif [[ -d $prefix/conda-meta ]]; then
+    "$manager" install --quiet --yes --prefix "$prefix" --file "$file" >&2 || return
+  else
+    "$manager" env create --quiet --yes --prefix "$prefix" --file "$file" >&2 || return
+  fi
+  cp "$file" "$prefix/.installed.yml"
+}
+
+# use_environment NAME: installs scripts/environments/NAME.yml if need be and puts it first on PATH.
+use_environment() {
+  locked "$tools/$1.lock" install_environment "$1"
+  export PATH=$tools/$1/bin:$PATH
+  if [[ $1 == build ]]; then
+    export CXX=$tools/build/bin/x86_64-conda-linux-gnu-g++ CMAKE_PREFIX_PATH=$tools/build
+  fi
+}

@@ -1,0 +1,20 @@
+# The compiler and libraries that stackvend is built and tested with (linux-64).
+channels: [conda-forge, nodefaults]
+dependencies:
+  - gxx_linux-64=15.3.0
+  - sysroot_linux-64=2.28
+  - cmake=4.4.3
+  - ninja=1.13.2
+  - pkg-config=0.29.2
+  - libgit2=1.9.7
+  - cpp-httplib=0.43.2
+  - yaml-cpp=0.8.0
+  - nlohmann_json=3.12.0
+  - libsqlite=3.54.1=h0737f62_100 # the build without 39 MB of ICU
+  - spdlog=1.17.0
+  - catch2=3.16.0
+  - cli11=2.7.2
+  - re2=2025.11.05
+  - openssl=3.6.5
+  - zlib=1.3.2
+  - ca-certificates

@@ -1,0 +1,13 @@
+# The real programs that the tests run stackvend against.
+channels: [conda-forge, nodefaults]
+dependencies:
+  - python=3.13
+  - pytest=9.1.1
+  - pyyaml=6.0.3
+  - git=2.56.0
+  - kubernetes-server=1.34.3
+  - kubernetes-client=1.34.3
+  - etcd=3.4.16
+  - argocd-cli=3.4.3
+  - redis-server=8.8.0
+  - go-nocgo=1.26.3
