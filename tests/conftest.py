@@ -1,0 +1,45 @@
+"""Fixtures for the tests that run the binary. The helpers behind them are in `harness`."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+import pytest
+from harness import Cli, GitServer, Repo, shared_folder
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item, call):
+    """With CI=true a skip is a failure: CI has every program and all the data."""
+    report = yield
+    if report.skipped and not hasattr(report, "wasxfail") and os.environ.get("CI") == "true":
+        report.outcome = "failed"
+        report.longrepr = f"skipped under CI=true: {report.longrepr[2]}"
+    return report
+
+
+@pytest.fixture
+def stackvend(tmp_path: Path) -> Iterator[Cli]:
+    """The binary. Each daemon that a test starts is stopped after it."""
+    cli = Cli(tmp_path)
+    yield cli
+    cli.close()
+
+
+@pytest.fixture
+def git_server(tmp_path: Path) -> Iterator[GitServer]:
+    server = GitServer(tmp_path / "git")
+    server.start()
+    yield server
+    server.stop()
+
+
+@pytest.fixture
+def repo(git_server: GitServer) -> Repo:
+    """An empty requests repository behind a `git daemon`."""
+    return git_server.create("requests")
+
+
+@pytest.fixture(scope="session")
+def shared() -> Path:
+    return shared_folder()
