@@ -1,0 +1,35 @@
+#pragma once
+
+#include <chrono>
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "gitsync/remote.hpp"
+#include "render/pass/pass.hpp"
+
+namespace stackvend {
+
+// What `serve` and `reconcile` share.
+struct SyncSettings {
+  git::Remote source;
+  std::optional<git::Remote> output;  // the source's repository when empty
+  std::string output_branch = "rendered";
+  std::filesystem::path state;
+  RenderSettings render;  // holds the source branch; `cluster` is filled in from the cluster source
+  std::string author_name = "stackvend";
+  std::string author_email = "stackvend@localhost";
+  std::chrono::seconds git_deadline = std::chrono::minutes(5);
+};
+
+struct ServeSettings {
+  SyncSettings sync;
+  std::string host = "127.0.0.1";
+  int port = 8080;  // 0 takes any free port
+  std::chrono::milliseconds poll = std::chrono::seconds(60);
+  std::optional<std::string> webhook_secret;
+  std::optional<std::string> api_token;
+  bool simulated = false;  // every page says that the cluster is simulated
+};
+
+}  // namespace stackvend

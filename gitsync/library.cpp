@@ -1,0 +1,112 @@
+#include "gitsync/library.hpp"
+
+#include <array>
+#include <csignal>
+#include <cstdlib>
+#include <mutex>
+
+namespace stackvend::git {
+namespace {
+
+constexpr int kDefaultSilenceMilliseconds = 30'000;
+constexpr std::size_t kOpenPacks = 16;
+constexpr std::size_t kMappedBytes = 64 << 20;
+constexpr ssize_t kCachedBytes = 16 << 20;
+// The default of 4 KiB would parse a directory of thousands of requests again for every lookup in it.
+constexpr std::size_t kLargestCachedTree = 4 << 20;
+
+// The bundled OpenSSL looks for its authorities where it was built, not where it runs.
+void trust_host_authorities() {
+  constexpr std::array kBundles{"/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt",
+                                "/etc/ssl/ca-bundle.pem", "/etc/ssl/cert.pem"};
+  if (std::getenv("SSL_CERT_FILE") != nullptr) return;
+  for (const char* bundle : kBundles) {
+    std::error_code ignored;
+    if (std::filesystem::exists(bundle, ignored) &&
+        git_libgit2_opts(GIT_OPT_SET_SSL_CERT_LOCATIONS, bundle, nullptr) == 0)
+      return;
+  }
+}
+
+void apply_silence_timeout(int milliseconds) {
+  check(git_libgit2_opts(GIT_OPT_SET_SERVER_CONNECT_TIMEOUT, milliseconds), "set the connect timeout");
+  check(git_libgit2_opts(GIT_OPT_SET_SERVER_TIMEOUT, milliseconds), "set the read timeout");
+}
+
+void set_up() {
+  check(git_libgit2_init(), "start libgit2");
+  // A remote that hangs up must be an error, not the end of the process.
+  std::signal(SIGPIPE, SIG_IGN);
+  // Each fetch leaves a pack, and each open pack holds a descriptor.
+  check(git_libgit2_opts(GIT_OPT_SET_MWINDOW_FILE_LIMIT, kOpenPacks), "limit open packs");
+  check(git_libgit2_opts(GIT_OPT_SET_MWINDOW_MAPPED_LIMIT, kMappedBytes), "limit mapped packs");
+  check(git_libgit2_opts(GIT_OPT_SET_CACHE_MAX_SIZE, kCachedBytes), "limit the object cache");
+  check(git_libgit2_opts(GIT_OPT_SET_CACHE_OBJECT_LIMIT, GIT_OBJECT_TREE, kLargestCachedTree), "cache large trees");
+  // The account's own Git settings, such as URL rewriting, must not change where we publish.
+  for (const int level : {GIT_CONFIG_LEVEL_SYSTEM, GIT_CONFIG_LEVEL_XDG, GIT_CONFIG_LEVEL_GLOBAL})
+    check(git_libgit2_opts(GIT_OPT_SET_SEARCH_PATH, level, ""), "ignore Git's settings");
+  // The ownership check guards hooks and settings that run programs. libgit2 runs none, and CI checkouts and
+  // mounted volumes often belong to another user.
+  check(git_libgit2_opts(GIT_OPT_SET_OWNER_VALIDATION, 0), "allow other owners");
+  apply_silence_timeout(kDefaultSilenceMilliseconds);
+  trust_host_authorities();
+}
+
+}  // namespace
+
+void start_library() {
+  static std::once_flag once;
+  std::call_once(once, set_up);
+}
+
+void set_silence_timeout(std::chrono::milliseconds timeout) {
+  start_library();
+  apply_silence_timeout(static_cast<int>(std::min<std::int64_t>(timeout.count(), std::numeric_limits<int>::max())));
+}
+
+void trust_authorities(const std::filesystem::path& file) {
+  start_library();
+  check(git_libgit2_opts(GIT_OPT_SET_SSL_CERT_LOCATIONS, file.c_str(), nullptr), "load " + file.string());
+}
+
+bool has_secret(std::string_view url) {
+  const std::size_t scheme_end = url.find("://");
+  if (scheme_end == std::string_view::npos) return false;
+  std::string_view authority = url.substr(scheme_end + 3);
+  authority = authority.substr(0, authority.find('/'));
+  const std::size_t at = authority.rfind('@');
+  if (at == std::string_view::npos) return false;
+  // Over HTTP, hosts accept a token in the place of the user's name.
+  return !url.starts_with("ssh") || authority.substr(0, at).find(':') != std::string_view::npos;
+}
+
+bool is_branch_name(const std::string& name) {
+  start_library();
+  int valid = 0;
+  return git_branch_name_is_valid(&valid, name.c_str()) == 0 && valid != 0;
+}
+
+std::string last_error() {
+  const git_error* error = git_error_last();
+  return error != nullptr && error->message != nullptr ? error->message : "unknown error";
+}
+
+git_oid parse_id(std::string_view hex) {
+  git_oid id{};
+  if (hex.size() != GIT_OID_SHA1_HEXSIZE || git_oid_fromstrn(&id, hex.data(), hex.size()) < 0)
+    throw Failure("not an object ID: " + std::string(hex));
+  return id;
+}
+
+std::string to_hex(const git_oid& id) { return git_oid_tostr_s(&id); }
+
+CommitPtr find_commit(git_repository* repository, std::string_view id) {
+  const git_oid oid = parse_id(id);
+  return acquire<git_commit_free>("read a commit", git_commit_lookup, repository, &oid);
+}
+
+TreePtr find_tree(git_repository* repository, const git_oid& id) {
+  return acquire<git_tree_free>("read a tree", git_tree_lookup, repository, &id);
+}
+
+}  // namespace stackvend::git
