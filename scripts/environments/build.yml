@@ -8,6 +8,7 @@ dependencies:
   - pkg-config=0.29.2
   - libgit2=1.9.7
   - cpp-httplib=0.43.2
+  - inja=3.5.0
   - yaml-cpp=0.8.0
   - nlohmann_json=3.12.0
   - libsqlite=3.54.1=h0737f62_100 # the build without 39 MB of ICU

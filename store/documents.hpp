@@ -1,0 +1,28 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+#include <string>
+
+#include "store/snapshot.hpp"
+
+// The JSON that both the commands and the HTTP API give, so that the two cannot differ.
+namespace stackvend::store {
+
+// The text of `status -o json` and of GET /api/v1/status: the summary's keys, and "requests".
+std::string status_document(const Snapshot& snapshot);
+
+// {source: {branch, commit}, output: {branch, commit}, decidedAt, holds, diagnostics, phases,
+//  health: {git, cluster: {state, message, since, lastOkAt}}}
+nlohmann::json as_json(const Summary& summary);
+// The stored document, and "phaseSince".
+nlohmann::json as_json(const StoredRequest& request);
+nlohmann::json as_json(const StoredCommit& commit);
+nlohmann::json as_json(const StoredDrift& drift);
+
+// On one line. Git allows any bytes in a name or subject, so those that are not UTF-8 become U+FFFD.
+std::string to_text(const nlohmann::json& document);
+
+// UTC, as 2030-01-20T00:00:00Z.
+std::string format_time(Time time);
+
+}  // namespace stackvend::store

@@ -1,0 +1,99 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace stackvend::store {
+
+using Time = std::chrono::sys_seconds;
+
+struct RequestId {
+  std::string kind;
+  std::string namespace_;
+  std::string name;
+
+  auto operator<=>(const RequestId&) const = default;
+};
+
+// A first-parent commit of the source branch.
+struct SourceCommit {
+  std::string id;
+  std::string author;
+  std::string subject;
+  Time committed_at;
+  std::vector<RequestId> added;
+  std::vector<RequestId> changed;
+  std::vector<RequestId> removed;
+  bool policy_changed = false;
+  bool forced = false;  // the first commit seen after the branch was rewritten
+
+  bool operator==(const SourceCommit&) const = default;
+};
+
+struct OutputChange {
+  RequestId request;
+  std::string type;  // Added, Changed, Rendered, Advanced or Removed
+  std::string summary;
+
+  bool operator==(const OutputChange&) const = default;
+};
+
+// A commit that stackvend pushed to the output branch.
+struct OutputCommit {
+  std::string id;
+  std::string source_commit;
+  std::string subject;
+  Time committed_at;
+  std::vector<OutputChange> changes;
+
+  bool operator==(const OutputCommit&) const = default;
+};
+
+enum class DriftKind { Unapplied, Provider, Stray, Branch, Ladder };
+
+struct Drift {
+  DriftKind kind = DriftKind::Branch;
+  std::string subject;  // what drifted, such as a foreign commit's ID; one row is open for each kind and subject
+  std::string detail;
+  std::optional<RequestId> request;
+
+  bool operator==(const Drift&) const = default;
+};
+
+enum class HealthState { Unknown, Ok, Failing, NotConfigured };
+
+// How the daemon's view of Git or of the cluster is doing.
+struct Health {
+  HealthState state = HealthState::Unknown;
+  std::string message;
+  std::optional<Time> last_ok_at;  // when left empty, the stored time is kept
+
+  bool operator==(const Health&) const = default;
+};
+
+struct RequestRow {
+  RequestId id;
+  std::string phase;
+  std::string reason;
+  std::string message;
+  std::string path;
+  std::string document;  // the request's whole status, as the text of a JSON object
+
+  bool operator==(const RequestRow&) const = default;
+};
+
+// What one pass decided.
+struct Status {
+  std::string source_branch;
+  std::string source_commit;
+  std::string output_branch;
+  std::string output_commit;  // empty while nothing is published
+  std::vector<std::string> holds;
+  std::vector<std::string> diagnostics;  // those that belong to no request, each the text of a JSON object
+  std::vector<RequestRow> requests;      // all of them: a stored request that is not listed is dropped
+};
+
+}  // namespace stackvend::store

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "store/failure.hpp"
+#include "store/records.hpp"
+#include "store/snapshot.hpp"
+
+namespace stackvend::store {
+
+enum class Access {
+  ReadWrite,  // creates the file and its folder, and migrates it
+  ReadOnly,   // also beside a running daemon; a missing file is a Failure
+};
+
+// The database's name in the state directory.
+inline constexpr const char* file_name = "stackvend.db";
+
+// History and the latest status, in one SQLite file. Any thread may call any method. Each write is one transaction,
+// and no reader waits for it. Every method throws Failure when the file cannot be used.
+class Store {
+ public:
+  explicit Store(const std::filesystem::path& file, Access access = Access::ReadWrite);
+  ~Store();
+
+  // Oldest first. A commit that is already recorded is left as it is, but for gaining the `forced` mark. The last one
+  // becomes the source head.
+  void record_source_commits(std::span<const SourceCommit> commits, Time now);
+  // Where the next walk of the source branch stops.
+  std::optional<std::string> source_head() const;
+
+  // Also marks it as the carrier of its source commit, and of the earlier ones that no pass had yet decided on.
+  // Call it after record_source_commits and before save_status. Recording it again changes nothing.
+  void record_output_commit(const OutputCommit& commit);
+
+  // `open` is all the drift of that kind that exists now: new subjects are opened and missing ones closed.
+  void set_drift(DriftKind kind, std::span<const Drift> open, Time now);
+
+  // Replaces the latest status, and returns how many requests it had to write or drop.
+  std::size_t save_status(const Status& status, Time now);
+  // Apart from save_status, because a failed pass has no status and must leave the last one standing.
+  void save_git_health(const Health& health, Time now);
+  void save_cluster_health(const Health& health, Time now);
+
+  // One consistent view. Let go of it soon, and before the Store.
+  Snapshot read() const;
+
+ private:
+  struct Connections;
+  std::unique_ptr<Connections> connections_;
+};
+
+}  // namespace stackvend::store

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "store/records.hpp"
+
+namespace stackvend::web {
+
+// The callbacks run on the server's threads, several at once, and must return promptly.
+struct Options {
+  // Neither may be empty. Without a secret there is no webhook route; without a token all may read.
+  std::optional<std::string> webhook_secret;
+  std::optional<std::string> api_token;
+
+  bool simulated = false;  // every page says that the cluster is simulated
+  std::string repository;  // shown on the pages, so it must hold no credential
+  std::string version;
+
+  // An authenticated delivery arrived: fetch now.
+  std::function<void()> on_webhook;
+  // Why /readyz should answer 503, or nothing when it should answer 200. Anyone can read the text.
+  // When not set, the daemon is ready once the store holds a status.
+  std::function<std::optional<std::string>()> not_ready;
+  // One line for the log about a refused delivery or a failed request. It holds no text that a client sent.
+  std::function<void(const std::string& message)> on_problem;
+
+  std::function<store::Time()> clock = [] {
+    return std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now());
+  };
+};
+
+}  // namespace stackvend::web
