@@ -1,0 +1,48 @@
+#include "render/observe/observation.hpp"
+
+#include <algorithm>
+
+namespace stackvend {
+
+std::optional<std::string> ObservedObject::fact(Fact wanted) const {
+  const auto found = std::ranges::find(facts, wanted, &std::pair<Fact, std::string>::first);
+  if (found == facts.end()) return std::nullopt;
+  return found->second;
+}
+
+Sighting CompleteObservation::look(const ObjectKey& key) const {
+  const auto found = objects.find(key);
+  if (found == objects.end()) return {Presence::Absent};
+  return {Presence::Present, &found->second};
+}
+
+void CompleteObservation::for_each(const Visitor& visit) const {
+  for (const auto& [key, object] : objects) visit(key, object);
+}
+
+AssumedObservation::AssumedObservation() {
+  placeholder_.uid = "1";
+  placeholder_.generation = 1;
+  placeholder_.labelled = true;
+  placeholder_.ready = {Truth::True, 1, "Available"};
+  placeholder_.synced = {Truth::True, 1, "ReconcileSuccess"};
+  placeholder_.facts = {
+      {Fact::Id, "1"},
+      {Fact::Url, "https://stack.invalid"},
+      {Fact::PolicyId, "1"},
+      {Fact::Uid, "1"},
+      {Fact::TeamId, "1"},
+      {Fact::StackId, "1"},
+      {Fact::StackSmApiUrl, "https://synthetic-monitoring.invalid"},
+      {Fact::TenantId, "1"},
+      {Fact::PrometheusUrl, "https://prometheus.invalid"},
+      {Fact::PrometheusRemoteEndpoint, "https://prometheus.invalid/api/prom"},
+      {Fact::PrometheusUserId, "1"},
+      {Fact::LogsUrl, "https://logs.invalid"},
+      {Fact::LogsUserId, "1"},
+      {Fact::SyncedResourceVersion, "1-assumed"},
+      {Fact::SyncedPushSecrets, "true"},
+  };
+}
+
+}  // namespace stackvend
