@@ -1,0 +1,238 @@
+#include "daemon/cluster/connection.hpp"
+
+#include <arpa/inet.h>
+#include <openssl/evp.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cstdlib>
+#include <format>
+#include <fstream>
+#include <sstream>
+
+#include "daemon/cluster/reader.hpp"
+#include "render/yaml/text_forms.hpp"
+
+namespace stackvend::cluster {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::optional<std::string> decode_base64(std::string text) {
+  std::erase_if(text, [](char c) { return c == ' ' || c == '\n' || c == '\r'; });
+  if (text.size() % 4 != 0) return std::nullopt;
+  std::string bytes(text.size() / 4 * 3, '\0');
+  if (EVP_DecodeBlock(reinterpret_cast<unsigned char*>(bytes.data()),
+                      reinterpret_cast<const unsigned char*>(text.data()), static_cast<int>(text.size())) < 0)
+    return std::nullopt;
+  if (text.ends_with("=")) bytes.resize(bytes.size() - (text.ends_with("==") ? 2 : 1));
+  return bytes;
+}
+
+bool set_server(Connection& connection, const std::string& url) {
+  connection.server = url;
+  connection.tls = url.starts_with("https://");
+  if (!connection.tls && !url.starts_with("http://")) return false;
+  if (url.find_first_of("@?# ") != std::string::npos) return false;
+
+  std::string_view host = std::string_view(url).substr(url.find("//") + 2);
+  if (const auto slash = host.find('/'); slash != std::string_view::npos) {
+    connection.path_prefix = host.substr(slash);
+    host = host.substr(0, slash);
+  }
+  while (connection.path_prefix.ends_with('/')) connection.path_prefix.pop_back();
+
+  connection.port = connection.tls ? 443 : 80;
+  if (const auto colon = host.rfind(':'); colon != std::string_view::npos && !host.ends_with(']')) {
+    const char* end = host.data() + host.size();
+    const auto parsed = std::from_chars(host.data() + colon + 1, end, connection.port);
+    if (parsed.ec != std::errc{} || parsed.ptr != end || connection.port < 1 || connection.port > 65535) return false;
+    host = host.substr(0, colon);
+  }
+  if (host.starts_with('[') && host.ends_with(']')) host = host.substr(1, host.size() - 2);
+  connection.host = host;
+  return !host.empty();
+}
+
+bool is_loopback(const std::string& host) {
+  in_addr address{};
+  if (inet_pton(AF_INET, host.c_str(), &address) == 1) return ntohl(address.s_addr) >> 24U == 127;
+  return host == "localhost" || host == "::1";
+}
+
+// A mapping in a kubeconfig. Its errors name the file and the field, and never a value.
+class Section {
+ public:
+  Section(const fs::path& file, std::string place, const Json& value)
+      : file_(file), place_(std::move(place)), value_(value) {
+    if (!value.is_object() && !value.is_null()) fail("", "must be a mapping");
+  }
+
+  [[noreturn]] void fail(std::string_view key, std::string_view problem) const {
+    const std::string field = field_name(key);
+    throw ClusterSettingsError(
+        std::format("kubeconfig {}: {} {}", file_.string(), field.empty() ? "the document" : field, problem));
+  }
+
+  bool has(const char* key) const { return !member(key).is_null() && member(key) != ""; }
+  Section section(const char* key) const { return {file_, field_name(key), member(key)}; }
+
+  std::string text(const char* key) const {
+    if (!has(key)) return "";
+    if (!member(key).is_string()) fail(key, "must be a string; put it in quotes");
+    return member(key).get<std::string>();
+  }
+
+  std::string required(const char* key) const {
+    if (!has(key)) fail(key, "is missing");
+    return text(key);
+  }
+
+  bool flag(const char* key) const {
+    if (has(key) && !member(key).is_boolean()) fail(key, "must be true or false");
+    return member(key) == true;
+  }
+
+  const Json& list(const char* key) const {
+    if (!member(key).is_null() && !member(key).is_array()) fail(key, "must be a list");
+    return member(key);
+  }
+
+  std::vector<Section> sections(const char* key) const {
+    std::vector<Section> entries;
+    for (const Json& entry : list(key))
+      entries.emplace_back(file_, std::format("{}[{}]", field_name(key), entries.size()), entry);
+    return entries;
+  }
+
+  Section named(const char* key, const std::string& name) const {
+    for (const Section& entry : sections(key))
+      if (entry.text("name") == name) return entry;
+    fail(key, std::format("has no entry named \"{}\"", name));
+  }
+
+  // As for kubectl, a relative path starts at the kubeconfig's folder.
+  fs::path path(const char* key) const { return fs::absolute(file_).parent_path() / text(key); }
+
+  Material file(const char* key) const {
+    if (!has(key)) return {};
+    if (!read_whole_file(path(key))) fail(key, std::format("names {}, which cannot be read", path(key).string()));
+    return {.file = path(key)};
+  }
+
+  Material pem(const char* file_key) const {
+    const std::string data_key = std::string(file_key) + "-data";
+    if (!has(data_key.c_str())) return file(file_key);
+    const auto decoded = decode_base64(text(data_key.c_str()));
+    if (!decoded || decoded->find("-----BEGIN") == std::string::npos) fail(data_key, "is not PEM in base64");
+    return {.text = *decoded};
+  }
+
+  // Ignoring one of these would connect in another way, or as someone else, than kubectl does.
+  void refuse(std::initializer_list<const char*> keys, std::string_view remedy) const {
+    for (const char* key : keys)
+      if (has(key)) fail(key, std::format("is not supported; {}", remedy));
+  }
+
+ private:
+  const Json& member(const char* key) const {
+    static const Json missing;
+    return value_.contains(key) ? value_.at(key) : missing;
+  }
+  std::string field_name(std::string_view key) const {
+    return std::format("{}{}{}", place_, place_.empty() || key.empty() ? "" : ".", key);
+  }
+
+  const fs::path& file_;
+  std::string place_;
+  const Json& value_;
+};
+
+ExecPlugin read_plugin(const Section& exec) {
+  ExecPlugin plugin{.api_version = exec.required("apiVersion"), .command = exec.required("command")};
+  if (plugin.command.find('/') != std::string::npos) plugin.command = exec.path("command");
+  if (exec.text("interactiveMode") == "Always") exec.fail("interactiveMode", "is Always, but a daemon has no terminal");
+  plugin.wants_cluster_info = exec.flag("provideClusterInfo");
+  for (const Json& argument : exec.list("args")) {
+    if (!argument.is_string()) exec.fail("args", "must hold only strings; put them in quotes");
+    plugin.arguments.push_back(argument.get<std::string>());
+  }
+  for (const Section& variable : exec.sections("env"))
+    plugin.environment[variable.required("name")] = variable.text("value");
+  return plugin;
+}
+
+void read_cluster(const Section& cluster, Connection& connection) {
+  cluster.refuse({"proxy-url", "tls-server-name"}, "name the API server directly, by a name in its certificate");
+  if (!set_server(connection, cluster.required("server")))
+    cluster.fail("server", "must be a URL such as https://host:6443");
+  connection.authority = cluster.pem("certificate-authority").read().value_or("");
+  connection.verify = !cluster.flag("insecure-skip-tls-verify");
+}
+
+void read_user(const Section& user, Connection& connection) {
+  user.refuse({"auth-provider", "username", "password", "as", "as-uid", "as-groups"},
+              "use token, tokenFile, client-certificate or exec");
+  connection.token = user.has("tokenFile") ? user.file("tokenFile") : Material{.text = user.text("token")};
+  connection.certificate = user.pem("client-certificate");
+  connection.key = user.pem("client-key");
+  if (connection.certificate.given() != connection.key.given())
+    user.fail("", "needs both client-certificate and client-key, or neither");
+  if (user.has("exec")) connection.plugin = read_plugin(user.section("exec"));
+  if (!connection.tls && !is_loopback(connection.host) && (connection.token.given() || connection.plugin))
+    user.fail("", "has a credential that would cross the network in clear; use an https server");
+}
+
+std::string environment(const char* name, const char* fallback) {
+  const char* value = std::getenv(name);
+  return value != nullptr && *value != '\0' ? value : fallback;
+}
+
+}  // namespace
+
+std::optional<std::string> read_whole_file(const fs::path& file) {
+  std::error_code ignored;
+  const std::ifstream stream(file, std::ios::binary);
+  if (!stream || fs::is_directory(file, ignored)) return std::nullopt;
+  std::ostringstream content;
+  content << stream.rdbuf();
+  return std::move(content).str();
+}
+
+std::optional<std::string> Material::read() const { return file.empty() ? text : read_whole_file(file); }
+
+Connection read_kubeconfig(const fs::path& file) {
+  const auto text = read_whole_file(file);
+  if (!text) throw ClusterSettingsError(std::format("kubeconfig {} cannot be read", file.string()));
+  const PlainDocuments parsed = parse_yaml(*text, file.string());
+  if (!parsed.errors.empty()) throw ClusterSettingsError("kubeconfig " + to_string(parsed.errors.front()));
+  if (parsed.documents.size() != 1)
+    throw ClusterSettingsError(std::format("kubeconfig {} must hold one document", file.string()));
+
+  const Section config(file, "", parsed.documents.front());
+  const Section context = config.named("contexts", config.required("current-context")).section("context");
+  Connection connection{.source = "kubeconfig"};
+  read_cluster(config.named("clusters", context.required("cluster")).section("cluster"), connection);
+  if (context.has("user")) read_user(config.named("users", context.text("user")).section("user"), connection);
+  return connection;
+}
+
+std::optional<Connection> in_cluster_connection() {
+  const std::string host = environment("KUBERNETES_SERVICE_HOST", "");
+  if (host.empty()) return std::nullopt;
+  const fs::path account =
+      environment("STACKVEND_SERVICE_ACCOUNT_DIR", "/var/run/secrets/kubernetes.io/serviceaccount");
+  std::error_code ignored;
+  if (!fs::exists(account / "token", ignored)) return std::nullopt;
+
+  Connection connection{.source = "in-cluster", .token = {.file = account / "token"}};
+  const std::string address = host.find(':') == std::string::npos ? host : "[" + host + "]";
+  if (!set_server(connection, std::format("https://{}:{}", address, environment("KUBERNETES_SERVICE_PORT", "443"))))
+    throw ClusterSettingsError("KUBERNETES_SERVICE_HOST and KUBERNETES_SERVICE_PORT do not make an address");
+  connection.authority = read_whole_file(account / "ca.crt").value_or("");
+  if (connection.authority.empty())
+    throw ClusterSettingsError(std::format("{} cannot be read", (account / "ca.crt").string()));
+  return connection;
+}
+
+}  // namespace stackvend::cluster

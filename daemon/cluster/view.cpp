@@ -1,0 +1,136 @@
+#include "daemon/cluster/view.hpp"
+
+#include <algorithm>
+#include <format>
+#include <utility>
+
+#include "daemon/log.hpp"
+
+namespace stackvend::cluster {
+namespace {
+
+Time now() { return std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now()); }
+
+std::string resource_name(const ResourceType& type) { return type.plural + "." + type.group; }
+
+class Snapshot : public Observation {
+ public:
+  Sighting look(const ObjectKey& key) const override {
+    const auto type = std::ranges::find_if(
+        tables, [&](const auto& entry) { return entry.first.kind == key.kind && entry.first.group == key.group; });
+    if (type == tables.end()) return {};
+    const ObservedObject* object = type->second->find(key);
+    return {object != nullptr ? Presence::Present : Presence::Absent, object};
+  }
+
+  void for_each(const Visitor& visit) const override {
+    for (const auto& [type, table] : tables) table->for_each(visit);
+  }
+
+  std::vector<std::pair<ResourceType, std::shared_ptr<const ObjectTable>>> tables;
+};
+
+std::string summary_of(const std::vector<TypeHealth>& types) {
+  const auto first = std::ranges::find(types, false, &TypeHealth::current);
+  if (first == types.end()) return "";
+  return std::format("{} of {} kinds cannot be observed; {}: {}",
+                     std::ranges::count(types, false, &TypeHealth::current), types.size(), resource_name(first->type),
+                     first->problem);
+}
+
+}  // namespace
+
+bool View::add(const ResourceType& type) {
+  const std::scoped_lock lock(mutex_);
+  return types_.try_emplace(type).second;
+}
+
+void View::identified(const std::string& cluster_uid) {
+  std::unique_lock lock(mutex_);
+  const bool changed = std::exchange(cluster_uid_, cluster_uid) != cluster_uid;
+  identity_attempted_ = true;
+  attempted_.notify_all();
+  lock.unlock();
+  if (changed) announce_change();
+}
+
+void View::unidentified(const std::string& problem) {
+  const std::scoped_lock lock(mutex_);
+  identity_problem_ = problem;
+  identity_attempted_ = true;
+  attempted_.notify_all();
+}
+
+void View::publish(const ResourceType& type, const std::string& cluster_uid, const ObjectTable& objects) {
+  TypeState next{std::make_shared<const ObjectTable>(objects), cluster_uid, true, now(), "read from another cluster"};
+  std::unique_lock lock(mutex_);
+  const TypeState before = std::exchange(types_.at(type), std::move(next));
+  attempted_.notify_all();
+  lock.unlock();
+  if (before.attempted && !before.objects) log::info("observing a kind again", {{"kind", resource_name(type)}});
+  announce_change();
+}
+
+void View::heard_from(const ResourceType& type) {
+  const std::scoped_lock lock(mutex_);
+  types_.at(type).last_contact = now();
+}
+
+void View::lose(const ResourceType& type, const std::string& problem) {
+  std::unique_lock lock(mutex_);
+  TypeState& state = types_.at(type);
+  const TypeState before =
+      std::exchange(state, {.attempted = true, .last_contact = state.last_contact, .problem = problem});
+  attempted_.notify_all();
+  lock.unlock();
+  if (before.problem != problem)
+    log::warning("cannot observe a kind", {{"kind", resource_name(type)}, {"problem", problem}});
+  if (before.objects) announce_change();
+}
+
+void View::await_first_attempts(std::chrono::milliseconds patience) {
+  std::unique_lock lock(mutex_);
+  attempted_.wait_for(lock, patience, [&] {
+    return std::ranges::all_of(types_, [](const auto& entry) { return entry.second.attempted; });
+  });
+}
+
+std::optional<std::string> View::await_cluster_uid(std::chrono::milliseconds patience) {
+  std::unique_lock lock(mutex_);
+  attempted_.wait_for(lock, patience, [&] { return identity_attempted_; });
+  return cluster_uid_;
+}
+
+std::shared_ptr<const Observation> View::snapshot() const {
+  auto snapshot = std::make_shared<Snapshot>();
+  const std::scoped_lock lock(mutex_);
+  for (const auto& [type, state] : types_)
+    if (current(state)) snapshot->tables.emplace_back(type, state.objects);
+  return snapshot;
+}
+
+ClusterHealth View::health() const {
+  ClusterHealth health;
+  const std::scoped_lock lock(mutex_);
+  for (const auto& [type, state] : types_) {
+    const bool known = current(state);
+    health.types.push_back(
+        {type, known, known ? state.objects->size() : 0, state.last_contact, known ? "" : state.problem});
+    if (state.last_contact)
+      health.last_contact = std::min(health.last_contact.value_or(Time::max()), *state.last_contact);
+  }
+  health.problem = cluster_uid_ ? summary_of(health.types) : "the cluster cannot be identified: " + identity_problem_;
+  return health;
+}
+
+void View::on_change(std::function<void()> callback) {
+  const std::scoped_lock lock(callback_mutex_);
+  callback_ = std::move(callback);
+}
+
+void View::announce_change() {
+  const std::scoped_lock lock(callback_mutex_);
+  if (callback_) callback_();
+}
+
+}  // namespace stackvend::cluster
