@@ -98,7 +98,10 @@ CREATE TABLE requests (
   reason      TEXT NOT NULL,
   message     TEXT NOT NULL,
   path        TEXT NOT NULL,
-  document    TEXT NOT NULL,
+  digest      INTEGER NOT NULL,
+  document    TEXT NOT NULL CHECK (json_type(document) = 'object'),
   PRIMARY KEY (namespace, kind, name)
 ) STRICT;
 CREATE INDEX requests_by_phase ON requests (phase, namespace, name, kind);
+-- Lets a pass find the changed requests without reading the table.
+CREATE INDEX requests_digests ON requests (namespace, kind, name, digest);

@@ -78,6 +78,7 @@ class Snapshot {
   explicit Snapshot(std::shared_ptr<Database> database) : database_(std::move(database)) {}
 
   Summary summary() const;
+  std::optional<std::string> source_head() const;
   std::vector<StoredRequest> requests(const RequestQuery& query = {}) const;
   // The kind may be in any case.
   std::optional<StoredRequest> request(const RequestId& id) const;

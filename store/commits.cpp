@@ -1,0 +1,119 @@
+#include <limits>
+
+#include "store/snapshot.hpp"
+#include "store/tables.hpp"
+
+namespace stackvend::store {
+namespace {
+
+void insert_changes(Statement& insert, std::int64_t sequence, std::string_view change,
+                    const std::vector<RequestId>& requests) {
+  for (const RequestId& request : requests) insert.run(sequence, change, request);
+}
+
+std::vector<RequestId> read_changes(Statement& select, std::int64_t sequence, std::string_view change) {
+  std::vector<RequestId> requests;
+  for (select.bind(sequence, change); select.next_row();) requests.push_back(select.request_id());
+  return requests;
+}
+
+StoredCommit read_commit(Statement& row, Statement& changes) {
+  const std::int64_t sequence = row.integer();
+  return {.sequence = sequence,
+          .commit = {.id = row.text(),
+                     .author = row.text(),
+                     .subject = row.text(),
+                     .committed_at = row.time(),
+                     .added = read_changes(changes, sequence, "added"),
+                     .changed = read_changes(changes, sequence, "changed"),
+                     .removed = read_changes(changes, sequence, "removed"),
+                     .policy_changed = row.flag(),
+                     .forced = row.flag()},
+          .seen_at = row.time(),
+          .decided = row.flag(),
+          .output_commit = row.optional_text()};
+}
+
+}  // namespace
+
+void tables::record_source_commits(Database& database, std::span<const SourceCommit> commits, Time now) {
+  Statement insert = database.prepare(
+      "INSERT INTO source_commits (id, author, subject, committed_at, seen_at, policy_changed, forced) "
+      "VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO NOTHING");
+  Statement insert_change = database.prepare(
+      "INSERT INTO source_changes (source_sequence, change, namespace, kind, name) VALUES (?, ?, ?, ?, ?) "
+      "ON CONFLICT DO NOTHING");
+  for (const SourceCommit& commit : commits) {
+    if (insert.run(commit.id, commit.author, commit.subject, commit.committed_at, now, commit.policy_changed,
+                   commit.forced) == 0) {
+      if (commit.forced) database.prepare("UPDATE source_commits SET forced = 1 WHERE id = ?").run(commit.id);
+      continue;
+    }
+    const std::int64_t sequence = database.integer("SELECT last_insert_rowid()");
+    insert_changes(insert_change, sequence, "added", commit.added);
+    insert_changes(insert_change, sequence, "changed", commit.changed);
+    insert_changes(insert_change, sequence, "removed", commit.removed);
+  }
+  if (!commits.empty()) database.prepare("REPLACE INTO source_head VALUES (1, ?)").run(commits.back().id);
+}
+
+void tables::record_output_commit(Database& database, const OutputCommit& commit) {
+  Statement insert = database.prepare(
+      "INSERT INTO output_commits (id, source_commit, subject, committed_at) VALUES (?, ?, ?, ?) "
+      "ON CONFLICT (id) DO NOTHING");
+  if (insert.run(commit.id, commit.source_commit, commit.subject, commit.committed_at) == 0) return;
+
+  const std::int64_t sequence = database.integer("SELECT last_insert_rowid()");
+  Statement insert_change = database.prepare(
+      "INSERT INTO output_changes (output_sequence, namespace, kind, name, type, summary) VALUES (?, ?, ?, ?, ?, ?)");
+  for (const OutputChange& change : commit.changes) {
+    insert_change.run(sequence, change.request, change.type, change.summary);
+  }
+  mark_decided(database, commit.source_commit, commit.id);
+}
+
+void tables::mark_decided(Database& database, const std::string& source_commit,
+                          const std::optional<std::string>& carrier) {
+  database
+      .prepare(
+          "UPDATE source_commits SET decided = 1, output_commit = ? "
+          "WHERE decided = 0 AND sequence <= (SELECT sequence FROM source_commits WHERE id = ?)")
+      .run(carrier, source_commit);
+}
+
+std::optional<std::string> Snapshot::source_head() const {
+  Statement row = database_->prepare("SELECT id FROM source_head");
+  return row.next_row() ? row.optional_text() : std::nullopt;
+}
+
+std::vector<StoredCommit> Snapshot::commits(const CommitQuery& query) const {
+  Statement rows = database_->prepare(
+      "SELECT sequence, id, author, subject, committed_at, policy_changed, forced, seen_at, decided, output_commit "
+      "FROM source_commits WHERE sequence < ?1 AND (?2 IS NULL OR sequence IN ("
+      "  SELECT source_sequence FROM source_changes WHERE namespace = ?2 AND kind = ?3 AND name = ?4)) "
+      "ORDER BY sequence DESC LIMIT ?5");
+  Statement changes = database_->prepare(
+      "SELECT namespace, kind, name FROM source_changes WHERE source_sequence = ? AND change = ? "
+      "ORDER BY namespace, kind, name");
+  rows.bind(query.before.value_or(std::numeric_limits<std::int64_t>::max()), query.request, query.limit);
+  std::vector<StoredCommit> commits;
+  while (rows.next_row()) commits.push_back(read_commit(rows, changes));
+  return commits;
+}
+
+std::optional<OutputCommit> Snapshot::output_commit(const std::string& id) const {
+  Statement row =
+      database_->prepare("SELECT sequence, source_commit, subject, committed_at FROM output_commits WHERE id = ?");
+  if (!row.bind(id).next_row()) return std::nullopt;
+  const std::int64_t sequence = row.integer();
+  OutputCommit commit{.id = id, .source_commit = row.text(), .subject = row.text(), .committed_at = row.time()};
+
+  Statement changes = database_->prepare(
+      "SELECT namespace, kind, name, type, summary FROM output_changes WHERE output_sequence = ? ORDER BY rowid");
+  for (changes.bind(sequence); changes.next_row();) {
+    commit.changes.push_back({.request = changes.request_id(), .type = changes.text(), .summary = changes.text()});
+  }
+  return commit;
+}
+
+}  // namespace stackvend::store

@@ -1,0 +1,111 @@
+#include "store/documents.hpp"
+
+#include <array>
+#include <ctime>
+#include <utility>
+
+#include "store/names.hpp"
+
+namespace stackvend::store {
+namespace {
+
+using Json = nlohmann::json;
+
+Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
+Json time_or_null(const std::optional<Time>& time) { return time ? Json(format_time(*time)) : Json(); }
+
+Json id_json(const RequestId& id) { return {{"kind", id.kind}, {"namespace", id.namespace_}, {"name", id.name}}; }
+
+Json ids_json(const std::vector<RequestId>& ids) {
+  Json list = Json::array();
+  for (const RequestId& id : ids) list.push_back(id_json(id));
+  return list;
+}
+
+Json health_json(const StoredHealth& stored) {
+  return {{"state", to_string(stored.health.state)},
+          {"message", stored.health.message},
+          {"since", time_or_null(stored.since)},
+          {"lastOkAt", time_or_null(stored.health.last_ok_at)}};
+}
+
+// Appends the text of a JSON object up to where one more member can follow.
+void append_unclosed(std::string& text, std::string_view object) {
+  const std::string_view members = object.substr(0, object.rfind('}'));
+  text += members;
+  if (members.find('"') != std::string_view::npos) text += ',';
+}
+
+}  // namespace
+
+// The stored documents are joined as text: parsing a fleet's worth would take many times their size in memory.
+std::string status_document(const Snapshot& snapshot) {
+  std::string text;
+  append_unclosed(text, to_text(as_json(snapshot.summary())));
+  text += R"("requests":[)";
+  std::string_view separator;
+  for (const StoredRequest& request : snapshot.requests()) {
+    text += std::exchange(separator, ",");
+    append_unclosed(text, request.row.document);
+    text += R"("phaseSince":")" + format_time(request.phase_since) + R"("})";
+  }
+  text += "]}";
+  return text;
+}
+
+Json as_json(const Summary& summary) {
+  Json diagnostics = Json::array();
+  for (const std::string& diagnostic : summary.diagnostics) diagnostics.push_back(Json::parse(diagnostic));
+  return {
+      {"source", {{"branch", text_or_null(summary.source_branch)}, {"commit", text_or_null(summary.source_commit)}}},
+      {"output", {{"branch", text_or_null(summary.output_branch)}, {"commit", text_or_null(summary.output_commit)}}},
+      {"decidedAt", time_or_null(summary.decided_at)},
+      {"holds", summary.holds},
+      {"diagnostics", diagnostics},
+      {"phases", summary.phases},
+      {"health", {{"git", health_json(summary.git)}, {"cluster", health_json(summary.cluster)}}}};
+}
+
+Json as_json(const StoredRequest& request) {
+  Json document = Json::parse(request.row.document);
+  document["phaseSince"] = format_time(request.phase_since);
+  return document;
+}
+
+Json as_json(const StoredCommit& stored) {
+  const SourceCommit& commit = stored.commit;
+  return {{"commit", commit.id},
+          {"author", commit.author},
+          {"subject", commit.subject},
+          {"committedAt", format_time(commit.committed_at)},
+          {"seenAt", format_time(stored.seen_at)},
+          {"added", ids_json(commit.added)},
+          {"changed", ids_json(commit.changed)},
+          {"removed", ids_json(commit.removed)},
+          {"policyChanged", commit.policy_changed},
+          {"forced", commit.forced},
+          {"decided", stored.decided},
+          {"outputCommit", text_or_null(stored.output_commit.value_or(""))}};
+}
+
+Json as_json(const StoredDrift& stored) {
+  const Drift& drift = stored.drift;
+  return {{"kind", to_string(drift.kind)},
+          {"subject", drift.subject},
+          {"detail", drift.detail},
+          {"request", drift.request ? id_json(*drift.request) : Json()},
+          {"openedAt", format_time(stored.opened_at)},
+          {"closedAt", time_or_null(stored.closed_at)}};
+}
+
+std::string to_text(const Json& document) { return document.dump(-1, ' ', false, Json::error_handler_t::replace); }
+
+std::string format_time(Time time) {
+  const std::time_t seconds = time.time_since_epoch().count();
+  std::tm parts{};
+  gmtime_r(&seconds, &parts);
+  std::array<char, 40> text{};
+  return {text.data(), std::strftime(text.data(), text.size(), "%Y-%m-%dT%H:%M:%SZ", &parts)};
+}
+
+}  // namespace stackvend::store

@@ -1,0 +1,94 @@
+#include "store/store.hpp"
+
+#include <format>
+#include <mutex>
+
+#include "store/reader_pool.hpp"
+#include "store/schema.hpp"
+#include "store/tables.hpp"
+
+namespace stackvend::store {
+namespace {
+
+Database open_writer(const std::filesystem::path& file) {
+  std::error_code error;
+  if (file.has_parent_path()) std::filesystem::create_directories(file.parent_path(), error);
+  if (error) throw Failure(std::format("{}: cannot create its folder: {}", file.string(), error.message()));
+  Database database(file, /*writable=*/true);
+  migrate(database);  // first, so that a file that is refused is not changed at all
+  database.use_write_ahead_log();
+  return database;
+}
+
+void require_file(const std::filesystem::path& file) {
+  std::error_code error;
+  if (std::filesystem::exists(file, error) || error) return;  // SQLite reports why it cannot be reached
+  throw Failure(std::format("{}: no database. Name the state directory of a `serve` or `reconcile`", file.string()));
+}
+
+}  // namespace
+
+struct Store::Connections {
+  explicit Connections(const std::filesystem::path& file) : readers(file) {}
+
+  template <class Write>
+  void write(const Write& statements) {
+    if (!writer) throw std::logic_error("a write to a store that was opened read-only");
+    const std::lock_guard lock(writing);
+    Transaction transaction(*writer);
+    statements(*writer);
+    transaction.commit();
+  }
+
+  std::mutex writing;
+  // Declared before the readers, so that it closes last and can move the log into the main file.
+  std::optional<Database> writer;
+  ReaderPool readers;
+};
+
+Store::Store(const std::filesystem::path& file, Access access) : connections_(std::make_unique<Connections>(file)) {
+  if (access == Access::ReadWrite) {
+    connections_->writer = open_writer(file);
+  } else {
+    require_file(file);
+    require_current_schema(*connections_->readers.borrow());
+  }
+}
+
+Store::~Store() = default;
+
+void Store::record_source_commits(std::span<const SourceCommit> commits, Time now) {
+  connections_->write([&](Database& database) { tables::record_source_commits(database, commits, now); });
+}
+
+std::optional<std::string> Store::source_head() const { return read().source_head(); }
+
+void Store::record_output_commit(const OutputCommit& commit) {
+  connections_->write([&](Database& database) { tables::record_output_commit(database, commit); });
+}
+
+void Store::set_drift(DriftKind kind, std::span<const Drift> open, Time now) {
+  connections_->write([&](Database& database) { tables::set_drift(database, kind, open, now); });
+}
+
+std::size_t Store::save_status(const Status& status, Time now) {
+  std::size_t written = 0;
+  connections_->write([&](Database& database) {
+    tables::save_summary(database, status, now);
+    tables::mark_decided(database, status.source_commit, std::nullopt);
+    written = tables::save_requests(database, status.requests, now);
+  });
+  return written;
+}
+
+void Store::save_git_health(const Health& health, Time now) {
+  connections_->write([&](Database& database) { tables::save_health(database, "git", health, now); });
+}
+
+void Store::save_cluster_health(const Health& health, Time now) {
+  connections_->write([&](Database& database) { tables::save_health(database, "cluster", health, now); });
+}
+
+Snapshot Store::read() const { return Snapshot(connections_->readers.borrow()); }
+
+}  // namespace stackvend::store

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <span>
+
+#include "store/database.hpp"
+
+// The writes behind Store's methods of the same names. Each runs inside its caller's transaction.
+namespace stackvend::store::tables {
+
+// commits.cpp
+void record_source_commits(Database& database, std::span<const SourceCommit> commits, Time now);
+void record_output_commit(Database& database, const OutputCommit& commit);
+// Settles `source_commit` and the undecided commits before it.
+void mark_decided(Database& database, const std::string& source_commit, const std::optional<std::string>& carrier);
+
+// drift.cpp
+void set_drift(Database& database, DriftKind kind, std::span<const Drift> open, Time now);
+
+// status.cpp
+void save_summary(Database& database, const Status& status, Time now);
+void save_health(Database& database, std::string_view component, const Health& health, Time now);
+
+// requests.cpp
+std::size_t save_requests(Database& database, std::span<const RequestRow> requests, Time now);
+
+}  // namespace stackvend::store::tables
