@@ -1,0 +1,16 @@
+#pragma once
+
+#include "web/call.hpp"
+
+// The routes for programs.
+namespace stackvend::web::api {
+
+Response status(const Call& call);
+Response request(const Call& call);
+Response commits(const Call& call);
+
+Response healthz(const Call& call);
+Response readyz(const Call& call);
+Response webhook(const Call& call);
+
+}  // namespace stackvend::web::api

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string_view>
+
+#include "web/call.hpp"
+
+// The routes for people.
+namespace stackvend::web::pages {
+
+Response overview(const Call& call);
+Response request(const Call& call);
+Response asset(const Call& call);
+Response not_found(const Call& call, std::string_view message);
+
+}  // namespace stackvend::web::pages

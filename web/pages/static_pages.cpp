@@ -1,0 +1,27 @@
+#include "embedded/web_assets.hpp"
+#include "web/pages/pages.hpp"
+#include "web/pages/views.hpp"
+
+namespace stackvend::web::pages {
+namespace {
+
+std::string content_type_of(std::string_view name) {
+  if (name.ends_with(".css")) return "text/css; charset=utf-8";
+  if (name.ends_with(".js")) return "text/javascript; charset=utf-8";
+  if (name.ends_with(".svg")) return "image/svg+xml";
+  return "application/octet-stream";
+}
+
+}  // namespace
+
+Response asset(const Call& call) {
+  const auto found = embedded::web_assets().find(call.arguments.at(0));
+  if (found == embedded::web_assets().end()) return not_found(call, "There is no such file.");
+  return {.content_type = content_type_of(found->first), .body = std::string(found->second)};
+}
+
+Response not_found(const Call& call, std::string_view message) {
+  return page(call, "not_found.html", {{"title", "Not found"}, {"message", message}}, 404);
+}
+
+}  // namespace stackvend::web::pages

@@ -1,0 +1,175 @@
+// The only file of web/ that includes httplib.h, which is slow to compile.
+#include "web/server.hpp"
+
+#include <httplib.h>
+
+#include <format>
+#include <mutex>
+#include <semaphore>
+#include <set>
+#include <thread>
+
+#include "web/site.hpp"
+
+namespace stackvend::web {
+namespace {
+
+// A connection holds a thread for as long as it is open, so a few slow clients would fill the default pool.
+constexpr std::size_t threads = 128;
+constexpr std::size_t most_waiting_connections = 256;
+// The most that GitHub and GitLab send.
+constexpr std::size_t largest_body = std::size_t{25} << 20;
+// A body is in memory before its signature can be checked, so only a few large ones are read at a time.
+constexpr std::size_t large_body = std::size_t{256} << 10;
+constexpr std::ptrdiff_t most_large_bodies = 2;
+
+Request convert(const httplib::Request& from) {
+  // From the raw target, because the library's own path cannot tell %2F from a separator.
+  Request request = request_for(from.method, from.target);
+  for (const auto& [name, value] : from.headers) request.headers.emplace(lower_case(name), value);
+  return request;
+}
+
+void reply(Response response, httplib::Response& to) {
+  to.status = response.status;
+  for (const auto& [name, value] : response.headers) to.set_header(name, value);
+  to.set_content(std::move(response.body), response.content_type);
+}
+
+std::optional<Response> refuse_body(const httplib::Request& request) {
+  if (!request.has_header("Content-Length") || request.has_header("Transfer-Encoding")) {
+    return error_response(411, "LengthRequired", "Send the body with a Content-Length.");
+  }
+  if (request.get_header_value_u64("Content-Length") > largest_body) {
+    return error_response(413, "BodyTooLarge", "The body is over 25 MiB.");
+  }
+  if (request.has_header("Content-Encoding") || request.is_multipart_form_data()) {
+    return error_response(415, "UnsupportedBody", "Send JSON or a URL-encoded form, uncompressed.");
+  }
+  return std::nullopt;
+}
+
+// The library's default, SO_REUSEPORT, lets a second daemon share the port without an error.
+void set_listening_options(socket_t socket) {
+  const int on = 1;
+  setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on);
+}
+
+// httplib's server, able to end the connections that are open: a client that keeps sending a byte now and then would
+// otherwise hold up a shutdown for ever.
+class InterruptibleServer : public httplib::Server {
+ public:
+  // Returns the port, or nothing.
+  std::optional<int> bind(const std::string& host, int port) {
+    const int bound = port == 0 ? bind_to_any_port(host) : (bind_to_port(host, port) ? port : -1);
+    if (bound < 0) return std::nullopt;
+    ::listen(svr_sock_, SOMAXCONN);  // the library's backlog is 5
+    return bound;
+  }
+
+  void interrupt() {
+    stop();
+    const std::lock_guard lock(mutex_);
+    for (const socket_t socket : open_) ::shutdown(socket, SHUT_RDWR);
+  }
+
+ private:
+  bool process_and_close_socket(socket_t socket) override {
+    {
+      const std::lock_guard lock(mutex_);
+      open_.insert(socket);
+    }
+    const bool served = httplib::detail::process_server_socket(
+        svr_sock_, socket, keep_alive_max_count_, keep_alive_timeout_sec_, read_timeout_sec_, read_timeout_usec_,
+        write_timeout_sec_, write_timeout_usec_, [this](httplib::Stream& stream, bool last, bool& closed) {
+          return process_request(stream, "", 0, "", 0, last, closed, nullptr);
+        });
+    const std::lock_guard lock(mutex_);
+    open_.erase(socket);
+    ::shutdown(socket, SHUT_RDWR);
+    ::close(socket);
+    return served;
+  }
+
+  std::mutex mutex_;
+  std::set<socket_t> open_;
+};
+
+}  // namespace
+
+std::string as_received_in_header(const std::string& value) { return httplib::decode_path_component(value); }
+
+class Server::Listener {
+ public:
+  Listener(const std::string& host, int port, const store::Store& store, Options options)
+      : site_(store, std::move(options)) {
+    configure();
+    const auto bound = server_.bind(host, port);
+    if (!bound) {
+      throw ListenFailure(
+          std::format("cannot listen on port {} of {}: it is in use, not permitted, or not an address of this machine",
+                      port, host));
+    }
+    port_ = *bound;
+    thread_ = std::jthread([this] { server_.listen_after_bind(); });
+    server_.wait_until_ready();  // a stop before this point would be lost
+  }
+
+  ~Listener() { server_.interrupt(); }
+
+  int port() const { return port_; }
+
+ private:
+  using Handled = httplib::Server::HandlerResponse;
+
+  void configure() {
+    server_.new_task_queue = [] { return new httplib::ThreadPool(threads, threads, most_waiting_connections); };
+    server_.set_socket_options(set_listening_options);
+    server_.set_tcp_nodelay(true);
+    server_.set_payload_max_length(largest_body);
+    server_.set_pre_routing_handler([this](const auto& from, auto& to) { return answer_from_headers(from, to); });
+    // Through a reader, because the library refuses a form of over 8 KiB when it reads the body itself.
+    server_.Post("/webhook", [this](const httplib::Request& from, httplib::Response& to,
+                                    const httplib::ContentReader& read) { reply(answer_with_body(from, read), to); });
+  }
+
+  Handled answer_from_headers(const httplib::Request& from, httplib::Response& to) const {
+    const Request request = convert(from);
+    std::optional<Response> response = site_.reads_body(request) ? refuse_body(from) : site_.answer(request);
+    if (!response) return Handled::Unhandled;
+    reply(std::move(*response), to);
+    return Handled::Handled;
+  }
+
+  Response answer_with_body(const httplib::Request& from, const httplib::ContentReader& read) {
+    const bool large = from.get_header_value_u64("Content-Length") > large_body;
+    if (large && !large_bodies_.try_acquire()) {
+      return error_response(503, "Busy", "Other large deliveries are being read. Send it again.");
+    }
+    const std::unique_ptr<Slots, void (*)(Slots*)> slot(large ? &large_bodies_ : nullptr,
+                                                        [](Slots* slots) { slots->release(); });
+    Request request = convert(from);
+    const bool whole = read([&](const char* bytes, std::size_t size) {
+      request.body.append(bytes, size);
+      return true;
+    });
+    return whole ? site_.answer(request) : error_response(400, "IncompleteBody", "The body ended early.");
+  }
+
+  using Slots = std::counting_semaphore<most_large_bodies>;
+
+  Site site_;
+  Slots large_bodies_{most_large_bodies};
+  InterruptibleServer server_;
+  int port_ = 0;
+  std::jthread thread_;  // last, so that it is joined before the rest is destroyed
+};
+
+Server::Server(const std::string& host, int port, const store::Store& store, Options options)
+    : listener_(std::make_unique<Listener>(host, port, store, std::move(options))) {}
+
+Server::~Server() = default;
+
+int Server::port() const { return listener_->port(); }
+
+}  // namespace stackvend::web

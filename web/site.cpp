@@ -1,0 +1,111 @@
+#include "web/site.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "web/api.hpp"
+#include "web/credentials.hpp"
+#include "web/pages/pages.hpp"
+
+namespace stackvend::web {
+namespace {
+
+// The segments that stand where the pattern has a *, if the rest is equal.
+std::optional<std::vector<std::string>> match(std::string_view pattern, const std::vector<std::string>& path) {
+  const std::vector<std::string_view> parts = split(pattern.substr(1), '/');
+  if (parts.size() != path.size()) return std::nullopt;
+  std::vector<std::string> arguments;
+  for (std::size_t at = 0; at < parts.size(); ++at) {
+    if (parts[at] == "*") {
+      arguments.push_back(path[at]);
+    } else if (parts[at] != path[at]) {
+      return std::nullopt;
+    }
+  }
+  return arguments;
+}
+
+Response unauthorized() {
+  Response response =
+      error_response(401, "Unauthorized", "Send the API token as a Bearer token, or as the password of any user.");
+  response.headers["WWW-Authenticate"] = R"(Basic realm="stackvend", charset="UTF-8")";
+  return response;
+}
+
+Response method_not_allowed(std::string_view allowed) {
+  Response response = error_response(405, "MethodNotAllowed", "This route does not take that method.");
+  response.headers["Allow"] = allowed == "GET" ? "GET, HEAD" : allowed;
+  return response;
+}
+
+Response not_found(const Call& call) {
+  const bool for_people = call.request.method == "GET" && call.request.path.front() != "api";
+  if (for_people) return pages::not_found(call, "There is no page at this address.");
+  return error_response(404, "NotFound", "There is no such route.");
+}
+
+Response with_safety_headers(Response response) {
+  response.headers.insert({{"Content-Security-Policy",
+                            "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+                            "connect-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"},
+                           {"X-Content-Type-Options", "nosniff"},
+                           {"Referrer-Policy", "no-referrer"},
+                           {"Cache-Control", "no-store"}});
+  return response;
+}
+
+}  // namespace
+
+Site::Site(const store::Store& store, Options options)
+    : store_(store),
+      options_(std::move(options)),
+      routes_{{"GET", "/", Guard::Token, pages::overview},
+              {"GET", "/requests/*/*/*", Guard::Token, pages::request},
+              {"GET", "/assets/*", Guard::Token, pages::asset},
+              {"GET", "/api/v1/status", Guard::Token, api::status},
+              {"GET", "/api/v1/requests/*/*/*", Guard::Token, api::request},
+              {"GET", "/api/v1/commits", Guard::Token, api::commits},
+              {"GET", "/healthz", Guard::None, api::healthz},
+              {"GET", "/readyz", Guard::None, api::readyz}} {
+  if (options_.webhook_secret == "") throw std::invalid_argument("the webhook secret is empty");
+  if (options_.api_token == "") throw std::invalid_argument("the API token is empty");
+  if (options_.webhook_secret) routes_.push_back({"POST", "/webhook", Guard::None, api::webhook});
+}
+
+bool Site::reads_body(const Request& request) const {
+  const Route* route = find_route(request);
+  return route != nullptr && route->method == "POST" && request.method == "POST";
+}
+
+Response Site::answer(const Request& request) const {
+  try {
+    return with_safety_headers(dispatch(request));
+  } catch (const std::exception& failure) {
+    if (options_.on_problem) options_.on_problem(std::string("could not answer an HTTP request: ") + failure.what());
+    return with_safety_headers(error_response(500, "InternalError", "The daemon's log has the cause."));
+  }
+}
+
+const Site::Route* Site::find_route(const Request& request) const {
+  const auto found =
+      std::ranges::find_if(routes_, [&](const Route& route) { return match(route.pattern, request.path).has_value(); });
+  return found == routes_.end() ? nullptr : &*found;
+}
+
+bool Site::holds_token(const Request& request) const {
+  const std::optional<std::string>& token = options_.api_token;
+  return !token || has_bearer_token(request, *token) || has_basic_password(request, *token);
+}
+
+Response Site::dispatch(const Request& request) const {
+  const Route* route = find_route(request);
+  const bool open = route != nullptr && route->guard == Guard::None;
+  if (!open && !holds_token(request)) return unauthorized();
+  if (route == nullptr) return not_found({request, {}, store_, options_});
+
+  const bool head_of_get = request.method == "HEAD" && route->method == "GET";
+  if (request.method != route->method && !head_of_get) return method_not_allowed(route->method);
+  return route->handler({request, *match(route->pattern, request.path), store_, options_});
+}
+
+}  // namespace stackvend::web
