@@ -1,0 +1,1 @@
+stackvend_tests(store_tests stackvend_store)

@@ -1,0 +1,1 @@
+stackvend_tests(web_tests stackvend_web)
