@@ -1,0 +1,114 @@
+#include "daemon/demo/demo.hpp"
+
+#include <charconv>
+#include <cstdlib>
+#include <format>
+#include <fstream>
+#include <iostream>
+#include <system_error>
+
+#include "daemon/demo/simulated_cluster.hpp"
+#include "daemon/errors.hpp"
+#include "daemon/serve.hpp"
+#include "gitsync/repository.hpp"
+
+#if __has_include("embedded/example_files.hpp")
+#include "embedded/example_files.hpp"
+#define STACKVEND_HAS_EXAMPLES
+#endif
+
+namespace stackvend {
+namespace {
+
+namespace fs = std::filesystem;
+
+// The given directory, or a temporary one that goes with this object.
+class Workspace {
+ public:
+  explicit Workspace(const fs::path& given) : temporary_(given.empty()) {
+    std::string name = temporary_ ? fs::temp_directory_path() / "stackvend-demo-XXXXXX" : given;
+    if (temporary_ && mkdtemp(name.data()) == nullptr)
+      throw std::system_error(errno, std::generic_category(), "make a directory for the demo");
+    fs::create_directories(name);
+    path_ = fs::canonical(name);
+  }
+  Workspace(const Workspace&) = delete;
+  Workspace& operator=(const Workspace&) = delete;
+  ~Workspace() {
+    std::error_code ignored;
+    if (temporary_) fs::remove_all(path_, ignored);
+  }
+
+  const fs::path& path() const { return path_; }
+
+ private:
+  bool temporary_;
+  fs::path path_;
+};
+
+git::PathChanges examples() {
+#ifdef STACKVEND_HAS_EXAMPLES
+  git::PathChanges files;
+  for (const auto& [path, content] : embedded::example_files()) files.emplace(path, std::string(content));
+  return files;
+#else
+  throw UsageError("this build holds no examples; give --dir a directory with a bare requests.git");
+#endif
+}
+
+void seed(const fs::path& directory, const std::string& branch) {
+  auto repository = git::Repository::open_clone(directory);
+  const std::string reference = "refs/heads/" + branch;
+  if (repository.resolve(reference)) return;
+  const git::Signature author{"stackvend demo", "demo@localhost",
+                              std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now())};
+  const git::Id tree = repository.write_tree(std::nullopt, examples());
+  repository.set_reference(reference,
+                           repository.write_commit(tree, std::nullopt, author, "Request the first stacks\n"));
+  // So that a clone checks the branch out.
+  std::ofstream(directory / "HEAD") << "ref: " << reference << '\n';
+}
+
+void set_address(const std::string& address, ServeSettings& settings) {
+  const std::size_t colon = address.rfind(':');
+  const char* end = address.data() + address.size();
+  const auto parsed = std::from_chars(address.data() + colon + 1, end, settings.port);
+  if (colon == std::string::npos || colon == 0 || parsed.ec != std::errc{} || parsed.ptr != end || settings.port < 0 ||
+      settings.port > 65535)
+    throw UsageError(std::format("--listen must be HOST:PORT, such as 127.0.0.1:8080, not \"{}\"", address));
+  settings.host = address.substr(0, colon);
+  std::erase_if(settings.host, [](char c) { return c == '[' || c == ']'; });
+}
+
+void print_welcome(const std::string& address, const fs::path& repository) {
+  std::cout << std::format(
+                   "Status page: {0}\n"
+                   "Repository:  {1}\n"
+                   "\n"
+                   "Argo CD, the cluster and Grafana Cloud are simulated. To change a request:\n"
+                   "  git clone '{1}' /tmp/requests && cd /tmp/requests\n"
+                   "  edit a file under enabled/, then: git commit -am 'Try it' && git push\n"
+                   "The manifests are on the branch \"rendered\". Ctrl-C ends the demo.\n",
+                   address, repository.string())
+            << std::flush;
+}
+
+}  // namespace
+
+int run_demo(const DemoOptions& options) {
+  ServeSettings settings{.poll = std::chrono::seconds(1), .simulated = true};
+  set_address(options.listen, settings);
+
+  const Workspace workspace(options.directory);
+  const fs::path repository = workspace.path() / "requests.git";
+  seed(repository, settings.sync.render.source_branch);
+  settings.sync.source.url = repository;
+  settings.sync.state = workspace.path() / "state";
+
+  const auto cluster = demo::simulated_cluster(repository, settings.sync.output_branch);
+  serve(settings, cluster.get(), shutdown_token(),
+        [&](const std::string& address) { print_welcome(address, repository); });
+  return static_cast<int>(ExitCode::Done);
+}
+
+}  // namespace stackvend

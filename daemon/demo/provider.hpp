@@ -1,0 +1,22 @@
+#pragma once
+
+#include <chrono>
+
+#include "render/base/json.hpp"
+
+// A stand-in for the API server, provider-grafana and External Secrets, one object at a time. It is a model of
+// their status fields and calls nothing: the same arguments give the same object.
+namespace stackvend::demo {
+
+// The live object after `manifest` is applied over `previous`, which is null for a new one. Its generation rises
+// when its spec changes; its status, finalizers and external name stay.
+Json apply_manifest(const Json& manifest, const Json& previous, std::chrono::sys_seconds now);
+
+// The live object after its controller has looked at it. It turns Ready some seconds after its creation.
+Json run_controller(Json live, std::chrono::sys_seconds now);
+
+inline Json simulate(const Json& manifest, const Json& previous, std::chrono::sys_seconds now) {
+  return run_controller(apply_manifest(manifest, previous, now), now);
+}
+
+}  // namespace stackvend::demo
