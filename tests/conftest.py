@@ -1,11 +1,13 @@
 """Fixtures for the tests that run the binary. The helpers behind them are in `harness`."""
 
+import contextlib
 import os
 from collections.abc import Iterator
 from pathlib import Path
 
 import pytest
 from harness import Cli, GitServer, Repo, shared_folder
+from harness.lab import Argo, Lab
 
 
 @pytest.hookimpl(wrapper=True)
@@ -43,3 +45,21 @@ def repo(git_server: GitServer) -> Repo:
 @pytest.fixture(scope="session")
 def shared() -> Path:
     return shared_folder()
+
+
+@pytest.fixture(scope="session")
+def lab(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Lab]:
+    """A real API server with the CRDs, started once."""
+    with contextlib.ExitStack() as cleanup:
+        yield Lab(tmp_path_factory.mktemp("lab"), cleanup)
+
+
+@pytest.fixture
+def namespace(lab: Lab) -> str:
+    return lab.new_namespace()
+
+
+@pytest.fixture
+def argo(lab: Lab) -> Iterator[Argo]:
+    with contextlib.ExitStack() as cleanup:
+        yield Argo(lab, cleanup)

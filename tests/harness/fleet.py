@@ -1,0 +1,45 @@
+"""A policy and stack requests for the tests that need a cluster."""
+
+import json
+
+import yaml
+
+from .git import Repo
+from .kube import Kube
+
+API_VERSION = "platform.example.org/v1beta1"
+REGION = "prod-eu-west-2"
+
+
+def policy(**fields: object) -> dict[str, str]:
+    organization = {
+        "name": "acme",
+        "providerConfigName": "acme-cloud",
+        "allowedRegions": [REGION],
+        "allowedUsages": ["development", "production"],
+    }
+    spec = {"maximumTokenLifetime": "720h", "organizations": [organization], **fields}
+    document = {"apiVersion": API_VERSION, "kind": "GrafanaVendingConfig", "spec": spec}
+    return {"platform/policy.yaml": json.dumps(document)}
+
+
+def stack(slug: str, namespace: str, **fields: object) -> dict[str, str]:
+    spec = {"displayName": slug, "slug": slug, "region": REGION, "usage": "development", "organization": "acme"}
+    metadata = {"name": slug, "namespace": namespace}
+    document = {"apiVersion": API_VERSION, "kind": "GrafanaCloudStackRequest", "metadata": metadata}
+    return {f"enabled/{slug}/stack.yaml": json.dumps(document | {"spec": spec | fields})}
+
+
+def apply_branch(kube: Kube, repo: Repo) -> list[dict]:
+    """Applies the output branch's own bytes, for a test that needs no Argo CD. Returns the live objects."""
+    texts = [text for path, text in repo.files().items() if path.startswith("manifests/") and path.endswith(".yaml")]
+    return [kube.apply(yaml.safe_load(text), text) for text in texts]
+
+
+def child(request: dict, logical_name: str) -> dict:
+    """From a request's status; {} if it has no such child."""
+    return next((each for each in request.get("children", []) if each["logicalName"] == logical_name), {})
+
+
+def healths(request: dict) -> set[str]:
+    return {each["health"] for each in request.get("children", []) if each["state"] != "Withheld"}
