@@ -69,6 +69,15 @@ void trust_authorities(const std::filesystem::path& file) {
   check(git_libgit2_opts(GIT_OPT_SET_SSL_CERT_LOCATIONS, file.c_str(), nullptr), "load " + file.string());
 }
 
+void trust_host_keys(const std::filesystem::path& known_hosts, const std::filesystem::path& scratch) {
+  start_library();
+  const std::filesystem::path link = scratch / ".ssh" / "known_hosts";
+  std::filesystem::create_directories(link.parent_path());
+  std::filesystem::remove(link);
+  std::filesystem::create_symlink(std::filesystem::absolute(known_hosts), link);
+  check(git_libgit2_opts(GIT_OPT_SET_HOMEDIR, std::filesystem::absolute(scratch).c_str()), "set the known hosts");
+}
+
 bool has_secret(std::string_view url) {
   const std::size_t scheme_end = url.find("://");
   if (scheme_end == std::string_view::npos) return false;

@@ -18,9 +18,9 @@ class Failure : public std::runtime_error {
 // Secrets are named by file and read on each use, so a rotated one needs no restart. Empty means not given.
 struct Credentials {
   std::string username;
-  std::filesystem::path token_file;        // HTTP(S): a token or password
-  std::filesystem::path ssh_key_file;      // SSH: a private key without a passphrase
-  std::filesystem::path known_hosts_file;  // SSH: replaces ~/.ssh/known_hosts
+  std::filesystem::path token_file;    // HTTP(S): a token or password
+  std::string token;                   // the same, from the environment; the file wins
+  std::filesystem::path ssh_key_file;  // SSH: a private key without a passphrase
 };
 
 struct Remote {
@@ -38,6 +38,13 @@ struct Limits {
 void set_silence_timeout(std::chrono::milliseconds timeout);
 // Trusts the authorities in this PEM file beside the host's, for the whole process.
 void trust_authorities(const std::filesystem::path& file);
+// Checks SSH host keys against this file instead of ~/.ssh/known_hosts, for the whole process. libgit2 only looks
+// in a home directory, so one is made in `scratch`.
+void trust_host_keys(const std::filesystem::path& known_hosts, const std::filesystem::path& scratch);
+
+// A transfer that was given up on ends at its next callback or silence timeout. Until then the process must not
+// run its exit handlers, which free what that transfer uses.
+bool transfers_running();
 
 // Whether the URL itself carries a password or token.
 bool has_secret(std::string_view url);

@@ -1,0 +1,184 @@
+#include "gitsync/repository_state.hpp"
+
+namespace stackvend::git {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Made aside and renamed into place, so that a kill leaves a whole repository or none.
+void create_bare(const fs::path& directory) {
+  const fs::path aside = directory.string() + ".new";
+  fs::remove_all(aside);
+  {
+    const auto repository = acquire<git_repository_free>("create a clone", git_repository_init, aside.c_str(), 1U);
+    const auto config = acquire<git_config_free>("open the clone's settings", git_repository_config, repository.get());
+    // Turns off the search for deltas, which takes most of a large push and saves little.
+    check(git_config_set_int32(config.get(), "pack.deltaCacheSize", 1), "configure the clone");
+  }
+  fs::rename(aside, directory);
+}
+
+// The clone has one owner, so a lock or a partial pack in it is left from a process that was killed.
+void remove_leftovers(const fs::path& directory) {
+  std::vector<fs::path> leftovers;
+  for (const auto& entry : fs::recursive_directory_iterator(directory / "refs"))
+    if (entry.path().extension() == ".lock") leftovers.push_back(entry.path());
+  for (const auto& entry : fs::directory_iterator(directory / "objects" / "pack"))
+    if (entry.path().extension() != ".pack" && entry.path().extension() != ".idx") leftovers.push_back(entry.path());
+  for (const fs::path& path : leftovers) fs::remove(path);
+}
+
+std::map<std::string, std::string> trailers_of(const char* message) {
+  git_message_trailer_array found{};
+  check(git_message_trailers(&found, message), "read a commit's trailers");
+  const Owned<git_message_trailer_array, git_message_trailer_array_free> release(&found);
+  std::map<std::string, std::string> trailers;
+  for (std::size_t i = 0; i < found.count; ++i) trailers[found.trailers[i].key] = found.trailers[i].value;
+  return trailers;
+}
+
+Mode mode_of(const git_tree_entry* entry) {
+  switch (git_tree_entry_filemode(entry)) {
+    case GIT_FILEMODE_TREE:
+      return Mode::Directory;
+    case GIT_FILEMODE_LINK:
+      return Mode::Symlink;
+    case GIT_FILEMODE_COMMIT:
+      return Mode::Submodule;
+    case GIT_FILEMODE_BLOB_EXECUTABLE:
+      return Mode::Executable;
+    default:
+      return Mode::File;
+  }
+}
+
+TreeEntry entry_of(const git_tree_entry* entry) {
+  return {git_tree_entry_name(entry), mode_of(entry), to_hex(*git_tree_entry_id(entry))};
+}
+
+}  // namespace
+
+RepositoryPtr open_bare(const fs::path& directory) {
+  return acquire<git_repository_free>("open the clone at " + directory.string(), git_repository_open_bare,
+                                      directory.c_str());
+}
+
+Id blob_id(std::string_view content) {
+  start_library();
+  git_oid id{};
+  check(git_odb_hash(&id, content.empty() ? "" : content.data(), content.size(), GIT_OBJECT_BLOB), "hash a file");
+  return to_hex(id);
+}
+
+Repository::Repository(std::unique_ptr<State> state) : state_(std::move(state)) {}
+Repository::Repository(Repository&&) noexcept = default;
+Repository& Repository::operator=(Repository&&) noexcept = default;
+Repository::~Repository() = default;
+
+Repository Repository::open_clone(const fs::path& directory) {
+  start_library();
+  if (!fs::exists(directory)) create_bare(directory);
+  RepositoryPtr handle = open_bare(directory);
+  remove_leftovers(directory);
+  return Repository(std::make_unique<State>(State{std::move(handle), fs::absolute(directory), true}));
+}
+
+Repository Repository::open_read_only(const fs::path& directory) {
+  start_library();
+  auto handle = acquire<git_repository_free>("open a repository at " + directory.string(), git_repository_open_ext,
+                                             directory.c_str(), unsigned{GIT_REPOSITORY_OPEN_CROSS_FS}, nullptr);
+  return Repository(std::make_unique<State>(State{std::move(handle), directory, false}));
+}
+
+const fs::path& Repository::writable_directory() const {
+  state_->for_writing();
+  return state_->directory;
+}
+
+std::optional<Id> Repository::resolve(const std::string& revision) const {
+  git_object* found = nullptr;
+  const int code = git_revparse_single(&found, state_->get(), revision.c_str());
+  const Owned<git_object, git_object_free> object(found);
+  if (code == GIT_ENOTFOUND || code == GIT_EINVALIDSPEC) return std::nullopt;
+  check(code, "resolve " + revision);
+  const auto peeled =
+      acquire<git_object_free>("find the commit of " + revision, git_object_peel, object.get(), GIT_OBJECT_COMMIT);
+  return to_hex(*git_object_id(peeled.get()));
+}
+
+Commit Repository::commit(const Id& id) const {
+  const CommitPtr found = find_commit(state_->get(), id);
+  const git_signature* author = git_commit_author(found.get());
+  const char* subject = git_commit_summary(found.get());
+  Commit commit{
+      .id = id,
+      .tree = to_hex(*git_commit_tree_id(found.get())),
+      .author = {author->name, author->email, std::chrono::sys_seconds(std::chrono::seconds(author->when.time))},
+      .subject = subject != nullptr ? subject : "",
+      .message = git_commit_message(found.get()),
+      .trailers = trailers_of(git_commit_message(found.get())),
+  };
+  if (git_commit_parentcount(found.get()) > 0) commit.parent = to_hex(*git_commit_parent_id(found.get(), 0));
+  return commit;
+}
+
+bool Repository::has_commit(const Id& id) const {
+  git_oid oid{};
+  if (id.size() != GIT_OID_SHA1_HEXSIZE || git_oid_fromstr(&oid, id.c_str()) < 0) return false;
+  git_commit* found = nullptr;
+  const int code = git_commit_lookup(&found, state_->get(), &oid);
+  git_commit_free(found);
+  if (code == GIT_ENOTFOUND) return false;
+  check(code, "read a commit");
+  return true;
+}
+
+bool Repository::contains(const Id& head, const Id& ancestor) const {
+  if (head == ancestor) return true;
+  const git_oid newer = parse_id(head);
+  const git_oid older = parse_id(ancestor);
+  const int descends = git_graph_descendant_of(state_->get(), &newer, &older);
+  check(descends, "compare two commits");
+  return descends == 1;
+}
+
+void Repository::walk(const Id& head, const std::function<bool(const Commit&)>& visit) const {
+  for (std::optional<Id> next = head; next;) {
+    const Commit current = commit(*next);
+    if (!visit(current)) return;
+    next = current.parent;
+  }
+}
+
+std::vector<TreeEntry> Repository::list(const Id& tree) const {
+  const TreePtr found = find_tree(state_->get(), parse_id(tree));
+  std::vector<TreeEntry> entries(git_tree_entrycount(found.get()));
+  for (std::size_t i = 0; i < entries.size(); ++i) entries[i] = entry_of(git_tree_entry_byindex(found.get(), i));
+  // Git sorts a directory as if its name ended in a slash.
+  if (!std::ranges::is_sorted(entries, {}, &TreeEntry::name)) std::ranges::sort(entries, {}, &TreeEntry::name);
+  return entries;
+}
+
+std::optional<TreeEntry> Repository::child(const Id& tree, std::string_view name) const {
+  if (name.find('\0') != std::string_view::npos) return std::nullopt;
+  const TreePtr found = find_tree(state_->get(), parse_id(tree));
+  const git_tree_entry* entry = git_tree_entry_byname(found.get(), std::string(name).c_str());
+  return entry != nullptr ? std::optional(entry_of(entry)) : std::nullopt;
+}
+
+std::size_t Repository::size(const Id& blob) const {
+  const auto database = acquire<git_odb_free>("open the objects", git_repository_odb, state_->get());
+  const git_oid id = parse_id(blob);
+  std::size_t bytes = 0;
+  git_object_t type{};
+  check(git_odb_read_header(&bytes, &type, database.get(), &id), "read a file's size");
+  return bytes;
+}
+
+std::string Repository::read(const Id& blob) const {
+  const git_oid id = parse_id(blob);
+  const auto found = acquire<git_blob_free>("read a file", git_blob_lookup, state_->get(), &id);
+  return {static_cast<const char*>(git_blob_rawcontent(found.get())), git_blob_rawsize(found.get())};
+}
+
+}  // namespace stackvend::git

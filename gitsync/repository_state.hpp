@@ -1,0 +1,23 @@
+#pragma once
+
+#include "gitsync/library.hpp"
+#include "gitsync/repository.hpp"
+
+namespace stackvend::git {
+
+struct Repository::State {
+  RepositoryPtr handle;
+  std::filesystem::path directory;
+  bool writable = false;
+  int jobs_since_opening = 0;
+
+  git_repository* get() const { return handle.get(); }
+  git_repository* for_writing() const {
+    if (!writable) throw Failure("the repository at " + directory.string() + " is open for reading only");
+    return handle.get();
+  }
+};
+
+RepositoryPtr open_bare(const std::filesystem::path& directory);
+
+}  // namespace stackvend::git

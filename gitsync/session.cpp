@@ -1,0 +1,153 @@
+#include "gitsync/session.hpp"
+
+#include <condition_variable>
+#include <fstream>
+#include <mutex>
+#include <thread>
+#include <utility>
+
+#include "gitsync/repository_state.hpp"
+
+namespace stackvend::git {
+namespace {
+
+constexpr std::size_t kMostRemoteText = 2000;
+constexpr int kMostAbandoned = 8;
+
+std::atomic<int> running = 0;
+
+Session& session_of(void* payload) { return *static_cast<Session*>(payload); }
+int proceed(void* payload) { return session_of(payload).abandoned ? GIT_EUSER : 0; }
+
+std::string read_token(const Credentials& credentials) {
+  if (credentials.token_file.empty()) return credentials.token;
+  std::ifstream file(credentials.token_file);
+  std::string token;
+  if (!(file >> std::ws) || !std::getline(file, token))
+    throw Failure("the token file " + credentials.token_file.string() + " is empty or cannot be read");
+  token.erase(token.find_last_not_of(" \t\r") + 1);
+  return token;
+}
+
+int give_up(Session& session, std::string problem) {
+  session.credential_problem = std::move(problem);
+  return GIT_EAUTH;
+}
+
+int offer_credential(git_credential** out, const char* /*url*/, const char* url_user, unsigned allowed, void* payload) {
+  Session& session = session_of(payload);
+  const Credentials& credentials = session.remote.credentials;
+  const char* user = url_user != nullptr ? url_user : "git";
+  if (url_user == nullptr && !credentials.username.empty()) user = credentials.username.c_str();
+  if ((allowed & GIT_CREDENTIAL_USERNAME) != 0) return git_credential_username_new(out, user);
+  // libgit2 asks again for as long as it gets an answer.
+  if (std::exchange(session.credential_offered, true))
+    return give_up(session,
+                   "the remote refused the credential; check the user name, and that the token or key is "
+                   "current and has access to this repository");
+  if ((allowed & GIT_CREDENTIAL_SSH_KEY) != 0 && !credentials.ssh_key_file.empty())
+    return git_credential_ssh_key_new(out, user, nullptr, credentials.ssh_key_file.c_str(), nullptr);
+  if ((allowed & GIT_CREDENTIAL_USERPASS_PLAINTEXT) != 0 && !session.token.empty())
+    return git_credential_userpass_plaintext_new(out, user, session.token.c_str());
+  return give_up(session, (allowed & GIT_CREDENTIAL_SSH_KEY) != 0 ? "the remote needs an SSH key, and none is set"
+                                                                  : "the remote needs a token, and none is set");
+}
+
+int keep_remote_text(const char* text, int length, void* payload) {
+  std::string& kept = session_of(payload).remote_text;
+  if (kept.size() < kMostRemoteText) kept.append(text, length);
+  return proceed(payload);
+}
+
+int compare_with_expected(const git_push_update** updates, std::size_t count, void* payload) {
+  Session& session = session_of(payload);
+  session.moved = count != 1 || git_oid_equal(&updates[0]->src, &session.expected) == 0;
+  return session.moved ? GIT_EUSER : proceed(payload);
+}
+
+int keep_ref_status(const char* /*ref*/, const char* status, void* payload) {
+  session_of(payload).ref_status = status == nullptr ? "" : *status == '\0' ? "refused" : status;
+  return 0;
+}
+
+struct Shared {
+  Session session;
+  std::mutex mutex;
+  std::condition_variable_any finished;
+  bool done = false;
+  std::exception_ptr failure;
+};
+
+void work(Shared& shared, const std::filesystem::path& clone, const std::function<void(Session&, git_remote*)>& job) {
+  try {
+    Session& session = shared.session;
+    session.token = read_token(session.remote.credentials);
+    const RepositoryPtr repository = open_bare(clone);
+    // Anonymous, so that the URL is never written to the clone's settings.
+    const auto remote = acquire<git_remote_free>("use the repository's URL", git_remote_create_anonymous,
+                                                 repository.get(), session.remote.url.c_str());
+    job(session, remote.get());
+  } catch (...) {
+    shared.failure = std::current_exception();
+  }
+  const std::lock_guard lock(shared.mutex);
+  shared.done = true;
+  --running;
+  shared.finished.notify_all();
+}
+
+}  // namespace
+
+git_remote_callbacks Session::callbacks() {
+  git_remote_callbacks callbacks{};
+  git_remote_init_callbacks(&callbacks, GIT_REMOTE_CALLBACKS_VERSION);
+  callbacks.payload = this;
+  callbacks.credentials = offer_credential;
+  callbacks.sideband_progress = keep_remote_text;
+  callbacks.transfer_progress = [](const git_indexer_progress*, void* payload) { return proceed(payload); };
+  callbacks.pack_progress = [](int, std::uint32_t, std::uint32_t, void* payload) { return proceed(payload); };
+  callbacks.push_transfer_progress = [](unsigned, unsigned, std::size_t, void* payload) { return proceed(payload); };
+  callbacks.push_negotiation = compare_with_expected;
+  callbacks.push_update_reference = keep_ref_status;
+  return callbacks;
+}
+
+void Session::check(int code, std::string_view action) const {
+  if (code >= 0) return;
+  std::string reason = credential_problem.empty() ? clean(last_error()) : credential_problem;
+  if (code == GIT_ECERTIFICATE) reason += "; add the host's key to the known hosts, or its authority to the CA file";
+  throw Failure(std::format("cannot {} {}: {}", action, has_secret(remote.url) ? "the remote" : remote.url, reason));
+}
+
+std::string Session::clean(std::string text) const {
+  constexpr std::string_view kMask = "***";
+  for (std::size_t at = 0; !token.empty() && (at = text.find(token, at)) != std::string::npos; at += kMask.size())
+    text.replace(at, token.size(), kMask);
+  std::ranges::replace_if(text, [](char c) { return c < ' ' || c > '~'; }, ' ');
+  text.erase(text.find_last_not_of(' ') + 1);
+  return text.substr(0, kMostRemoteText);
+}
+
+bool transfers_running() { return running > 0; }
+
+void run_session(const std::filesystem::path& clone, const Remote& remote, const Limits& limits,
+                 std::function<void(Session&, git_remote*)> job) {
+  if (limits.stop.stop_requested()) throw Failure("the transfer was cancelled");
+  if (running >= kMostAbandoned) throw Failure("earlier transfers that passed their deadline have not ended yet");
+  const auto shared = std::make_shared<Shared>();
+  shared->session.remote = remote;
+  std::unique_lock lock(shared->mutex);
+  std::thread thread([shared, clone, job = std::move(job)] { work(*shared, clone, job); });
+  ++running;
+  if (!shared->finished.wait_for(lock, limits.stop, limits.deadline, [&] { return shared->done; })) {
+    shared->session.abandoned = true;
+    thread.detach();
+    if (limits.stop.stop_requested()) throw Failure("the transfer was cancelled");
+    throw Failure(std::format("the remote did not finish within the deadline of {}", limits.deadline));
+  }
+  lock.unlock();
+  thread.join();
+  if (shared->failure) std::rethrow_exception(shared->failure);
+}
+
+}  // namespace stackvend::git

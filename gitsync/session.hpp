@@ -1,0 +1,36 @@
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <optional>
+
+#include "gitsync/library.hpp"
+
+namespace stackvend::git {
+
+// One conversation with a remote, and the payload of libgit2's callbacks during it.
+struct Session {
+  Remote remote;
+  std::atomic<bool> abandoned = false;
+  std::string token;
+  bool credential_offered = false;
+  std::string credential_problem;
+  std::string remote_text;  // the sideband, where hooks give their reasons
+
+  git_oid expected{};  // of a push; zero when the branch must not exist
+  bool moved = false;
+  std::optional<std::string> ref_status;  // the remote's answer for the pushed ref; empty text means accepted
+
+  git_remote_callbacks callbacks();
+  // Throws if `code` is an error, with what the user can do about it.
+  void check(int code, std::string_view action) const;
+  // One printable line without the token.
+  std::string clean(std::string text) const;
+};
+
+// Runs `job` on a thread and a repository handle of its own. libgit2's timeout is for each read and cannot be
+// interrupted, so at the deadline or on a stop this throws and leaves the thread behind: `job` must own its data.
+void run_session(const std::filesystem::path& clone, const Remote& remote, const Limits& limits,
+                 std::function<void(Session&, git_remote*)> job);
+
+}  // namespace stackvend::git

@@ -1,0 +1,66 @@
+#include <span>
+
+#include "gitsync/repository_state.hpp"
+
+namespace stackvend::git {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int kJobsPerOpening = 20;  // an open repository never gives memory back
+constexpr std::size_t kMostPacks = 40;
+constexpr std::size_t kPacksPerMerge = 32;
+
+std::vector<fs::path> packs_smallest_first(const fs::path& directory) {
+  std::vector<std::pair<std::uintmax_t, fs::path>> sized;
+  for (const auto& entry : fs::directory_iterator(directory / "objects" / "pack")) {
+    fs::path pack = fs::path(entry.path()).replace_extension(".pack");
+    if (entry.path().extension() == ".idx" && fs::exists(pack)) sized.emplace_back(fs::file_size(pack), pack);
+  }
+  std::ranges::sort(sized);
+  std::vector<fs::path> packs;
+  packs.reserve(sized.size());
+  for (auto& [size, pack] : sized) packs.push_back(std::move(pack));
+  return packs;
+}
+
+fs::path index_of(fs::path pack) { return pack.replace_extension(".idx"); }
+
+void add_objects_of(const fs::path& pack, git_packbuilder* builder) {
+  const auto database = acquire<git_odb_free>("open a pack", git_odb_new);
+  git_odb_backend* backend = nullptr;
+  check(git_odb_backend_one_pack(&backend, index_of(pack).c_str()), "open a pack");
+  check(git_odb_add_backend(database.get(), backend, 1), "open a pack");
+  const auto insert = [](const git_oid* id, void* into) {
+    return git_packbuilder_insert(static_cast<git_packbuilder*>(into), id, nullptr);
+  };
+  check(git_odb_foreach(database.get(), insert, builder), "read a pack");
+}
+
+// Copies every object, reachable or not, so that nothing can be lost; and leaves the large packs alone, so that it
+// stays quick.
+void merge(git_repository* repository, std::span<const fs::path> packs) {
+  const auto builder = acquire<git_packbuilder_free>("start a pack", git_packbuilder_new, repository);
+  for (const fs::path& pack : packs) add_objects_of(pack, builder.get());
+  check(git_packbuilder_write(builder.get(), nullptr, 0, nullptr, nullptr), "write a pack");
+  const std::string merged = std::string("pack-") + git_packbuilder_name(builder.get());
+  for (const fs::path& pack : packs) {
+    if (pack.stem() == merged) continue;
+    fs::remove(index_of(pack));
+    fs::remove(pack);
+  }
+}
+
+}  // namespace
+
+void Repository::upkeep() {
+  git_repository* repository = state_->for_writing();
+  if (++state_->jobs_since_opening < kJobsPerOpening) return;
+  state_->jobs_since_opening = 0;
+  const std::vector<fs::path> packs = packs_smallest_first(state_->directory);
+  if (packs.size() > kMostPacks && !transfers_running())
+    merge(repository, std::span(packs).first(packs.size() - (kMostPacks - kPacksPerMerge)));
+  state_->handle = open_bare(state_->directory);
+}
+
+}  // namespace stackvend::git

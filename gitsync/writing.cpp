@@ -1,0 +1,122 @@
+#include "gitsync/repository_state.hpp"
+
+namespace stackvend::git {
+namespace {
+
+using Builder = Owned<git_treebuilder, git_treebuilder_free>;
+using Change = PathChanges::const_iterator;
+
+Builder builder_from(git_repository* repository, const std::optional<git_oid>& base) {
+  const TreePtr tree = base ? find_tree(repository, *base) : nullptr;
+  return acquire<git_treebuilder_free>("start a tree", git_treebuilder_new, repository, tree.get());
+}
+
+std::optional<git_oid> parse_optional(const std::optional<Id>& id) {
+  return id ? std::optional(parse_id(*id)) : std::nullopt;
+}
+
+git_oid finish(const Builder& builder) {
+  git_oid id{};
+  check(git_treebuilder_write(&id, builder.get()), "write a tree");
+  return id;
+}
+
+void put(const Builder& builder, const std::string& name, const git_oid& id, git_filemode_t mode) {
+  check(git_treebuilder_insert(nullptr, builder.get(), name.c_str(), &id, mode), "add " + name + " to a tree");
+}
+
+void drop(const Builder& builder, const std::string& name) {
+  if (git_treebuilder_get(builder.get(), name.c_str()) != nullptr)
+    check(git_treebuilder_remove(builder.get(), name.c_str()), "remove " + name + " from a tree");
+}
+
+std::optional<git_oid> subtree(const Builder& builder, const std::string& name) {
+  const git_tree_entry* entry = git_treebuilder_get(builder.get(), name.c_str());
+  if (entry == nullptr || git_tree_entry_type(entry) != GIT_OBJECT_TREE) return std::nullopt;
+  return *git_tree_entry_id(entry);
+}
+
+void change_file(git_repository* repository, const Builder& builder, const std::string& name,
+                 const std::optional<std::string>& content) {
+  if (content) {
+    git_oid id{};
+    check(git_blob_create_from_buffer(&id, repository, content->data(), content->size()), "write " + name);
+    put(builder, name, id, GIT_FILEMODE_BLOB);
+  } else if (!subtree(builder, name)) {
+    drop(builder, name);
+  }
+}
+
+// The paths in [first, last) share their first `depth` characters, which name the directory being built.
+void apply(git_repository* repository, const Builder& builder, Change first, Change last, std::size_t depth) {
+  while (first != last) {
+    const std::string& path = first->first;
+    const std::size_t slash = path.find('/', depth);
+    if (slash == std::string::npos) {
+      change_file(repository, builder, path.substr(depth), first->second);
+      ++first;
+      continue;
+    }
+    const std::string_view prefix(path.data(), slash + 1);
+    const auto end = std::find_if(first, last, [&](const auto& change) { return !change.first.starts_with(prefix); });
+    const std::string name = path.substr(depth, slash - depth);
+    const std::optional<git_oid> existing = subtree(builder, name);
+    const Builder inner = builder_from(repository, existing);
+    apply(repository, inner, first, end, prefix.size());
+    if (git_treebuilder_entrycount(inner.get()) > 0)
+      put(builder, name, finish(inner), GIT_FILEMODE_TREE);
+    else if (existing)
+      drop(builder, name);
+    first = end;
+  }
+}
+
+}  // namespace
+
+Id Repository::write_tree(const std::optional<Id>& base, const PathChanges& changes) {
+  git_repository* repository = state_->for_writing();
+  if (base && changes.empty()) return *base;
+  const Builder builder = builder_from(repository, parse_optional(base));
+  apply(repository, builder, changes.begin(), changes.end(), 0);
+  return to_hex(finish(builder));
+}
+
+Id Repository::graft(const std::optional<Id>& base, const std::optional<Id>& donor,
+                     const std::vector<std::string>& names) {
+  git_repository* repository = state_->for_writing();
+  const Builder builder = builder_from(repository, parse_optional(base));
+  const Builder source = builder_from(repository, parse_optional(donor));
+  for (const std::string& name : names) {
+    if (const git_tree_entry* entry = git_treebuilder_get(source.get(), name.c_str()))
+      put(builder, name, *git_tree_entry_id(entry), git_tree_entry_filemode(entry));
+    else
+      drop(builder, name);
+  }
+  return to_hex(finish(builder));
+}
+
+Id Repository::write_commit(const Id& tree, const std::optional<Id>& parent, const Signature& author,
+                            const std::string& message) {
+  git_repository* repository = state_->for_writing();
+  const auto signature =
+      acquire<git_signature_free>("name a commit's author", git_signature_new, author.name.c_str(),
+                                  author.email.c_str(), git_time_t{author.time.time_since_epoch().count()}, 0);
+  const TreePtr root = find_tree(repository, parse_id(tree));
+  const CommitPtr previous = parent ? find_commit(repository, *parent) : nullptr;
+  const git_commit* parents = previous.get();
+  git_oid id{};
+  check(git_commit_create(&id, repository, nullptr, signature.get(), signature.get(), nullptr, message.c_str(),
+                          root.get(), parent ? 1 : 0, &parents),
+        "write a commit");
+  return to_hex(id);
+}
+
+void Repository::set_reference(const std::string& name, const Id& commit) {
+  git_repository* repository = state_->for_writing();
+  const git_oid id = parse_id(commit);
+  git_oid current{};
+  if (git_reference_name_to_id(&current, repository, name.c_str()) == 0 && git_oid_equal(&current, &id) != 0) return;
+  acquire<git_reference_free>("set " + name, git_reference_create, repository, name.c_str(), &id, 1, nullptr);
+}
+
+}  // namespace stackvend::git

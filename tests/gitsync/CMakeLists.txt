@@ -1,0 +1,1 @@
+stackvend_tests(gitsync_tests stackvend_gitsync)

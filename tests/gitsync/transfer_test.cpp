@@ -1,0 +1,144 @@
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <catch2/catch_test_macros.hpp>
+#include <catch2/matchers/catch_matchers_string.hpp>
+#include <thread>
+
+#include "tests/gitsync/served.hpp"
+
+using namespace stackvend::git;
+using namespace std::chrono_literals;
+using Catch::Matchers::ContainsSubstring;
+using testing::Listener;
+using testing::Served;
+using Outcome = PushResult::Outcome;
+
+namespace {
+
+std::ptrdiff_t count_entries(const std::filesystem::path& folder) {
+  return std::distance(std::filesystem::directory_iterator(folder), {});
+}
+
+Remote remote_at(const Listener& listener) { return {std::format("git://127.0.0.1:{}/r.git", listener.port)}; }
+
+void wait_for_abandoned_transfers() {
+  for (int tries = 0; tries < 3000 && transfers_running(); ++tries) std::this_thread::sleep_for(10ms);
+  REQUIRE_FALSE(transfers_running());
+}
+
+}  // namespace
+
+TEST_CASE_METHOD(Served, "a fetch reports the remote's heads, also after a rewind or a deletion") {
+  CHECK(fetch(clone, remote, {"main"}, {}).empty());
+  const Id first = author_pushes("a", "1");
+  const Id second = author_pushes("a", "2");
+  shell("git push -q origin main:other");
+  CHECK(fetch(clone, remote, {"main", "other", "absent"}, {}) == Heads{{"main", second}, {"other", second}});
+  shell("git push -qf origin HEAD~1:refs/heads/main :other");
+  CHECK(fetch(clone, remote, {"main", "other"}, {}) == Heads{{"main", first}});
+}
+
+TEST_CASE_METHOD(Served, "a repository that cannot be read is a failure, not an empty one") {
+  CHECK_THROWS_AS(fetch(clone, {remote.url + ".missing"}, {"main"}, {}), Failure);
+}
+
+TEST_CASE_METHOD(Served, "a push lands only on the expected head") {
+  const Id first = commit(std::nullopt, {{"a", "1"}});
+  const Id second = commit(first, {{"a", "2"}});
+  const Id third = commit(second, {{"a", "3"}});
+  REQUIRE(push(clone, remote, {"out", std::nullopt, second}, {}).outcome == Outcome::Done);
+  REQUIRE(head("out") == second);
+
+  SECTION("unchanged") {
+    CHECK(push(clone, remote, {"out", second, third}, {}).outcome == Outcome::Done);
+    CHECK(head("out") == third);
+  }
+  SECTION("created meanwhile") {
+    CHECK(push(clone, remote, {"out", std::nullopt, third}, {}).outcome == Outcome::Moved);
+    CHECK(head("out") == second);
+  }
+  SECTION("rewound") {
+    shell("git -C ../served.git update-ref refs/heads/out " + first);
+    CHECK(push(clone, remote, {"out", second, third}, {}).outcome == Outcome::Moved);
+    CHECK(head("out") == first);
+  }
+  SECTION("deleted") {
+    shell("git -C ../served.git update-ref -d refs/heads/out");
+    CHECK(push(clone, remote, {"out", second, third}, {}).outcome == Outcome::Moved);
+    CHECK(head("out").empty());
+  }
+  SECTION("moved to a commit that we lack") {
+    const Id foreign = author_pushes("b", "1");
+    shell("git push -qf origin main:out");
+    CHECK(push(clone, remote, {"out", second, third}, {}).outcome == Outcome::Moved);
+    CHECK(head("out") == foreign);
+  }
+  SECTION("moved during the push") {
+    set_hook("update", "git update-ref refs/heads/out " + first);
+    CHECK(push(clone, remote, {"out", second, third}, {}).outcome == Outcome::Rejected);
+    CHECK(head("out") == first);
+  }
+  SECTION("refused by a hook") {
+    set_hook("pre-receive", "printf 'protected\\033[0m branch\\n' >&2; exit 1");
+    const PushResult result = push(clone, remote, {"out", second, third}, {});
+    CHECK(result.outcome == Outcome::Rejected);
+    CHECK(result.reason == "pre-receive hook declined: protected [0m branch");
+    CHECK(head("out") == second);
+  }
+  SECTION("not a fast-forward") {
+    CHECK_THROWS_AS(push(clone, remote, {"out", second, commit(first, {{"a", "other"}})}, {}), Failure);
+    CHECK(head("out") == second);
+  }
+}
+
+TEST_CASE_METHOD(Served, "a silent remote ends in a failure, and the next fetch works") {
+  {
+    const Listener silent;
+    SECTION("by the timeout") {
+      set_silence_timeout(100ms);
+      CHECK_THROWS_WITH(fetch(clone, remote_at(silent), {"main"}, {}), ContainsSubstring("timed out"));
+      set_silence_timeout(30s);
+    }
+    SECTION("by the deadline") {
+      CHECK_THROWS_WITH(fetch(clone, remote_at(silent), {"main"}, {.deadline = 100ms}), ContainsSubstring("deadline"));
+    }
+    SECTION("by a stop") {
+      std::stop_source source;
+      int connection = -1;
+      std::thread stopper([&] {
+        connection = accept(silent.descriptor, nullptr, nullptr);
+        source.request_stop();
+      });
+      CHECK_THROWS_WITH(fetch(clone, remote_at(silent), {"main"}, {.stop = source.get_token()}),
+                        ContainsSubstring("cancelled"));
+      stopper.join();
+      close(connection);
+    }
+  }
+  wait_for_abandoned_transfers();
+  const Id pushed = author_pushes("a", "1");
+  CHECK(fetch(clone, remote, {"main"}, {}).at("main") == pushed);
+}
+
+TEST_CASE_METHOD(Served, "many small fetches leave few packs and descriptors, and lose no object") {
+  constexpr int kFetches = 100;
+  const Id unreferenced = commit(std::nullopt, {{"kept", "1"}});
+  const std::ptrdiff_t descriptors = count_entries("/proc/self/fd");
+  Id last;
+  for (int i = 0; i < kFetches; ++i) {
+    last = author_pushes("a", std::to_string(i));
+    REQUIRE(fetch(clone, remote, {"main"}, {}).at("main") == last);
+    clone.upkeep();
+    REQUIRE(count_entries("/proc/self/fd") <= descriptors + 20);
+    REQUIRE(count_entries(folder / "clone.git" / "objects" / "pack") / 2 <= 60);
+  }
+  int expected = kFetches;
+  clone.walk(last, [&](const Commit& commit) {
+    CHECK(clone.read(clone.child(commit.tree, "a")->id) == std::to_string(--expected));
+    return true;
+  });
+  CHECK(expected == 0);
+  CHECK(clone.has_commit(unreferenced));
+  shell("git -C ../clone.git fsck --no-dangling");
+}
