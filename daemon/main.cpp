@@ -1,3 +1,10 @@
-#include "daemon/commands/command_line.hpp"
+#include <cstdlib>
 
-int main(int argc, char** argv) { return static_cast<int>(stackvend::run_command_line(argc, argv)); }
+#include "daemon/commands/command_line.hpp"
+#include "gitsync/remote.hpp"
+
+int main(int argc, char** argv) {
+  const int status = static_cast<int>(stackvend::run_command_line(argc, argv));
+  if (stackvend::git::transfers_running()) std::_Exit(status);
+  return status;
+}

@@ -16,7 +16,8 @@ struct SyncSettings {
   std::optional<git::Remote> output;  // the source's repository when empty
   std::string output_branch = "rendered";
   std::filesystem::path state;
-  RenderSettings render;  // holds the source branch; `cluster` is filled in from the cluster source
+  RenderSettings render;              // holds the source branch; `cluster` is filled in from the cluster source
+  std::filesystem::path known_hosts;  // ~/.ssh/known_hosts when empty
   std::string author_name = "stackvend";
   std::string author_email = "stackvend@localhost";
   std::chrono::seconds git_deadline = std::chrono::minutes(5);

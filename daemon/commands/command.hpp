@@ -1,0 +1,66 @@
+#pragma once
+
+#include <chrono>
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "daemon/errors.hpp"
+#include "render/base/time.hpp"
+
+namespace stackvend {
+
+// A setting: --NAME, the variable STACKVEND_NAME and the key NAME of --config FILE, in that order of precedence.
+struct Flag {
+  std::string name;
+  std::string value_name;  // such as FILE; empty for a switch
+  std::string help;
+  std::optional<std::string> fallback;
+  std::vector<std::string> choices;
+  char letter = '\0';
+  bool required = false;
+};
+
+using Flags = std::vector<Flag>;
+
+// The settings of one run, from wherever they came. Each getter throws UsageError for a value of the wrong form.
+class Arguments {
+ public:
+  std::map<std::string, std::string> values;  // by flag name
+  std::optional<std::string> operand;
+
+  bool has(const std::string& flag) const { return values.contains(flag); }
+  // Empty when the flag is not set.
+  std::string text(const std::string& flag) const;
+  bool enabled(const std::string& flag) const;
+  std::chrono::milliseconds duration(const std::string& flag) const;
+  std::optional<Time> time(const std::string& flag) const;
+  // A file that can be read; empty when the flag is not set.
+  std::filesystem::path file(const std::string& flag) const;
+  // The content of --NAME-file, else the variable STACKVEND_NAME. No flag takes a secret itself.
+  std::optional<std::string> secret(const std::string& name) const;
+};
+
+struct Command {
+  std::string name;
+  std::string summary;
+  std::string operand;  // the name of its optional operand, such as DIR
+  Flags flags;
+  ExitCode (*run)(const Arguments&) = nullptr;
+};
+
+// "output-branch" gives STACKVEND_OUTPUT_BRANCH.
+std::string variable_name(const std::string& flag);
+// That variable's value, unless it is unset or empty.
+std::optional<std::string> from_environment(const std::string& flag);
+
+// One file each; command_line.cpp lists them.
+Command serve_command();
+Command reconcile_command();
+Command render_command();
+Command status_command();
+Command demo_command();
+
+}  // namespace stackvend

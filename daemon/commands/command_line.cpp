@@ -1,0 +1,139 @@
+#include "daemon/commands/command_line.hpp"
+
+#include <CLI/CLI.hpp>
+#include <iostream>
+
+#include "daemon/cluster/reader.hpp"
+#include "daemon/commands/command.hpp"
+#include "daemon/commands/config_file.hpp"
+#include "daemon/log.hpp"
+#include "daemon/version.hpp"
+
+namespace stackvend {
+namespace {
+
+std::vector<Command> all_commands() {
+  std::vector<Command> commands{serve_command(), reconcile_command(), render_command(), status_command(),
+                                demo_command()};
+  for (Command& command : commands) {
+    command.flags.push_back({"config", "FILE", "YAML or JSON with any of these flags as keys"});
+    command.flags.push_back(
+        {"log-level", "LEVEL", "The least that is logged", "info", {"debug", "info", "warning", "error"}});
+    command.flags.push_back({"log-format", "FORMAT", "How logs are written", "text", {"text", "json"}});
+  }
+  return commands;
+}
+
+std::string help_of(const Flag& flag) {
+  std::string help = flag.help;
+  if (!flag.choices.empty()) help += ": " + CLI::detail::join(flag.choices, ", ");
+  if (flag.fallback) help += " (default " + *flag.fallback + ")";
+  return flag.required ? help + " (required)" : help;
+}
+
+void declare(CLI::App& app, const Command& command) {
+  CLI::App* parser = app.add_subcommand(command.name, command.summary);
+  if (!command.operand.empty()) parser->add_option(command.operand)->type_name("");
+  for (const Flag& flag : command.flags) {
+    const std::string names = (flag.letter != '\0' ? std::format("-{},--", flag.letter) : "--") + flag.name;
+    CLI::Option* option = flag.value_name.empty() ? parser->add_flag(names) : parser->add_option(names);
+    option->description(help_of(flag))->type_name(flag.value_name)->take_last();
+  }
+}
+
+// One file can serve every command, so each ignores the keys of the others.
+std::map<std::string, std::string> configured(const Arguments& arguments, const std::vector<Command>& commands) {
+  if (!arguments.has("config")) return {};
+  std::set<std::string> known;
+  for (const Command& command : commands)
+    for (const Flag& flag : command.flags) known.insert(flag.name);
+  known.erase("config");
+  return read_config_file(arguments.file("config"), known);
+}
+
+void validate(const Flag& flag, const Arguments& arguments) {
+  const std::string value = arguments.text(flag.name);
+  if (flag.required && value.empty())
+    throw UsageError(
+        std::format("--{} {} is required (or set {})", flag.name, flag.value_name, variable_name(flag.name)));
+  if (arguments.has(flag.name) && value.empty()) throw UsageError(std::format("--{} must not be empty", flag.name));
+  if (arguments.has(flag.name) && !flag.choices.empty() && std::ranges::find(flag.choices, value) == flag.choices.end())
+    throw UsageError(
+        std::format("--{} must be one of {}, not \"{}\"", flag.name, CLI::detail::join(flag.choices, ", "), value));
+}
+
+Arguments gather(const CLI::App& parser, const Command& command, const std::vector<Command>& commands) {
+  Arguments arguments;
+  if (!command.operand.empty() && parser.count(command.operand) > 0)
+    arguments.operand = parser.get_option(command.operand)->results().back();
+  for (const Flag& flag : command.flags) {
+    const CLI::Option* option = parser.get_option("--" + flag.name);
+    if (option->count() > 0)
+      arguments.values[flag.name] = option->results().back();
+    else if (const auto value = from_environment(flag.name))
+      arguments.values[flag.name] = *value;
+  }
+  const auto file = configured(arguments, commands);
+  for (const Flag& flag : command.flags) {
+    if (file.contains(flag.name)) arguments.values.try_emplace(flag.name, file.at(flag.name));
+    if (flag.fallback) arguments.values.try_emplace(flag.name, *flag.fallback);
+    validate(flag, arguments);
+  }
+  return arguments;
+}
+
+void configure_logs(const Arguments& arguments) {
+  const std::map<std::string, log::Level> levels{{"debug", log::Level::Debug},
+                                                 {"info", log::Level::Info},
+                                                 {"warning", log::Level::Warning},
+                                                 {"error", log::Level::Error}};
+  log::configure(levels.at(arguments.text("log-level")),
+                 arguments.text("log-format") == "json" ? log::Format::Json : log::Format::Text);
+}
+
+ExitCode run(const CLI::App& parser, const std::vector<Command>& commands) {
+  bool json_logs = false;
+  const auto fail = [&](const std::exception& failure, ExitCode code) {
+    if (json_logs)
+      log::error("failed", {{"error", failure.what()}});
+    else
+      std::cerr << "stackvend: " << failure.what() << '\n';
+    return code;
+  };
+  try {
+    const Command& command = *std::ranges::find(commands, parser.get_name(), &Command::name);
+    const Arguments arguments = gather(parser, command, commands);
+    configure_logs(arguments);
+    json_logs = arguments.text("log-format") == "json";
+    const ExitCode code = command.run(arguments);
+    if (!std::cout.flush()) throw std::runtime_error("cannot write to standard output");
+    return code;
+  } catch (const UsageError& failure) {
+    return fail(failure, ExitCode::Usage);
+  } catch (const ClusterSettingsError& failure) {
+    return fail(failure, ExitCode::Usage);
+  } catch (const std::exception& failure) {
+    return fail(failure, ExitCode::Failed);
+  }
+}
+
+}  // namespace
+
+ExitCode run_command_line(int argc, char** argv) {
+  const std::vector<Command> commands = all_commands();
+  CLI::App app("Turns a Git repository of Grafana Cloud requests into manifests for Argo CD.", "stackvend");
+  app.set_version_flag("--version", std::format("stackvend {}", version()));
+  app.footer("Each flag is also a variable, such as STACKVEND_STATE, and a key of --config FILE.");
+  app.require_subcommand(0, 1);
+  for (const Command& command : commands) declare(app, command);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? ExitCode::Done : ExitCode::Usage;
+  }
+  if (!app.get_subcommands().empty()) return run(*app.get_subcommands().front(), commands);
+  std::cerr << app.help();
+  return ExitCode::Usage;
+}
+
+}  // namespace stackvend

@@ -1,0 +1,21 @@
+#include "daemon/commands/shared_flags.hpp"
+#include "daemon/demo/demo.hpp"
+#include "daemon/serve.hpp"
+
+namespace stackvend {
+namespace {
+
+ExitCode run(const Arguments& arguments) {
+  shutdown_token();  // from here on, a signal lets the demo clean up
+  return static_cast<ExitCode>(run_demo({.listen = arguments.text("listen"), .directory = arguments.text("dir")}));
+}
+
+}  // namespace
+
+Command demo_command() {
+  const Flags flags{listen_flag(),
+                    {"dir", "DIR", "Keep the repository and the state here, not in a temporary directory"}};
+  return {"demo", "Run on a local repository and a simulated cluster", "", flags, run};
+}
+
+}  // namespace stackvend

@@ -1,0 +1,51 @@
+#include <iostream>
+
+#include "daemon/commands/shared_flags.hpp"
+#include "daemon/serve.hpp"
+#include "daemon/sync/syncer.hpp"
+
+namespace stackvend {
+namespace {
+
+// Unlike the daemon, this has no later pass in which a slow list could count.
+constexpr std::chrono::seconds kClusterPatience{60};
+
+std::unique_ptr<ClusterSource> open_view(const Arguments& arguments) {
+  if (!arguments.has("observed") && !arguments.has("now")) return connect_cluster(arguments);
+  if (arguments.has("kubeconfig")) throw UsageError("--now and --observed cannot be used with a cluster");
+  return arguments.has("observed") ? open_observed_file(arguments.file("observed")) : nullptr;
+}
+
+void print_outcome(const CycleResult& result, const std::string& branch) {
+  if (result.output_commit.empty())
+    std::cout << "nothing is published on " << branch << '\n';
+  else
+    std::cout << std::format("{} {} at {}\n", result.commits > 0 ? "published" : "unchanged", branch,
+                             result.output_commit);
+}
+
+ExitCode run(const Arguments& arguments) {
+  const std::stop_token stop = shutdown_token();
+  const SyncSettings settings = prepare_sync(arguments);
+  const std::unique_ptr<ClusterSource> cluster = open_view(arguments);
+  Syncer syncer(settings, {.cluster = cluster.get(),
+                           .cluster_patience = kClusterPatience,
+                           .fixed_now = arguments.time("now"),
+                           .observed_from_file = arguments.has("observed"),
+                           .stop = stop});
+  const CycleResult result = syncer.cycle(Fetch::Always);
+  print_problems(result.diagnostics, result.holds);
+  print_outcome(result, settings.output_branch);
+  if (const ClusterHealth health = cluster ? cluster->health() : ClusterHealth{}; !health.healthy())
+    throw std::runtime_error("the cluster could not be read in full: " + health.problem);
+  return result.refused ? ExitCode::Refused : ExitCode::Done;
+}
+
+}  // namespace
+
+Command reconcile_command() {
+  return {"reconcile", "Bring the output branch up to date, then exit", "",
+          join_flags({sync_flags(), pretence_flags()}), run};
+}
+
+}  // namespace stackvend

@@ -1,0 +1,67 @@
+#include <iostream>
+#include <utility>
+
+#include "daemon/clock.hpp"
+#include "daemon/commands/shared_flags.hpp"
+#include "daemon/trees/working_tree.hpp"
+#include "render/yaml/text_forms.hpp"
+
+namespace stackvend {
+namespace {
+
+std::shared_ptr<const Observation> observation(const Arguments& arguments) {
+  if (arguments.enabled("assume-ready")) {
+    if (arguments.has("observed")) throw UsageError("--assume-ready and --observed exclude each other");
+    return std::make_shared<AssumedObservation>();
+  }
+  if (arguments.has("observed")) return open_observed_file(arguments.file("observed"))->snapshot();
+  return std::make_shared<Observation>();
+}
+
+// Child by child, since a fleet's children do not fit in memory as one value.
+class Printer {
+ public:
+  explicit Printer(bool json) : json_(json) {}
+
+  void print(const Json& manifest) {
+    const bool first = std::exchange(empty_, false);
+    if (json_)
+      std::cout << (first ? "[\n" : ",\n") << manifest.dump(2);
+    else
+      std::cout << (first ? "" : "---\n") << emit_yaml(manifest);
+  }
+
+  void finish() const {
+    if (json_) std::cout << (empty_ ? "[]\n" : "\n]\n");
+  }
+
+ private:
+  bool json_;
+  bool empty_ = true;
+};
+
+ExitCode run(const Arguments& arguments) {
+  const WorkingTree source(arguments.operand.value_or("."));
+  const auto observed = observation(arguments);
+  Printer printer(arguments.text("output") == "json");
+  const PassResult result =
+      run_pass({.source = source,
+                .settings = render_settings(arguments),
+                .observed = *observed,
+                .now = arguments.time("now").value_or(wall_clock()),
+                .on_child = [&](const Identity&, const Json& manifest) { printer.print(manifest); }});
+  printer.finish();
+  print_problems(result.diagnostics, result.holds);
+  return result.refused() ? ExitCode::Refused : ExitCode::Done;
+}
+
+}  // namespace
+
+Command render_command() {
+  const Flags own{{"output", "FORMAT", "How the children are written", "yaml", {"yaml", "json"}, 'o'},
+                  {"assume-ready", "", "Open every gate, with placeholder IDs"}};
+  return {"render", "Print the children of a working tree", "DIR", join_flags({own, pretence_flags(), render_flags()}),
+          run};
+}
+
+}  // namespace stackvend

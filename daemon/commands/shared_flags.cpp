@@ -1,0 +1,146 @@
+#include "daemon/commands/shared_flags.hpp"
+
+#include <iostream>
+
+#include "daemon/log.hpp"
+
+namespace stackvend {
+namespace {
+
+Flags credential_flags(const std::string& prefix, const std::string& repository) {
+  return {{prefix + "git-username", "NAME", "The user that goes with the token for " + repository},
+          {prefix + "git-token-file", "FILE", "A token or password for " + repository + ", read on each use"},
+          {prefix + "ssh-key-file", "FILE", "A private key without a passphrase for " + repository}};
+}
+
+bool any_set(const git::Credentials& credentials) {
+  return !credentials.token_file.empty() || !credentials.token.empty() || !credentials.ssh_key_file.empty();
+}
+
+git::Remote remote(const Arguments& arguments, const std::string& prefix) {
+  const std::string flag = arguments.has(prefix + "repo") ? prefix + "repo" : "repo";
+  git::Remote remote{arguments.text(flag),
+                     {.username = arguments.text(prefix + "git-username"),
+                      .token_file = arguments.file(prefix + "git-token-file"),
+                      .token = from_environment(prefix + "git-token").value_or(""),
+                      .ssh_key_file = arguments.file(prefix + "ssh-key-file")}};
+  if (git::has_secret(remote.url))
+    throw UsageError(
+        std::format("--{0} must not hold a credential; use --{1}git-username and --{1}git-token-file", flag, prefix));
+  if (remote.url.starts_with("http://") && any_set(remote.credentials))
+    log::warning("the Git token is sent without encryption", {{"repository", remote.url}});
+  return remote;
+}
+
+std::string branch(const Arguments& arguments, const std::string& flag) {
+  std::string name = arguments.text(flag);
+  if (!git::is_branch_name(name) || name.starts_with("refs/"))
+    throw UsageError(std::format("--{} must be a branch's short name, not \"{}\"", flag, name));
+  return name;
+}
+
+std::string dns_name(const Arguments& arguments, const std::string& flag, bool dotted) {
+  std::string name = arguments.text(flag);
+  const auto alphanumeric = [](char c) { return (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9'); };
+  const auto allowed = [&](char c) { return alphanumeric(c) || c == '-' || (dotted && c == '.'); };
+  if (name.size() > (dotted ? 253 : 63) || !std::ranges::all_of(name, allowed) || !alphanumeric(name.front()) ||
+      !alphanumeric(name.back()))
+    throw UsageError(
+        std::format("--{} must be a DNS {} in lower case, not \"{}\"", flag, dotted ? "name" : "label", name));
+  return name;
+}
+
+void configure_git(const Arguments& arguments) try {
+  git::set_silence_timeout(arguments.duration("git-timeout"));
+  if (arguments.has("git-ca-file")) git::trust_authorities(arguments.file("git-ca-file"));
+} catch (const git::Failure& failure) {
+  throw UsageError(failure.what());
+}
+
+}  // namespace
+
+Flags join_flags(std::initializer_list<Flags> groups) {
+  Flags flags;
+  for (const Flags& group : groups) flags.insert(flags.end(), group.begin(), group.end());
+  return flags;
+}
+
+Flags render_flags() {
+  const RenderSettings defaults;
+  return {{"api-group", "GROUP", "The API group of requests and policy", defaults.api_group},
+          {"default-namespace", "NAME", "The namespace of a request that names none", defaults.default_namespace}};
+}
+
+RenderSettings render_settings(const Arguments& arguments) {
+  return {.api_group = dns_name(arguments, "api-group", true),
+          .default_namespace = dns_name(arguments, "default-namespace", false)};
+}
+
+Flags sync_flags() {
+  const SyncSettings defaults;
+  return join_flags({
+      {{.name = "repo", .value_name = "URL", .help = "The requests repository", .required = true},
+       {"branch", "NAME", "The source branch", defaults.render.source_branch},
+       {"output-repo", "URL", "The repository to publish to, if not the same"},
+       {"output-branch", "NAME", "The branch to publish to", defaults.output_branch},
+       state_flag(),
+       {"kubeconfig", "FILE", "The cluster to read; without it, the in-cluster account if there is one"},
+       {"rebind", "", "Accept settings or a cluster that differ from the ledger's"}},
+      render_flags(),
+      credential_flags("", "--repo"),
+      credential_flags("output-", "--output-repo"),
+      {{"ssh-known-hosts-file", "FILE", "Host keys to trust, instead of ~/.ssh/known_hosts"},
+       {"git-ca-file", "FILE", "Certificate authorities to trust beside the host's"},
+       {"git-timeout", "DURATION", "How long a remote may stay silent", "30s"},
+       {"git-deadline", "DURATION", "How long one fetch or push may take", format_duration(defaults.git_deadline)},
+       {"author-name", "NAME", "The author of output commits", defaults.author_name},
+       {"author-email", "ADDRESS", "That author's address", defaults.author_email}},
+  });
+}
+
+SyncSettings prepare_sync(const Arguments& arguments) {
+  SyncSettings settings{
+      .source = remote(arguments, ""),
+      .output_branch = branch(arguments, "output-branch"),
+      .state = arguments.text("state"),
+      .render = render_settings(arguments),
+      .known_hosts = arguments.file("ssh-known-hosts-file"),
+      .author_name = arguments.text("author-name"),
+      .author_email = arguments.text("author-email"),
+      .git_deadline = std::chrono::ceil<std::chrono::seconds>(arguments.duration("git-deadline")),
+  };
+  settings.render.source_branch = branch(arguments, "branch");
+  settings.render.rebind = arguments.enabled("rebind");
+  // The source's credential never goes to another repository.
+  const git::Remote output = remote(arguments, "output-");
+  if (output.url != settings.source.url || any_set(output.credentials)) settings.output = output;
+  if (output.url == settings.source.url && settings.output_branch == settings.render.source_branch)
+    throw UsageError("the output branch is the source branch; name another --output-branch");
+  if ((settings.author_name + settings.author_email).find_first_of("<>\n") != std::string::npos)
+    throw UsageError("--author-name and --author-email must not hold angle brackets or line breaks");
+  configure_git(arguments);
+  return settings;
+}
+
+std::unique_ptr<ClusterSource> connect_cluster(const Arguments& arguments) {
+  return arguments.has("kubeconfig") ? open_kubeconfig(arguments.file("kubeconfig")) : open_in_cluster();
+}
+
+Flags pretence_flags() {
+  return {{"now", "RFC3339", "Decide as if it were this time"},
+          {"observed", "FILE", "A List, in YAML or JSON, that counts as a complete view of the cluster"}};
+}
+
+Flag state_flag() {
+  return {
+      .name = "state", .value_name = "DIR", .help = "The directory of the clone and the database", .required = true};
+}
+
+Flag listen_flag() { return {"listen", "HOST:PORT", "Where the status page listens", "127.0.0.1:8080"}; }
+
+void print_problems(const Diagnostics& diagnostics, const std::vector<std::string>& holds) {
+  for (const Diagnostic& diagnostic : diagnostics) std::cerr << to_string(diagnostic) + "\n";
+  for (const std::string& hold : holds) std::cerr << "held: " + hold + "\n";
+}
+
+}  // namespace stackvend

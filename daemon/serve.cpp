@@ -1,0 +1,146 @@
+#include "daemon/serve.hpp"
+
+#include <utility>
+
+#include "daemon/cluster/reader.hpp"
+#include "daemon/errors.hpp"
+#include "daemon/log.hpp"
+#include "daemon/sync/syncer.hpp"
+#include "daemon/triggers.hpp"
+#include "daemon/version.hpp"
+#include "web/server.hpp"
+
+namespace stackvend {
+namespace {
+
+using namespace std::chrono_literals;
+using Clock = Triggers::Clock;
+
+constexpr Clock::duration kClusterQuiet = 250ms;  // lets a burst of watch events become one pass
+constexpr Clock::duration kFirstRetry = 1s;
+constexpr Clock::duration kLongestRetry = 60s;
+
+class Loop {
+ public:
+  Loop(Syncer& syncer, Triggers& triggers, Clock::duration poll) : syncer_(syncer), triggers_(triggers), poll_(poll) {}
+
+  // Returns on a stop, or when the state directory has gone.
+  void run(const std::stop_token& stop) {
+    bool webhook = false;
+    while (!stop.stop_requested() && syncer_.state_intact()) {
+      try {
+        cycle(webhook || Clock::now() >= next_fetch_ ? Fetch::Always : Fetch::BeforePublishing);
+      } catch (const UsageError&) {
+        throw;
+      } catch (const std::exception& failure) {
+        if (!stop.stop_requested()) back_off(failure);
+      }
+      webhook = triggers_.wait(quiet_until_, std::min(next_fetch_, next_deadline_), stop);
+    }
+  }
+
+ private:
+  void cycle(Fetch fetch) {
+    const Clock::time_point started = Clock::now();
+    CycleResult result = syncer_.cycle(fetch);
+    const Clock::time_point ended = Clock::now();
+    log::debug("cycle done", {{"source", result.source_commit},
+                              {"commits", std::to_string(result.commits)},
+                              {"milliseconds", std::to_string((ended - started) / 1ms)}});
+    if (std::exchange(retry_, kFirstRetry) != kFirstRetry) log::info("recovered");
+    if (fetch == Fetch::Always) next_fetch_ = ended + poll_;
+    quiet_until_ = ended + kClusterQuiet;
+    next_deadline_ = result.wake_at ? ended + time_until(*result.wake_at) : Clock::time_point::max();
+    log_news(result);
+    last_ = std::move(result);
+  }
+
+  Clock::duration time_until(Time deadline) const {
+    // In milliseconds, since a deadline centuries away does not fit in nanoseconds.
+    const auto left = deadline - std::chrono::floor<std::chrono::milliseconds>(std::chrono::system_clock::now());
+    return std::clamp<std::chrono::milliseconds>(left, 100ms, 24h);
+  }
+
+  void back_off(const std::exception& failure) {
+    const Clock::duration pause = std::min(retry_, poll_);
+    log::error("cycle failed", {{"error", failure.what()}, {"retry_in", std::format("{}ms", pause / 1ms)}});
+    next_fetch_ = next_deadline_ = quiet_until_ = Clock::now() + pause;
+    retry_ = std::min(retry_ * 2, kLongestRetry);
+  }
+
+  // Each problem once, not at every pass.
+  void log_news(const CycleResult& result) const {
+    const std::set<Diagnostic> known(last_.diagnostics.begin(), last_.diagnostics.end());
+    for (const Diagnostic& diagnostic : result.diagnostics)
+      if (!known.contains(diagnostic)) log::warning("problem in the source", {{"diagnostic", to_string(diagnostic)}});
+    for (const std::string& hold : result.holds)
+      if (std::ranges::find(last_.holds, hold) == last_.holds.end()) log::warning("held", {{"reason", hold}});
+  }
+
+  Syncer& syncer_;
+  Triggers& triggers_;
+  Clock::duration poll_;
+  Clock::duration retry_ = kFirstRetry;
+  Clock::time_point next_fetch_ = Clock::time_point::min();
+  Clock::time_point next_deadline_ = Clock::time_point::max();
+  Clock::time_point quiet_until_;
+  CycleResult last_;
+};
+
+class ClusterSubscription {
+ public:
+  ClusterSubscription(ClusterSource* cluster, Triggers& triggers) : cluster_(cluster) {
+    if (cluster_ != nullptr) cluster_->on_change([&triggers] { triggers.cluster_changed(); });
+  }
+  ClusterSubscription(const ClusterSubscription&) = delete;
+  ClusterSubscription& operator=(const ClusterSubscription&) = delete;
+  ~ClusterSubscription() {
+    if (cluster_ != nullptr) cluster_->on_change({});
+  }
+
+ private:
+  ClusterSource* cluster_;
+};
+
+web::Server listen(const ServeSettings& settings, int port, const store::Store& store, Triggers& triggers) try {
+  return {
+      settings.host, port, store,
+      web::Options{
+          .webhook_secret = settings.webhook_secret,
+          .api_token = settings.api_token,
+          .simulated = settings.simulated,
+          .repository = settings.sync.source.url,
+          .version = std::string(version()),
+          .on_webhook = [&triggers] { triggers.webhook(); },
+          .on_problem = [](const std::string& problem) { log::warning("HTTP request refused", {{"reason", problem}}); },
+      }};
+} catch (const web::ListenFailure& failure) {
+  throw UsageError(failure.what());
+}
+
+std::string address_of(const std::string& host, int port) {
+  return std::format("http://{}:{}", host.find(':') == std::string::npos ? host : "[" + host + "]", port);
+}
+
+}  // namespace
+
+void serve(const ServeSettings& settings, ClusterSource* cluster, const std::stop_token& stop,
+           const std::function<void(const std::string& address)>& on_listening) {
+  Triggers triggers;
+  const ClusterSubscription subscription(cluster, triggers);
+  int port = settings.port;
+  for (bool first = true; !stop.stop_requested(); first = false) {
+    SyncSettings sync = settings.sync;
+    sync.render.rebind = sync.render.rebind && first;
+    Syncer syncer(std::move(sync), {.cluster = cluster, .stop = stop});
+    const web::Server server = listen(settings, port, syncer.store(), triggers);
+    port = server.port();
+    log::info("listening", {{"address", address_of(settings.host, port)}, {"version", std::string(version())}});
+    if (first && on_listening) on_listening(address_of(settings.host, port));
+    Loop(syncer, triggers, settings.poll).run(stop);
+    if (!stop.stop_requested()) log::warning("the state directory is gone; starting again from the output branch");
+  }
+  log::info("stopped");
+}
+
+}  // namespace stackvend

@@ -1,0 +1,90 @@
+#include "daemon/sync/commit_message.hpp"
+
+#include <sstream>
+
+#include "daemon/version.hpp"
+
+namespace stackvend {
+namespace {
+
+struct Wording {
+  EventType type;
+  std::string_view name;
+  std::string_view verb;
+};
+
+constexpr std::array kWordings{
+    Wording{EventType::Added, "Added", "Add"},
+    Wording{EventType::Changed, "Changed", "Change"},
+    Wording{EventType::Rendered, "Rendered", "Update the children of"},
+    Wording{EventType::Advanced, "Advanced", "Advance the removal of"},
+    Wording{EventType::Removed, "Removed", "Remove"},
+};
+
+const Wording& wording(EventType type) { return *std::ranges::find(kWordings, type, &Wording::type); }
+
+// A line break would let text forge a trailer.
+std::string one_line(std::string text) {
+  std::ranges::replace_if(text, [](unsigned char c) { return c < ' ' || c == 0x7f; }, ' ');
+  return text;
+}
+
+std::string subject(const std::vector<Event>& events, const CommitCause& cause) {
+  if (events.empty() && !cause.repairs.empty()) return "Repair a foreign edit";
+  if (events.empty()) return cause.previous ? "Update the ledger" : "Start the ledger";
+  const Event& first = events.front();
+  if (events.size() == 1) return one_line(std::format("{} {}", wording(first.type).verb, to_string(first.request)));
+  const bool alike = std::ranges::all_of(events, [&](const Event& event) { return event.type == first.type; });
+  return std::format("{} {} requests", alike ? wording(first.type).verb : "Update", events.size());
+}
+
+std::string why(const CommitCause& cause) {
+  std::vector<std::string> causes;
+  if (!cause.previous || cause.previous->trailers.at(kSourceTrailer) != cause.source)
+    causes.push_back("source commit " + cause.source.substr(0, 12));
+  if (cause.previous && cause.previous->trailers.at(kVersionTrailer) != version())
+    causes.push_back(std::format("the upgrade to stackvend {}", version()));
+  for (const std::string& id : cause.repairs) causes.push_back("foreign commit " + id.substr(0, 12));
+  if (causes.empty()) return "the cluster, the clock or a setting; the source is the same";
+  std::string text = causes.front();
+  for (std::size_t i = 1; i < causes.size(); ++i) text += ", " + causes[i];
+  return text;
+}
+
+std::optional<store::OutputChange> parse_event(const std::string& line) {
+  std::istringstream words(line);
+  std::string bullet;
+  store::OutputChange change;
+  words >> bullet >> change.type >> change.request.kind >> std::ws;
+  std::getline(words, change.request.namespace_, '/');
+  std::getline(words, change.request.name, ':');
+  if (!words || bullet != "-" || std::ranges::find(kWordings, change.type, &Wording::name) == kWordings.end())
+    return std::nullopt;
+  std::getline(words >> std::ws, change.summary);
+  return change;
+}
+
+}  // namespace
+
+bool is_ours(const git::Commit& commit) {
+  return commit.trailers.contains(kSourceTrailer) && commit.trailers.contains(kVersionTrailer);
+}
+
+std::string compose_message(const std::vector<Event>& events, const CommitCause& cause) {
+  std::string message = std::format("{}\n\nCaused by {}.\n\n", subject(events, cause), why(cause));
+  for (const Event& event : events)
+    message +=
+        one_line(std::format("- {} {}: {}", wording(event.type).name, to_string(event.request), event.summary)) + "\n";
+  if (!events.empty()) message += "\n";
+  return message + std::format("{}: {}\n{}: {}\n", kSourceTrailer, cause.source, kVersionTrailer, version());
+}
+
+std::vector<store::OutputChange> parse_events(const std::string& message) {
+  std::vector<store::OutputChange> changes;
+  std::istringstream lines(message);
+  for (std::string line; std::getline(lines, line);)
+    if (auto change = parse_event(line)) changes.push_back(std::move(*change));
+  return changes;
+}
+
+}  // namespace stackvend

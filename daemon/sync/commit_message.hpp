@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "gitsync/repository.hpp"
+#include "render/pass/pass.hpp"
+#include "store/records.hpp"
+
+namespace stackvend {
+
+inline constexpr const char* kSourceTrailer = "Stackvend-Source";
+inline constexpr const char* kVersionTrailer = "Stackvend-Version";
+
+// Whether some stackvend made this commit.
+bool is_ours(const git::Commit& commit);
+
+struct CommitCause {
+  git::Id source;
+  std::optional<git::Commit> previous;  // our last commit
+  std::vector<std::string> repairs;     // the foreign commits that this one undoes
+};
+
+std::string compose_message(const std::vector<Event>& events, const CommitCause& cause);
+
+// The events that compose_message wrote. History is read from the branch, so it survives the database.
+std::vector<store::OutputChange> parse_events(const std::string& message);
+
+}  // namespace stackvend

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "gitsync/repository.hpp"
+#include "store/records.hpp"
+
+namespace stackvend {
+
+// Where the output branch stands, and what the next commit builds on.
+struct OutputBranch {
+  std::optional<git::Id> remote;  // its head there, which a push must find unchanged
+  // What a new commit goes on top of: the remote's head, or the remembered one if the branch was deleted or rewound.
+  std::optional<git::Commit> parent;
+  std::optional<git::Commit> published;  // our last commit among the parent's first parents
+  // What a pass starts from: `published`, or a commit of ours that a rewrite dropped.
+  std::optional<git::Commit> base;
+  std::vector<store::Drift> drift;
+  std::vector<git::Id> foreign_edits;
+
+  bool needs_restoring() const { return parent && parent->id != remote; }
+};
+
+// `remembered` is the head that this clone last accepted. Throws if the branch is not ours to write: a newer version
+// made it, or it has our folders but no commit of ours and `adopt` is false.
+OutputBranch locate_output(const git::Repository& clone, const std::optional<git::Id>& remote,
+                           const std::optional<git::Id>& remembered, bool adopt);
+
+// The tree to commit: the parent's, with our two folders as they are in the base after `changes`. Empty when no
+// commit is needed.
+std::optional<git::Id> next_tree(git::Repository& clone, const OutputBranch& branch, const git::PathChanges& changes);
+
+// The newest commit of ours among `head` and its first parents.
+std::optional<git::Commit> last_of_ours(const git::Repository& repository, const git::Id& head);
+
+}  // namespace stackvend

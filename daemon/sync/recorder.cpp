@@ -1,0 +1,138 @@
+#include "daemon/sync/recorder.hpp"
+
+#include <ranges>
+
+#include "daemon/clock.hpp"
+#include "daemon/sync/commit_message.hpp"
+#include "daemon/trees/commit_tree.hpp"
+#include "store/documents.hpp"
+
+namespace stackvend {
+namespace {
+
+constexpr std::size_t kCommitsPerTransaction = 100;
+
+store::RequestId stored(const Identity& id) { return {id.kind, id.namespace_, id.name}; }
+
+std::vector<store::RequestId> stored(const std::vector<Identity>& ids) {
+  std::vector<store::RequestId> converted;
+  converted.reserve(ids.size());
+  for (const Identity& id : ids) converted.push_back(stored(id));
+  return converted;
+}
+
+struct Unrecorded {
+  std::vector<git::Id> commits;  // oldest first
+  std::optional<git::Id> forced;
+};
+
+Unrecorded find_unrecorded(const git::Repository& clone, const git::Id& head, const std::optional<git::Id>& last) {
+  std::vector<git::Id> commits;
+  bool reached = !last;
+  clone.walk(head, [&](const git::Commit& commit) {
+    if (commit.id != last) commits.push_back(commit.id);
+    reached = reached || commit.id == last;
+    return commit.id != last;
+  });
+  std::ranges::reverse(commits);
+  if (reached) return {commits, std::nullopt};
+  if (!clone.has_commit(*last)) return {commits, head};
+  std::set<git::Id> recorded;
+  clone.walk(*last, [&](const git::Commit& commit) { return recorded.insert(commit.id).second; });
+  std::erase_if(commits, [&](const git::Id& id) { return id != head && recorded.contains(id); });
+  // A merge can put the old head on a second parent without any force.
+  return {commits, clone.contains(head, *last) ? std::nullopt : std::optional(commits.front())};
+}
+
+void add_results(store::Status& status, const PassResult& result) {
+  std::set<Diagnostic> owned;
+  for (const RequestStatus& request : result.requests) {
+    owned.insert(request.diagnostics.begin(), request.diagnostics.end());
+    status.requests.push_back({stored(request.id), std::string(to_string(request.phase)), request.reason,
+                               request.message, request.path, store::to_text(as_json(request))});
+  }
+  for (const Diagnostic& diagnostic : result.diagnostics)
+    if (!owned.contains(diagnostic)) status.diagnostics.push_back(store::to_text(as_json(diagnostic)));
+  status.holds = result.holds;
+}
+
+bool already_holds(const store::Snapshot& snapshot, const store::Status& status) {
+  const auto outline = [](const auto& s) {
+    return std::tie(s.source_branch, s.source_commit, s.output_branch, s.output_commit, s.holds, s.diagnostics);
+  };
+  const store::Summary summary = snapshot.summary();
+  if (outline(summary) != outline(status)) return false;
+  std::vector<store::StoredRequest> rows = snapshot.requests();
+  std::ranges::stable_sort(rows, {}, [](const store::StoredRequest& request) -> auto& { return request.row.id; });
+  return std::ranges::equal(rows, status.requests, {}, &store::StoredRequest::row);
+}
+
+bool differs(const store::Health& a, const store::Health& b) { return a.state != b.state || a.message != b.message; }
+
+}  // namespace
+
+store::SourceCommit Recorder::describe(const git::Id& id) {
+  const git::Commit commit = clone_.commit(id);
+  std::optional<CommitTree> before;
+  if (commit.parent) before.emplace(clone_, clone_.commit(*commit.parent).tree);
+  const SourceChanges changes =
+      compare_sources(before ? &*before : nullptr, CommitTree(clone_, commit.tree), settings_.render, &cache_);
+  return {.id = id,
+          .author = commit.author.name,
+          .subject = commit.subject,
+          .committed_at = commit.author.time,
+          .added = stored(changes.added),
+          .changed = stored(changes.changed),
+          .removed = stored(changes.removed),
+          .policy_changed = changes.policy};
+}
+
+void Recorder::source_commits(const git::Id& head, const std::stop_token& stop) {
+  const Unrecorded missing = find_unrecorded(clone_, head, store_.source_head());
+  std::vector<store::SourceCommit> batch;
+  for (const git::Id& id : missing.commits) {
+    if (stop.stop_requested()) throw std::runtime_error("stopped while recording history");
+    batch.push_back(describe(id));
+    batch.back().forced = id == missing.forced;
+    if (batch.size() < kCommitsPerTransaction && id != head) continue;
+    store_.record_source_commits(batch, wall_clock());
+    batch.clear();
+  }
+}
+
+void Recorder::output_commits(const git::Id& head) {
+  std::vector<git::Id> missing;
+  clone_.walk(head, [&](const git::Commit& commit) {
+    if (!is_ours(commit)) return true;
+    if (store_.read().output_commit(commit.id)) return false;
+    missing.push_back(commit.id);
+    return true;
+  });
+  for (const git::Id& id : std::views::reverse(missing)) {
+    const git::Commit commit = clone_.commit(id);
+    store_.record_output_commit(
+        {id, commit.trailers.at(kSourceTrailer), commit.subject, commit.author.time, parse_events(commit.message)});
+  }
+}
+
+void Recorder::status(const PassResult& result, const git::Id& source, const git::Id& output) {
+  store::Status status{settings_.render.source_branch, source, settings_.output_branch, output};
+  add_results(status, result);
+  if (!already_holds(store_.read(), status)) store_.save_status(status, wall_clock());
+}
+
+void Recorder::branch_drift(const std::vector<store::Drift>& open) {
+  if (drift_ == open) return;
+  store_.set_drift(store::DriftKind::Branch, open, wall_clock());
+  drift_ = open;
+}
+
+void Recorder::git_health(const store::Health& health) {
+  if (differs(store_.read().summary().git.health, health)) store_.save_git_health(health, wall_clock());
+}
+
+void Recorder::cluster_health(const store::Health& health) {
+  if (differs(store_.read().summary().cluster.health, health)) store_.save_cluster_health(health, wall_clock());
+}
+
+}  // namespace stackvend

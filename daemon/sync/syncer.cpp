@@ -1,0 +1,231 @@
+#include "daemon/sync/syncer.hpp"
+
+#include <utility>
+
+#include "daemon/clock.hpp"
+#include "daemon/cluster/reader.hpp"
+#include "daemon/errors.hpp"
+#include "daemon/log.hpp"
+#include "daemon/sync/commit_message.hpp"
+#include "daemon/trees/commit_tree.hpp"
+#include "gitsync/transfer.hpp"
+
+namespace stackvend {
+namespace {
+
+// Far more than the steps of a removal and a few lost races need. It keeps a fault from flooding the branch.
+constexpr int kMostRounds = 32;
+
+std::optional<git::Id> head_of(const git::Heads& heads, const std::string& branch) {
+  const auto found = heads.find(branch);
+  return found != heads.end() ? std::optional(found->second) : std::nullopt;
+}
+
+void throw_if_stopped(const PassResult& result) {
+  if (!result.stop) return;
+  if (result.stop->cause == Stop::Cause::Rebind) throw UsageError(result.stop->message);
+  throw std::runtime_error(result.stop->message);
+}
+
+store::Health health_of(const ClusterSource* cluster) {
+  if (cluster == nullptr) return {store::HealthState::NotConfigured, "No cluster is set, so no gate opens."};
+  const ClusterHealth health = cluster->health();
+  if (health.healthy()) return {store::HealthState::Ok, "", wall_clock()};
+  return {store::HealthState::Failing, health.problem, health.last_contact};
+}
+
+}  // namespace
+
+Syncer::Syncer(SyncSettings settings, SyncInputs inputs)
+    : settings_(std::move(settings)),
+      inputs_(std::move(inputs)),
+      state_(settings_.state),
+      store_(state_.path() / store::file_name),
+      clone_(git::Repository::open_clone(state_.path() / "clone.git")),
+      recorder_(store_, clone_, settings_, cache_) {
+  if (!settings_.known_hosts.empty()) git::trust_host_keys(settings_.known_hosts, state_.path() / "ssh");
+}
+
+CycleResult Syncer::cycle(Fetch fetch) {
+  try {
+    clone_.upkeep();
+    CycleResult result = converge(fetch);
+    record_health(std::nullopt);
+    return result;
+  } catch (const store::Failure&) {
+    heads_.reset();
+    throw;
+  } catch (const std::exception& failure) {
+    heads_.reset();
+    if (!inputs_.stop.stop_requested()) record_health(failure.what());
+    throw;
+  }
+}
+
+CycleResult Syncer::converge(Fetch fetch) {
+  bool fresh = fetch == Fetch::Always || !heads_;
+  if (fresh) heads_ = fetch_heads();
+  if (at_rest()) return rest_->result;
+  rest_.reset();
+  int commits = 0;
+  for (int round = 0; round < kMostRounds; ++round) {
+    Decision decision = decide();
+    const std::optional<git::Id> tree = next_tree(clone_, decision.branch, decision.result.changes);
+    if (!tree && !decision.branch.needs_restoring()) {
+      CycleResult result = settle(std::move(decision));
+      result.commits = commits;
+      return result;
+    }
+    const Heads decided_on = *heads_;
+    if (!std::exchange(fresh, true)) heads_ = fetch_heads();
+    if (heads_ != decided_on) continue;
+    recorder_.branch_drift(decision.branch.drift);
+    if (!publish(decision.branch, tree ? commit_for(decision, *tree) : decision.branch.parent->id)) continue;
+    commits += tree ? 1 : 0;
+    fresh = false;
+  }
+  throw std::runtime_error(std::format("the output branch did not settle in {} passes", kMostRounds));
+}
+
+// The output comes first. The other way round, we could see another daemon's output of a newer source than ours.
+Syncer::Heads Syncer::fetch_heads() {
+  const std::string& branch = settings_.render.source_branch;
+  std::vector<std::string> wanted{settings_.output_branch};
+  if (!settings_.output) wanted.push_back(branch);
+  const git::Heads output = git::fetch(clone_, output_remote(), wanted, limits());
+  const auto source =
+      head_of(settings_.output ? git::fetch(clone_, settings_.source, {branch}, limits()) : output, branch);
+  if (!source)
+    throw git::Failure(std::format("{} has no branch {}; push it, or set --branch", settings_.source.url, branch));
+  Heads heads{*source, head_of(output, settings_.output_branch)};
+  if (branch == settings_.output_branch && heads.output == heads.source)
+    throw UsageError("the output branch is the source branch; name another --output-branch");
+  return heads;
+}
+
+Syncer::View Syncer::look() const {
+  static const auto nothing = std::make_shared<const Observation>();
+  if (inputs_.cluster == nullptr) return {nothing, std::nullopt};
+  // In this order: no object is seen before its cluster is identified.
+  auto observed = inputs_.cluster->snapshot();
+  return {std::move(observed), inputs_.cluster->cluster_uid(inputs_.cluster_patience)};
+}
+
+bool Syncer::at_rest() const {
+  if (!rest_ || rest_->heads != heads_ || rest_->view != look()) return false;
+  return !rest_->result.wake_at || wall_clock() < *rest_->result.wake_at;
+}
+
+Syncer::Decision Syncer::decide() {
+  Decision decision{locate_output(clone_, heads_->output, clone_.resolve(accepted_ref()), settings_.render.rebind)};
+  const std::optional<git::Commit>& base = decision.branch.base;
+  const CommitTree source(clone_, clone_.commit(heads_->source).tree);
+  const CommitTree output(clone_, base ? std::optional(base->tree) : std::nullopt);
+  refuse_pretence(output);
+  RenderSettings render = settings_.render;
+  do {
+    if (inputs_.stop.stop_requested()) throw std::runtime_error("stopped before the pass was done");
+    decision.view = look();
+    decision.now = clock_for(decision.branch, output);
+    render.cluster = decision.view.cluster;
+    decision.result = run_pass({.source = source,
+                                .source_commit = heads_->source,
+                                .output = &output,
+                                .output_commit = base ? base->id : "",
+                                .settings = render,
+                                .observed = *decision.view.observed,
+                                .now = decision.now,
+                                .cache = &cache_});
+    throw_if_stopped(decision.result);
+  } while (inputs_.cluster != nullptr &&
+           inputs_.cluster->follow(decision.result.types_in_use, inputs_.cluster_patience));
+  return decision;
+}
+
+// A made-up clock or view could take a real stack through its removal.
+void Syncer::refuse_pretence(const Tree& output) const {
+  if (!inputs_.fixed_now && !inputs_.observed_from_file) return;
+  const std::optional<Binding> binding = read_binding(output);
+  if (binding && binding->cluster)
+    throw UsageError("--now and --observed are refused: the output branch is bound to a cluster");
+}
+
+// Never earlier than our last commit, so that a daemon whose clock is behind undoes nothing.
+Time Syncer::clock_for(const OutputBranch& branch, const Tree& output) const {
+  const Time now = inputs_.fixed_now.value_or(wall_clock());
+  if (!branch.base || branch.base->author.time <= now || settings_.render.rebind) return now;
+  if (inputs_.cluster != nullptr && !inputs_.observed_from_file) {
+    // Until a branch is bound, its times may have come from --now, and those must not reach a cluster.
+    const std::optional<Binding> binding = read_binding(output);
+    if (!binding || !binding->cluster) return now;
+  }
+  log::warning("the clock is behind the output branch; using the branch's time",
+               {{"clock", format_time(now)}, {"branch", format_time(branch.base->author.time)}});
+  return branch.base->author.time;
+}
+
+git::Id Syncer::commit_for(const Decision& decision, const git::Id& tree) {
+  const OutputBranch& branch = decision.branch;
+  const CommitCause cause{heads_->source, branch.published, branch.foreign_edits};
+  return clone_.write_commit(tree, branch.parent ? std::optional(branch.parent->id) : std::nullopt,
+                             {settings_.author_name, settings_.author_email, decision.now},
+                             compose_message(decision.result.events, cause));
+}
+
+// False after a lost race, with the heads fetched again.
+bool Syncer::publish(const OutputBranch& branch, const git::Id& commit) {
+  for (const store::Drift& drift : branch.drift)
+    log::warning("repairing the output branch", {{"commit", drift.subject}, {"drift", drift.detail}});
+  const git::PushResult pushed =
+      git::push(clone_, output_remote(), {settings_.output_branch, branch.remote, commit}, limits());
+  if (pushed.outcome == git::PushResult::Outcome::Done) {
+    clone_.set_reference(accepted_ref(), commit);
+    heads_->output = commit;
+    log::info("published",
+              {{"commit", commit}, {"source", heads_->source}, {"subject", clone_.commit(commit).subject}});
+    return true;
+  }
+  heads_ = fetch_heads();
+  if (pushed.outcome == git::PushResult::Outcome::Rejected && heads_->output == branch.remote)
+    throw git::Failure(std::format("the remote refused the push to {}: {}", settings_.output_branch, pushed.reason));
+  log::info("the output branch moved; deciding again");
+  return false;
+}
+
+CycleResult Syncer::settle(Decision decision) {
+  const git::Id output = decision.branch.published ? decision.branch.published->id : "";
+  if (heads_->output) clone_.set_reference(accepted_ref(), *heads_->output);
+  recorder_.source_commits(heads_->source, inputs_.stop);
+  if (!output.empty()) recorder_.output_commits(output);
+  recorder_.branch_drift({});
+  recorder_.status(decision.result, heads_->source, output);
+  // Consent to one change is no consent to the next.
+  if (inputs_.cluster == nullptr || decision.view.cluster) settings_.render.rebind = false;
+  const bool refused = decision.result.refused();
+  rest_ = Rest{*heads_,
+               decision.view,
+               {.source_commit = heads_->source,
+                .output_commit = output,
+                .diagnostics = std::move(decision.result.diagnostics),
+                .holds = std::move(decision.result.holds),
+                .refused = refused,
+                .wake_at = decision.result.wake_at}};
+  return rest_->result;
+}
+
+void Syncer::record_health(const std::optional<std::string>& failure) {
+  if (failure) {
+    recorder_.git_health({store::HealthState::Failing, *failure, last_success_});
+  } else {
+    last_success_ = wall_clock();
+    recorder_.git_health({store::HealthState::Ok, "", last_success_});
+  }
+  recorder_.cluster_health(health_of(inputs_.cluster));
+}
+
+// One for each repository and branch: pointing the daemon elsewhere must not look like a deleted branch.
+std::string Syncer::accepted_ref() const {
+  return "refs/accepted/" + git::blob_id(output_remote().url + "\n" + settings_.output_branch);
+}
+
+}  // namespace stackvend

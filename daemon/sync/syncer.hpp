@@ -1,0 +1,102 @@
+#pragma once
+
+#include <memory>
+#include <stop_token>
+
+#include "daemon/settings.hpp"
+#include "daemon/sync/output_branch.hpp"
+#include "daemon/sync/recorder.hpp"
+#include "daemon/sync/state_directory.hpp"
+
+namespace stackvend {
+
+class ClusterSource;
+
+struct SyncInputs {
+  ClusterSource* cluster = nullptr;
+  std::chrono::milliseconds cluster_patience = std::chrono::seconds(5);
+  std::optional<Time> fixed_now;
+  bool observed_from_file = false;
+  std::stop_token stop;
+};
+
+struct CycleResult {
+  git::Id source_commit;
+  git::Id output_commit;  // empty while nothing is published
+  int commits = 0;        // how many this cycle pushed
+  Diagnostics diagnostics;
+  std::vector<std::string> holds;
+  bool refused = false;
+  std::optional<Time> wake_at;
+};
+
+enum class Fetch {
+  Always,
+  BeforePublishing,  // a change of status alone then costs the Git host nothing
+};
+
+// Owns the state directory, and takes the output branch to where the source, the cluster and the clock want it.
+class Syncer {
+ public:
+  Syncer(SyncSettings settings, SyncInputs inputs);
+
+  // Passes and pushes until a pass changes nothing. A failure is recorded in the store and thrown; UsageError means
+  // that trying again will not help.
+  CycleResult cycle(Fetch fetch);
+
+  const store::Store& store() const { return store_; }
+  bool state_intact() const { return state_.intact(); }
+
+ private:
+  struct Heads {
+    git::Id source;
+    std::optional<git::Id> output;
+    bool operator==(const Heads&) const = default;
+  };
+  struct View {
+    std::shared_ptr<const Observation> observed;
+    std::optional<std::string> cluster;
+    bool operator==(const View&) const = default;
+  };
+  struct Decision {
+    OutputBranch branch;
+    View view;
+    Time now;
+    PassResult result;
+  };
+  // The inputs of the last pass that changed nothing.
+  struct Rest {
+    Heads heads;
+    View view;
+    CycleResult result;
+  };
+
+  CycleResult converge(Fetch fetch);
+  Heads fetch_heads();
+  View look() const;
+  bool at_rest() const;
+  Decision decide();
+  void refuse_pretence(const Tree& output) const;
+  Time clock_for(const OutputBranch& branch, const Tree& output) const;
+  git::Id commit_for(const Decision& decision, const git::Id& tree);
+  bool publish(const OutputBranch& branch, const git::Id& commit);
+  CycleResult settle(Decision decision);
+  void record_health(const std::optional<std::string>& failure);
+
+  const git::Remote& output_remote() const { return settings_.output ? *settings_.output : settings_.source; }
+  git::Limits limits() const { return {settings_.git_deadline, inputs_.stop}; }
+  std::string accepted_ref() const;
+
+  SyncSettings settings_;
+  SyncInputs inputs_;
+  StateDirectory state_;
+  store::Store store_;
+  git::Repository clone_;
+  Cache cache_;
+  Recorder recorder_;
+  std::optional<Heads> heads_;
+  std::optional<Rest> rest_;
+  std::optional<Time> last_success_;
+};
+
+}  // namespace stackvend
