@@ -83,6 +83,9 @@ CycleResult Syncer::converge(Fetch fetch) {
     if (!publish(decision.branch, tree ? commit_for(decision, *tree) : decision.branch.parent->id)) continue;
     commits += tree ? 1 : 0;
     fresh = false;
+    record(decision.result, last_of_ours(clone_, *heads_->output)->id);
+    // A fleet that is coming up gives each pass something new, and that is no fault.
+    if (look() != decision.view) round = 0;
   }
   throw std::runtime_error(std::format("the output branch did not settle in {} passes", kMostRounds));
 }
@@ -192,13 +195,17 @@ bool Syncer::publish(const OutputBranch& branch, const git::Id& commit) {
   return false;
 }
 
-CycleResult Syncer::settle(Decision decision) {
-  const git::Id output = decision.branch.published ? decision.branch.published->id : "";
-  if (heads_->output) clone_.set_reference(accepted_ref(), *heads_->output);
+void Syncer::record(const PassResult& result, const git::Id& output) {
   recorder_.source_commits(heads_->source, inputs_.stop);
   if (!output.empty()) recorder_.output_commits(output);
   recorder_.branch_drift({});
-  recorder_.status(decision.result, heads_->source, output);
+  recorder_.status(result, heads_->source, output);
+}
+
+CycleResult Syncer::settle(Decision decision) {
+  const git::Id output = decision.branch.published ? decision.branch.published->id : "";
+  if (heads_->output) clone_.set_reference(accepted_ref(), *heads_->output);
+  record(decision.result, output);
   // Consent to one change is no consent to the next.
   if (inputs_.cluster == nullptr || decision.view.cluster) settings_.render.rebind = false;
   const bool refused = decision.result.refused();

@@ -80,6 +80,7 @@ class Syncer {
   Time clock_for(const OutputBranch& branch, const Tree& output) const;
   git::Id commit_for(const Decision& decision, const git::Id& tree);
   bool publish(const OutputBranch& branch, const git::Id& commit);
+  void record(const PassResult& result, const git::Id& output);
   CycleResult settle(Decision decision);
   void record_health(const std::optional<std::string>& failure);
 
