@@ -11,8 +11,8 @@ namespace {
 
 std::optional<char> hex_byte(std::string_view digits) {
   unsigned char byte = 0;
-  const char* end = digits.data() + digits.size();
-  if (digits.size() != 2 || std::from_chars(digits.data(), end, byte, 16).ptr != end) return std::nullopt;
+  const char* end = std::from_chars(digits.data(), digits.data() + digits.size(), byte, 16).ptr;
+  if (end - digits.data() != 2) return std::nullopt;
   return static_cast<char>(byte);
 }
 
