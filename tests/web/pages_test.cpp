@@ -96,6 +96,12 @@ TEST_CASE_METHOD(Fixture, "a request's page gives the place of an error, the gat
   CHECK(get("/requests/vending/GrafanaCloudStackRequest/two").status == 404);
 }
 
+TEST_CASE_METHOD(Fixture, "a commit of many requests names three and counts the rest") {
+  store.record_source_commits(
+      std::vector<store::SourceCommit>{{.id = "a", .added = {stack("a"), stack("b"), stack("c"), stack("d")}}}, noon);
+  CHECK_THAT(get("/").body, ContainsSubstring(">c</a> and 1 more"));
+}
+
 TEST_CASE_METHOD(Fixture, "assets come from the binary, with their types") {
   CHECK(get("/assets/style.css").content_type.starts_with("text/css"));
   CHECK(get("/assets/refresh.js").content_type.starts_with("text/javascript"));

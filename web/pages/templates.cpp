@@ -12,7 +12,6 @@ namespace {
 struct Templates {
   Templates() {
     environment.set_html_autoescape(true);
-    environment.set_trim_blocks(true);
     environment.set_search_included_templates_in_files(false);
     environment.set_include_callback([this](const auto& /*folder*/, const std::string& name) {
       return environment.parse(embedded::web_templates().at(name));
