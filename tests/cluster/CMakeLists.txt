@@ -1,0 +1,1 @@
+stackvend_tests(cluster_tests stackvend_daemon)

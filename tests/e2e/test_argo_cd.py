@@ -1,0 +1,59 @@
+"""The whole path: a push, the daemon, Argo CD and the API server. Only the provider's status is played."""
+
+import time
+
+from harness import fleet, git, wait_for
+from harness.provider import CANARY, play
+
+
+def test_a_pushed_request_becomes_ready_and_then_everything_rests(stackvend, repo, lab, argo, namespace, tmp_path):
+    repo.push(fleet.policy())
+    daemon = stackvend.serve(repo, "--kubeconfig", lab.kubeconfig(tmp_path / "kubeconfig"), "--poll", "1s")
+    repo.push(fleet.stack("orders", namespace))
+    daemon.wait_for(repo.manifests, "the first children")
+    assert len(repo.manifests()) == 8
+    assert daemon.wait_for(lambda: daemon.request("orders"), "its status")["phase"] == "Progressing"
+    argo.install(repo, namespace)
+
+    def status() -> dict:
+        return argo.application(f"{namespace}.orders").get("status", {})
+
+    def settled() -> bool:
+        play(lab.kube, repo.manifests().values())
+        now = status()
+        return (
+            daemon.request("orders")["phase"] == "Ready"
+            and (now["sync"]["status"], now["sync"]["revision"]) == ("Synced", repo.head())
+            and now["operationState"]["phase"] == "Succeeded"
+        )
+
+    wait_for(settled, "Ready and Synced", 300, lambda: (daemon.request("orders"), status(), lab.logs()), every=1)
+    manifests = list(repo.manifests().values())
+    assert len(manifests) == 19
+    assert not any(each["differsAt"] for each in daemon.request("orders")["children"])
+
+    # The provider rewrites some external names. That must start no fight.
+    folder = next(each for each in manifests if each["kind"] == "Folder")
+    lab.kube.patch(folder, {"metadata": {"annotations": {"crossplane.io/external-name": "1:rewritten"}}})
+
+    def activity() -> tuple:
+        versions = [lab.kube.get(each)["metadata"]["resourceVersion"] for each in manifests]
+        return repo.head(), status()["operationState"]["startedAt"], versions
+
+    before, compared_at = activity(), set()
+    wait_for(lambda: compared_at.add(status()["reconciledAt"]) or len(compared_at) > 3, "3 more comparisons", 120)
+    time.sleep(2)
+    assert activity() == before
+    assert status()["sync"]["status"] == "Synced"
+    assert daemon.request("orders")["phase"] == "Ready"
+
+    stored = b"".join(path.read_bytes() for path in stackvend.state.glob("*") if path.is_file())
+    assert stored
+    for place in (daemon.log(), str(daemon.status()), git(repo.bare, "log", "-p", "rendered"), str(stored)):
+        assert CANARY not in place
+
+    # An accident on the output branch takes the Application away, and no object with it.
+    daemon.stop()
+    repo.push({f"manifests/{namespace}/orders": None}, branch="rendered")
+    wait_for(lambda: not status(), "the Application to go", 120, lab.logs, every=1)
+    assert not any("deletionTimestamp" in lab.kube.get(each)["metadata"] for each in manifests)
