@@ -80,7 +80,7 @@ struct ObservedObject {
   std::vector<std::string> finalizers;
   Condition ready;
   Condition synced;
-  Condition async;  // the worse of AsyncOperation and LastAsyncOperation
+  Condition async;                                  // the worse of AsyncOperation and LastAsyncOperation
   std::vector<std::pair<Fact, std::string>> facts;  // empty strings are left out
   std::vector<std::uint32_t> fingerprint;           // of `spec`; see fingerprint.hpp
 

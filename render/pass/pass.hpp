@@ -85,8 +85,8 @@ struct Stop {
 };
 
 struct PassResult {
-  std::optional<Stop> stop;  // when set, all else is empty
-  Changes changes;           // to `output`, under manifests/ and ledger/ only; empty when nothing changes
+  std::optional<Stop> stop;             // when set, all else is empty
+  Changes changes;                      // to `output`, under manifests/ and ledger/ only; empty when nothing changes
   std::vector<RequestStatus> requests;  // sorted by identity
   Diagnostics diagnostics;              // all of them, each request's too, sorted by place
   std::vector<std::string> holds;       // what holds the whole output or all removals, and why

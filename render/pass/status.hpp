@@ -29,7 +29,7 @@ struct ChildStatus {
   std::string gate;  // what it waits behind; empty for a child that never waits
   ChildState state = ChildState::Published;
   ChildHealth health = ChildHealth::Unknown;
-  std::string detail;  // what it waits for, or the condition that fails
+  std::string detail;                     // what it waits for, or the condition that fails
   std::optional<std::string> differs_at;  // the first rendered field that the live object lacks
   bool out_of_sync = false;               // Synced=False
 };

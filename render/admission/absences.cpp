@@ -1,0 +1,109 @@
+#include "render/admission/absences.hpp"
+
+#include <format>
+
+#include "render/admission/rules.hpp"
+#include "render/base/text.hpp"
+
+namespace stackvend {
+namespace {
+
+std::string folder_of(const std::string& path) { return path.substr(0, path.find('/', path.find('/') + 1)); }
+
+// A removed stack whose slug turns up in another namespace has been moved by mistake, or to take it over.
+std::optional<Diagnostic> moved_stack(const Record& record,
+                                      const std::multimap<std::string, const Candidate*>& new_stacks) {
+  const auto found = new_stacks.find(record.id.name);
+  if (record.id.kind != kStackKind || record.decommission.removing() || found == new_stacks.end()) return std::nullopt;
+  return Diagnostic{
+      .where = found->second->document->root.locate("metadata.namespace"),
+      .code = "Immutable",
+      .field = "metadata.namespace",
+      .message = "the stack " + record.id.name + " was accepted in the namespace " + record.id.namespace_,
+      .remedy =
+          "Put the namespace back. To move a stack, remove its request, wait until it is Orphaned, then add it again."};
+}
+
+Absence explain(const Record& record, const Intake& intake,
+                const std::multimap<std::string, const Candidate*>& new_stacks) {
+  const Absence removed{&record};
+  if (record.decommission.removed()) return removed;
+  const bool started = record.decommission.removing();
+  std::optional<Diagnostic> namesake;
+  for (const Identity& id : {record.id, record.parent.value_or(record.id)})
+    for (auto [mention, end] = intake.mentions.equal_range(id.name); mention != end; ++mention) {
+      if (mention->second.kind.empty() || mention->second.kind == id.kind)
+        return {&record, Whereabouts::Refused, mention->second.cause};
+      namesake = mention->second.cause;
+    }
+  if (started) return removed;
+  if (auto moved = moved_stack(record, new_stacks)) return {&record, Whereabouts::Refused, std::move(moved)};
+  if (const auto own = intake.unreadable.find(folder_of(record.path)); own != intake.unreadable.end())
+    return {&record, Whereabouts::Refused, own->second};
+  if (namesake) return {&record, Whereabouts::Missing, namesake};
+  if (!intake.unreadable.empty()) return {&record, Whereabouts::Missing, intake.unreadable.begin()->second};
+  return removed;
+}
+
+bool starts_removal(const Absence& absence) {
+  const Decommission& state = absence.record->decommission;
+  return absence.whereabouts == Whereabouts::Removed && !state.removing() && !state.removed();
+}
+
+// Many removals at once are more likely an accident than a decision. The dependants of the held stacks wait too, as
+// removing a check or a schedule deletes it.
+void apply_removal_limit(Absences& absences, std::size_t limit) {
+  std::set<Identity> stacks;
+  for (const auto& [id, absence] : absences.requests)
+    if (id.kind == kStackKind && starts_removal(absence)) stacks.insert(id);
+  if (stacks.size() <= limit) return;
+
+  const Diagnostic cause{
+      .where = {"platform"},
+      .code = "RemovalLimit",
+      .field = "spec.removalLimit",
+      .message = std::format("{} stacks are removed at once, and the limit is {}", stacks.size(), limit),
+      .remedy = "Bring the requests back, or have the platform team raise removalLimit."};
+  std::set<Identity> held = stacks;
+  for (const Identity& id : stacks)
+    if (const auto& parent = absences.requests.at(id).record->parent) held.insert(*parent);
+  for (auto& [id, absence] : absences.requests)
+    if (starts_removal(absence) &&
+        (held.contains(id) || held.contains({std::string(kStackKind), id.namespace_, absence.record->stack})))
+      absence = {absence.record, Whereabouts::Missing, cause};
+}
+
+std::vector<std::string> describe_holds(const Absences& absences) {
+  std::map<Diagnostic, std::vector<std::string>> by_cause;
+  for (const auto& [id, absence] : absences.requests)
+    if (absence.whereabouts == Whereabouts::Missing) by_cause[*absence.cause].push_back(id.name);
+  std::vector<std::string> holds;
+  holds.reserve(by_cause.size());
+  for (const auto& [cause, names] : by_cause)
+    holds.push_back("The removal of " + join_some(names) + " is held: " + to_string(cause));
+  return holds;
+}
+
+}  // namespace
+
+Absences explain_absences(const Intake& intake, const Ledger& ledger, const Policy& policy) {
+  std::multimap<std::string, const Candidate*> new_stacks;
+  for (const auto& [id, candidate] : intake.candidates)
+    if (id.kind == kStackKind && !candidate.record) new_stacks.emplace(id.name, &candidate);
+
+  Absences absences;
+  for (const auto& [id, record] : ledger.records)
+    if (!intake.candidates.contains(id)) absences.requests.emplace(id, explain(*record, intake, new_stacks));
+  if (policy.usable()) {
+    apply_removal_limit(absences, removal_limit(policy));
+    absences.holds = describe_holds(absences);
+    return absences;
+  }
+  for (auto& [id, absence] : absences.requests)
+    if (starts_removal(absence)) absence = {absence.record, Whereabouts::Missing, policy.diagnostics().front()};
+  absences.holds = {"The output is held as it is, apart from disarming, until the policy can be read: " +
+                    to_string(policy.diagnostics().front())};
+  return absences;
+}
+
+}  // namespace stackvend

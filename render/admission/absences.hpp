@@ -1,0 +1,27 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "render/admission/intake.hpp"
+#include "render/lifecycle/stages.hpp"
+
+namespace stackvend {
+
+// Why a request that the ledger knows is not among the candidates.
+struct Absence {
+  const Record* record = nullptr;
+  Whereabouts whereabouts = Whereabouts::Removed;
+  std::optional<Diagnostic> cause;  // unless it is Removed
+};
+
+struct Absences {
+  std::map<Identity, Absence> requests;
+  std::vector<std::string> holds;
+};
+
+Absences explain_absences(const Intake& intake, const Ledger& ledger, const Policy& policy);
+
+}  // namespace stackvend

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "render/admission/candidate.hpp"
+#include "render/ledger/ledger.hpp"
+#include "render/source/source.hpp"
+
+namespace stackvend {
+
+// A name that a refused document bears. A typo is no removal, so a request of that name is held.
+struct Mention {
+  std::string kind;  // empty if the document's kind is none of ours
+  Diagnostic cause;
+};
+
+struct Intake {
+  std::map<Identity, Candidate> candidates;
+  Diagnostics unplaced;  // errors of files and documents that belong to no candidate
+  std::multimap<std::string, Mention> mentions;
+  // By directory, the first fault that could hide a request. While there is one, no removal starts.
+  std::map<std::string, Diagnostic> unreadable;
+
+  void mention(const Document& document, const std::string& kind, const Diagnostics& errors);
+};
+
+// Validates every document against its schema, and leaves one candidate for each identity.
+Intake take_in(const Source& source, const Ledger& ledger, const Policy& policy, const RenderSettings& settings);
+
+// What a document says that it is, valid or not.
+Identity identity_of(const Node& document, const RenderSettings& settings);
+// The whole document of a kind: apiVersion, kind, metadata and spec.
+Field document_schema(const Kind& kind, const std::string& api_group);
+
+}  // namespace stackvend

@@ -1,0 +1,26 @@
+#include "render/base/diagnostic.hpp"
+
+#include <algorithm>
+
+namespace stackvend {
+
+bool has_errors(const Diagnostics& diagnostics) {
+  return std::ranges::any_of(diagnostics, [](const Diagnostic& d) { return d.severity == Severity::Error; });
+}
+
+std::string to_string(const Location& location) {
+  return location.file + ":" + std::to_string(std::max(location.line, 1)) + ":" +
+         std::to_string(std::max(location.column, 1));
+}
+
+std::string to_string(const Diagnostic& diagnostic) {
+  std::string line = to_string(diagnostic.where) + ": ";
+  if (diagnostic.severity == Severity::Warning) line += "warning: ";
+  if (!diagnostic.field.empty()) line += diagnostic.field + ": ";
+  line += diagnostic.message + ".";
+  if (!diagnostic.remedy.empty()) line += " " + diagnostic.remedy;
+  for (const Related& related : diagnostic.related) line += " (" + to_string(related.where) + ": " + related.note + ")";
+  return line + " [" + diagnostic.code + "]";
+}
+
+}  // namespace stackvend

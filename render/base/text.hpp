@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace stackvend {
+
+// Decodes the code point at `at` and moves past it. On invalid UTF-8, moves one byte and returns nothing.
+std::optional<char32_t> next_code_point(std::string_view text, std::size_t& at);
+void append_utf8(std::string& text, char32_t code_point);
+bool is_valid_utf8(std::string_view text);
+std::size_t count_code_points(std::string_view text);
+
+bool is_blank(std::string_view text);
+std::string lower_case(std::string_view text);
+std::vector<std::string> split(std::string_view text, char separator);
+std::string join(const std::vector<std::string>& parts, std::string_view separator);
+// "a, b, c and 4 more"
+std::string join_some(const std::vector<std::string>& parts, std::size_t most = 3);
+// Request text for a message: in quotes, on one line, escaped and cut short.
+std::string in_quotes(std::string_view text);
+
+// The candidate that `word` most likely misspells, if any is close.
+std::optional<std::string> nearest(std::string_view word, const std::vector<std::string>& candidates);
+// RE2 syntax, unanchored. `pattern` is ours, never a request's.
+bool matches(std::string_view text, const std::string& pattern);
+// `*` and `?` stay within one path segment; `**` crosses them.
+bool matches_glob(std::string_view path, std::string_view glob);
+// Decimal digits only, above zero, within 64 bits.
+std::optional<std::int64_t> positive_integer(std::string_view text);
+
+// A name longer than `most` is cut, and ends in a hash of the whole.
+std::string shortened(const std::string& name, std::size_t most);
+
+}  // namespace stackvend

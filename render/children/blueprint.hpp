@@ -1,0 +1,148 @@
+#pragma once
+
+#include <functional>
+#include <initializer_list>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "render/base/time.hpp"
+#include "render/ledger/record.hpp"
+#include "render/observe/observation.hpp"
+#include "render/schema/findings.hpp"
+
+namespace stackvend {
+
+// Gates are one-way: closing one never withdraws a child.
+struct Gate {
+  // What a closed gate does to a child that is already published.
+  enum class Closed { KeepsFollowing, Holds };
+
+  std::string name;                    // empty for the gate that is always open
+  std::optional<std::string> blocker;  // what it waits for, to follow "waiting for "; none when it is open
+  Closed closed = Closed::KeepsFollowing;
+
+  // While closed, a child that is published or observed is still rendered with current values.
+  static Gate following(std::string name, bool open, std::string blocker);
+  // While closed, a published child keeps its last manifest. For values that a child cannot be rendered without.
+  static Gate holding(std::string name, bool open, std::string blocker);
+
+  bool open() const { return !blocker; }
+  Gate as_holding() const { return {name, blocker, Closed::Holds}; }
+};
+
+// Open when both are. It has the name of the second, and the blocker of the first that is closed.
+Gate operator&&(const Gate& first, const Gate& second);
+
+struct Child {
+  std::string logical_name;
+  const ResourceType* type = nullptr;
+  std::string name;
+  std::optional<std::string> external_name;
+  Wave wave = Wave::Content;
+  Deletion deletion = Deletion::Never;
+  std::string secret;              // the Secret that it writes, which nobody else may
+  std::string store_path;          // the secret-store document that it writes, likewise
+  bool shares_store_path = false;  // the path is claimed by its stack instead
+  bool observe_only = false;       // it makes nothing, so it leaves nothing behind
+  bool may_be_unsynced = false;    // Synced=False is no failure of the request
+};
+
+// What a dependant knows of its stack in this pass.
+struct StackState {
+  Gate gate;  // open while the stack is accepted, Ready and not armed
+  std::optional<std::string> id;
+  std::string output_path;
+};
+
+// What stackvend knows of a request that renders some object.
+struct Owner {
+  Identity request;
+  std::string stack;  // the slug that it is or depends on
+};
+
+// All that a request may look at besides its own spec and the policy.
+struct Surroundings {
+  const Identity& id;
+  const Record* record = nullptr;  // as last published
+  const Observation& observed;
+  Time now;
+  StackState stack;
+  std::function<std::optional<Owner>(const ObjectKey&)> owner_of;
+  std::size_t siblings = 0;  // other requests of this kind on the same stack
+};
+
+// A request draws its children on this. It is drawn twice in a pass: first with nothing observed and no manifest
+// built, to learn what it claims, and then for real. So it must name every child that it wants, whatever the gates.
+class Blueprint {
+ public:
+  enum class Purpose { Claims, Manifests };
+
+  struct Wanted {
+    Child child;
+    Gate gate;
+    std::optional<Json> spec;  // none if it is withheld or held
+  };
+  // Keeps the request from being Ready, whatever its children say.
+  struct Obstacle {
+    bool is_failure = false;
+    std::string reason;
+    std::string message;
+  };
+  struct Drawing {
+    std::vector<Wanted> wanted;
+    std::set<std::string> claims;
+    Memory memory;
+    Json details = Json::object();
+    std::vector<Obstacle> obstacles;
+    std::optional<Time> wake_at;
+  };
+
+  Blueprint(const Surroundings& surroundings, Findings& findings, Purpose purpose)
+      : surroundings_(surroundings), findings_(findings), purpose_(purpose) {}
+
+  const Surroundings& surroundings() const { return surroundings_; }
+  // An error here refuses the request, for what only an observation can show.
+  Findings& findings() { return findings_; }
+
+  // `spec` is called only if the child is rendered in this pass.
+  void want(const Child& child, const Gate& gate, const std::function<Json()>& spec);
+  // Something outside the cluster that may have one owner only, in words: `team "x" on stack y`.
+  void claim(std::string what) { drawing_.claims.insert(std::move(what)); }
+
+  Sighting look(const Child& child) const;
+  bool published(const Child& child) const;
+  // The child, rendered earlier in this drawing, is live as rendered, and Ready and Synced at that generation.
+  bool current(const Child& child) const;
+  // A following gate that is open while all of these are Ready.
+  Gate when_ready(std::string name, std::initializer_list<const Child*> children) const;
+
+  // Memory lasts only while each pass sets it again.
+  void remember(const std::string& key, std::string value) { drawing_.memory[key] = std::move(value); }
+  std::optional<std::string> recall(const std::string& key) const;
+  // The observed value, or else the ledger's, or else one recovered from another object. Remembers the result.
+  std::optional<std::string> known(const std::string& key, std::optional<std::string> observed,
+                                   std::optional<std::string> recovered = std::nullopt);
+
+  // The kind's own status fields.
+  Json& details() { return drawing_.details; }
+  void not_ready(Obstacle obstacle) { drawing_.obstacles.push_back(std::move(obstacle)); }
+  void wake_at(Time time) { drawing_.wake_at = std::min(time, drawing_.wake_at.value_or(time)); }
+
+  Drawing take() { return std::move(drawing_); }
+
+ private:
+  const Surroundings& surroundings_;
+  Findings& findings_;
+  Purpose purpose_;
+  Drawing drawing_;
+};
+
+inline std::string secret_claim(const std::string& in_namespace, const std::string& name) {
+  return "Secret " + in_namespace + "/" + name;
+}
+inline constexpr std::string_view kStoreDocument = "secret-store document ";
+inline std::string store_claim(const std::string& path) { return std::string(kStoreDocument) + path; }
+
+}  // namespace stackvend

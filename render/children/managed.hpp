@@ -1,0 +1,35 @@
+#pragma once
+
+#include <string>
+
+#include "render/base/json.hpp"
+
+// The `spec` of the provider's managed resources.
+namespace stackvend {
+
+enum class Management {
+  Keep,     // create and update, never delete
+  Observe,  // read only
+  All,      // delete too: "*"
+  Own,      // delete too, with each action spelt out
+};
+
+// Whether the platform keeps putting a value back, or only sets it once.
+enum class Reconcile { Enforced, CreateOnly };
+
+Json management_policies(Management management, bool has_init_provider = false);
+
+// `init_provider` is left out when null.
+Json managed(const std::string& provider_config, Json for_provider, Management management = Management::Keep,
+             Json init_provider = nullptr);
+
+// As `managed`, with the members of `by_mode` under forProvider or initProvider.
+Json managed_by_mode(const std::string& provider_config, Json for_provider, Reconcile mode, Json by_mode);
+
+// `spec` with the Secret that the provider writes its connection details to.
+Json writing_to(const std::string& secret, Json spec);
+
+// The provider wants many a single block as a list of one.
+inline Json one(Json element) { return Json::array({std::move(element)}); }
+
+}  // namespace stackvend

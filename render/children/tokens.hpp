@@ -1,0 +1,61 @@
+#pragma once
+
+#include <chrono>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "render/children/blueprint.hpp"
+#include "render/policy/policy.hpp"
+
+// Access policies and rotating tokens, within the platform's limits on them.
+namespace stackvend {
+
+struct TokenLifetime {
+  std::chrono::seconds lifetime{};
+  std::chrono::seconds window{};  // how long before its expiry the token is due for rotation
+
+  static TokenLifetime under(std::chrono::seconds ceiling);
+};
+
+struct NetworkProfile {
+  std::vector<std::string> allowed_subnets;  // empty means no restriction
+};
+
+const Section<TokenLifetime>& token_lifetime_section();
+const Section<NetworkProfile>& network_profile_section();
+
+// Refuses the request if the policy sets no ceiling.
+TokenLifetime token_lifetime(const Policy& policy, Findings& findings);
+
+struct AccessPolicyFields {
+  std::string name;
+  std::string display_name;
+  std::string region;
+  std::vector<std::string> scopes;
+  Json realm;  // its one element
+  NetworkProfile network;
+};
+// forProvider of an AccessPolicy.
+Json access_policy(const AccessPolicyFields& fields);
+
+struct PolicyTokenFields {
+  std::string policy_id;
+  std::string display_name;
+  std::string name_prefix;
+  std::string region;
+  TokenLifetime lifetime;
+};
+// forProvider of an AccessPolicyRotatingToken.
+Json policy_token(const PolicyTokenFields& fields);
+
+// The template of the document that publishes a policy token with the stack that it is for.
+std::string policy_token_document(const std::string& slug, const std::string& region, const std::string& policy_name);
+
+enum class CredentialHealth { Healthy, Unknown, Unhealthy };
+
+// Keeps the request from being Ready unless every token is observed and Synced.
+CredentialHealth require_healthy(Blueprint& out, const std::vector<const Child*>& tokens);
+std::string_view to_string(CredentialHealth health);
+
+}  // namespace stackvend

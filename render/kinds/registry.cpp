@@ -1,0 +1,22 @@
+#include <algorithm>
+
+#include "render/kinds/kind.hpp"
+
+namespace stackvend {
+
+// Each is defined in the kind's own unit.
+Kind stack_kind();
+
+const std::vector<Kind>& kinds() {
+  static const std::vector<Kind> all = {
+      stack_kind(),
+  };
+  return all;
+}
+
+const Kind* find_kind(std::string_view name) {
+  const auto found = std::ranges::find(kinds(), name, &Kind::name);
+  return found == kinds().end() ? nullptr : &*found;
+}
+
+}  // namespace stackvend

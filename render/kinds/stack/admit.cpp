@@ -1,0 +1,158 @@
+#include <algorithm>
+
+#include "render/base/text.hpp"
+#include "render/kinds/stack/stack.hpp"
+
+namespace stackvend {
+namespace {
+
+void require_listed(const std::string& value, const std::vector<std::string>& allowed, const std::string& field,
+                    const std::string& by, Findings& findings) {
+  if (std::ranges::find(allowed, value) == allowed.end())
+    findings.error("NotAllowedByPolicy", field, in_quotes(value) + " is not allowed by " + by,
+                   choose_from(value, allowed));
+}
+
+void select_organization(Stack& stack, const Admission& in) {
+  const auto usages = in.policy.value(allowed_usages_section(), in.findings, "spec.usage");
+  if (!in.findings.failed_at("spec.usage"))
+    require_listed(stack.usage, usages.value_or(std::vector<std::string>{"development", "production"}), "spec.usage",
+                   "the policy's allowedUsages", in.findings);
+  const auto organization =
+      in.policy.required_entry(organization_section(), stack.organization, in.findings, "spec.organization");
+  if (!organization) return;
+  stack.organization_provider = organization->provider_config;
+  const std::string by = "organization " + stack.organization;
+  require_listed(stack.region, organization->allowed_regions, "spec.region", by, in.findings);
+  if (!in.findings.failed_at("spec.usage"))
+    require_listed(stack.usage, organization->allowed_usages, "spec.usage", by, in.findings);
+}
+
+void select_network(Stack& stack, const Admission& in) {
+  const auto network = in.policy.entry(network_profile_section(), stack.profile, in.findings, "spec.profile");
+  stack.network = network.value_or(NetworkProfile());
+  if (!network && !in.findings.failed_at("spec.profile") &&
+      !in.policy.contents(network_profile_section()).entries.empty())
+    in.findings.warn("TokensUnrestricted", "spec.profile",
+                     "no entry of tokenUseNetworkProfiles is named " + in_quotes(stack.profile) +
+                         ", so this stack's tokens work from anywhere",
+                     "If that is meant, the platform team can add an entry without allowedSubnets.");
+}
+
+void select_profiles(Stack& stack, const Admission& in) {
+  if (stack.sso_mode != SsoMode::Disabled)
+    stack.sso = in.policy.required_entry(sso_section(), stack.sso_profile, in.findings, "spec.sso.profile");
+  if (stack.sso && stack.sso->settings.is_null() && stack.sso_mode != SsoMode::ObserveOnly)
+    in.findings.error("InvalidPolicy", "spec.sso.profile", "this profile has no settings to write",
+                      "Use the mode observeOnly, or ask the platform team to complete the profile.");
+  if (stack.incident)
+    stack.relay = in.policy.required_entry(incident_section(), stack.incident->profile, in.findings,
+                                           "spec.incidentIntegration.profile");
+  if (stack.retention_class)
+    stack.retention =
+        in.policy.required_entry(retention_section(), *stack.retention_class, in.findings, "spec.retention.class");
+  if (stack.expiry)
+    stack.expiry_policy = in.policy.required_entry(expiry_section(), stack.usage, in.findings, "spec.expiry");
+  stack.slo = in.policy.entry(golden_slo_section(), stack.usage, in.findings, "spec.usage");
+}
+
+void check_report(const Stack& stack, Findings& findings) {
+  if (!stack.report) return;
+  if (stack.report->recipients.empty())
+    findings.error("IncompleteReport", "spec.monthlyReport.recipients", "an enabled report needs a recipient",
+                   "Add one, or switch the report off.");
+  if (stack.report->reply_to.empty())
+    findings.error("IncompleteReport", "spec.monthlyReport.replyTo", "an enabled report needs an address for replies",
+                   "Add one, or switch the report off.");
+  if (!stack.baseline)
+    findings.error("NeedsBaseline", "spec.monthlyReport.enabled",
+                   "the report mails the billing dashboard, which is switched off",
+                   "Switch baselineDashboards on, or the report off.");
+}
+
+void check_expiry(const Stack& stack, Findings& findings) {
+  if (stack.expiry && !stack.incident)
+    findings.error("NeedsIncidentIntegration", "spec.expiry",
+                   "the expiry warning is sent through the incident integration, which is off",
+                   "Switch incidentIntegration on.");
+  if (!stack.expiry_policy || stack.baseline) return;
+  if (std::ranges::any_of(kBaselineDashboards, [&](const BaselineDashboard& d) {
+        return stack.expiry_policy->warning_folder_uid == d.folder_uid;
+      }))
+    findings.error("NeedsBaseline", "spec.expiry",
+                   "the policy keeps the expiry warning in a baseline folder, and the baseline is off",
+                   "Switch baselineDashboards on.");
+}
+
+// The stack's ProviderConfig and Secrets are named after its slug, and would overwrite the platform's own.
+void check_reserved_names(const Stack& stack, const Admission& in) {
+  const auto refuse = [&](const std::string& what) {
+    in.findings.error("ReservedName", "spec.slug", "this slug would overwrite the platform's " + what,
+                      "Choose another slug.");
+  };
+  for (const Organization& organization : in.policy.valid_entries(organization_section()))
+    if (organization.provider_config == stack.slug) refuse("ProviderConfig " + stack.slug);
+  std::vector<std::string> secrets;
+  for (const SsoProfile& profile : in.policy.valid_entries(sso_section()))
+    secrets.insert(secrets.end(), profile.secrets.begin(), profile.secrets.end());
+  for (const IncidentProfile& profile : in.policy.valid_entries(incident_section()))
+    secrets.push_back(profile.authorization.name);
+  for (const char* suffix :
+       {"-stack-details", "-token", "-provider-credentials", "-fleet-management-token", "-telemetry-token"})
+    if (std::ranges::find(secrets, stack.slug + suffix) != secrets.end()) refuse("Secret " + stack.slug + suffix);
+}
+
+void check_changes(const Stack& stack, const Admission& in) {
+  const StackSpec before = decode_stack(in.record->spec);
+  if (before.expiry && stack.expiry && !in.findings.failed_at("spec.expiry.extensions"))
+    for (const Json& extension : before.expiry->extensions)
+      if (std::find(stack.expiry->extensions.begin(), stack.expiry->extensions.end(), extension) ==
+          stack.expiry->extensions.end())
+        in.findings.error(
+            "ExtensionChanged", "spec.expiry.extensions",
+            "the extension recorded at " + extension.at("recordedAt").get<std::string>() + " is gone or changed",
+            "Extensions are append-only: put it back as it was.");
+  if (!in.may_delete) return;
+  // Under Delete, External Secrets deletes a document as soon as its PushSecret stops naming it.
+  constexpr const char* kRemedy =
+      "Undo the change, or set lifecycle.externalResources to Retain first and wait for that to be applied.";
+  if (before.telemetry && !stack.telemetry)
+    in.findings.error(
+        "HeldWhileArmed", "spec.telemetryAccess.enabled",
+        "switching telemetry off while deletion is armed would destroy its token and stored document at once", kRemedy);
+  if (const auto published = in.record->recall(kPlacementKey);
+      published && *published != placement(stack) && !in.findings.failed())
+    in.findings.error("HeldWhileArmed", "spec.lifecycle",
+                      "the policy moves the credentials from " + *published + " to " + placement(stack) +
+                          ", which would destroy the stored documents while deletion is armed",
+                      kRemedy);
+}
+
+}  // namespace
+
+std::string placement(const Stack& stack) {
+  return stack.output_path + " in " + stack.store.kind + " " + stack.store.name + " (by ProviderConfig " +
+         stack.organization_provider + ")";
+}
+
+Stack admit_stack(const Admission& in) {
+  Stack stack{decode_stack(in.spec), in.id.namespace_};
+  if (in.id.name != stack.slug && !in.findings.failed_at("metadata.name"))
+    in.findings.error("NameMismatch", "spec.slug",
+                      in_quotes(stack.slug) + " differs from metadata.name, " + in_quotes(in.id.name),
+                      "Make the two equal.");
+  select_organization(stack, in);
+  select_network(stack, in);
+  select_profiles(stack, in);
+  stack.store = secret_store(in.policy, in.findings);
+  stack.lifetime = token_lifetime(in.policy, in.findings);
+  stack.output_path =
+      secret_prefix(in.policy, in.findings) + "/" + stack.organization + "/" + stack.usage + "/" + stack.slug;
+  check_report(stack, in.findings);
+  check_expiry(stack, in.findings);
+  check_reserved_names(stack, in);
+  if (in.record) check_changes(stack, in);
+  return stack;
+}
+
+}  // namespace stackvend

@@ -1,0 +1,183 @@
+// What a stack request puts inside its stack.
+#include <format>
+
+#include "render/base/hash.hpp"
+#include "render/children/types.hpp"
+#include "render/kinds/stack/stack.hpp"
+
+namespace stackvend {
+namespace {
+
+using types::grafana;
+const ResourceType kPlugin = grafana("cloud", "PluginInstallation", "plugininstallations");
+const ResourceType kApplicationProduct = grafana("cloud", "Appo11YconfigV1Alpha1", "appo11yconfigv1alpha1s");
+const ResourceType kKubernetesProduct = grafana("cloud", "K8So11YconfigV1Alpha1", "k8so11yconfigv1alpha1s");
+const ResourceType kDatabaseProduct = grafana("cloud", "Dbo11YconfigV1Alpha1", "dbo11yconfigv1alpha1s");
+const ResourceType kPreferences = grafana("oss", "OrganizationPreferences", "organizationpreferences");
+const ResourceType kSsoSettings = grafana("oss", "SsoSettings", "ssosettings");
+const ResourceType kReport = grafana("enterprise", "Report", "reports");
+const ResourceType kWebhook = grafana("oncall", "OutgoingWebhook", "outgoingwebhooks");
+const ResourceType kContactPoint = grafana("alerting", "ContactPoint", "contactpoints");
+const ResourceType kSlo = grafana("slo", "SLO", "slos");
+
+// A child named <slug>-<logical name>.
+Child named(const Stack& stack, const std::string& logical_name, const ResourceType& type,
+            std::optional<std::string> external_name = std::nullopt) {
+  return {logical_name, &type, stack.slug + "-" + logical_name, std::move(external_name)};
+}
+
+void draw_plugin(const Stack& stack, const Plugin& plugin, const Gate& gate, Blueprint& out) {
+  const Child child{"plugin-" + plugin.slug, &kPlugin, stack.slug + "-" + plugin.slug};
+  std::optional<std::string> observed = out.look(child).fact(Fact::Version);
+  if (observed == "latest") observed.reset();
+  // The provider cannot change a version in place, so `latest` sticks to what it first resolved to.
+  const auto installed = out.known(child.logical_name + "-version", observed);
+  const std::string version = plugin.version == "latest" ? installed.value_or("latest") : plugin.version;
+  if (installed && *installed != version && !out.surroundings().observed.assumed())
+    out.findings().warn(
+        "PluginVersionChanged", std::format("spec.plugins[{}].version", &plugin - stack.plugins.data()),
+        "another version of " + plugin.slug + " is installed, and the provider cannot change it in place",
+        "Uninstall the plugin in Grafana and delete PluginInstallation " + child.name + "; Argo CD creates it again.");
+  out.want(child, gate, [&] {
+    return managed(stack.organization_provider,
+                   {{"cloudStackRef", {{"name", stack.slug}}}, {"slug", plugin.slug}, {"version", version}});
+  });
+}
+
+void draw_baseline(const Stack& stack, const Gate& gate, Blueprint& out) {
+  for (const BaselineDashboard& dashboard : kBaselineDashboards) {
+    const std::string role = dashboard.name, name = stack.slug + "-" + role;
+    out.want({role + "-folder", &types::kFolder, name, dashboard.folder_uid}, gate,
+             [&] { return managed(stack.slug, {{"title", dashboard.title}, {"uid", dashboard.folder_uid}}); });
+    out.want({role + "-dashboard", &types::kDashboard, name, dashboard.uid}, gate, [&] {
+      return managed_by_mode(stack.slug, {{"folderRef", {{"name", name}}}, {"overwrite", true}}, stack.dashboards,
+                             {{"configJson", dashboard_json(dashboard, stack)}});
+    });
+  }
+  out.want({"organization-preferences", &kPreferences, stack.slug + "-preferences"}, gate, [&] {
+    return managed_by_mode(stack.slug, Json::object(), stack.home_preference, {{"homeDashboardUid", "vending-home"}});
+  });
+}
+
+void draw_products(const Stack& stack, const Gate& gate, Blueprint& out) {
+  const auto spec = [&] {
+    return managed(stack.slug, {{"metadata", {{"uid", "global"}}}, {"spec", {{"enabled", true}}}});
+  };
+  if (stack.application_observability)
+    out.want(named(stack, "application-observability", kApplicationProduct, "global"), gate, spec);
+  if (stack.kubernetes_observability)
+    out.want(named(stack, "kubernetes-observability", kKubernetesProduct, "global"), gate, spec);
+  if (stack.database_observability)
+    out.want(named(stack, "database-observability", kDatabaseProduct, "global"), gate, spec);
+}
+
+void draw_sso(const Stack& stack, const SsoProfile& profile, const Gate& gate, Blueprint& out) {
+  Child child = named(stack, "sso", kSsoSettings, profile.provider_name);
+  child.observe_only = stack.sso_mode == SsoMode::ObserveOnly;
+  out.want(child, gate, [&] {
+    Json provider = {{"providerName", profile.provider_name}};
+    if (child.observe_only) return managed(stack.slug, std::move(provider), Management::Observe);
+    return managed_by_mode(stack.slug, std::move(provider),
+                           stack.sso_mode == SsoMode::Enforced ? Reconcile::Enforced : Reconcile::CreateOnly,
+                           profile.settings);
+  });
+}
+
+void draw_report(const Stack& stack, const MonthlyReport& report, const Gate& gate, Blueprint& out) {
+  out.want(named(stack, "monthly-report", kReport), gate, [&] {
+    // Spreads a fleet's reports over the day, in slots of ten minutes.
+    const unsigned minute = fnv1a_32(stack.slug) % 144 * 10;
+    const Json last_month = {{"from", "now-1M/M"}, {"to", "now-1M/M"}};
+    const Json schedule = {{"frequency", "monthly"},
+                           {"startTime", std::format("2020-01-01T{:02}:{:02}:00", minute / 60, minute % 60)},
+                           {"timezone", "UTC"}};
+    return managed(stack.slug, {{"name", "Monthly usage report for " + stack.slug},
+                                {"dashboards", one({{"uid", "vending-billing"}, {"timeRange", one(last_month)}})},
+                                {"message", "Please find the previous month's usage report attached."},
+                                {"recipients", report.recipients},
+                                {"replyTo", report.reply_to},
+                                {"schedule", one(schedule)},
+                                {"formats", Json::array({"pdf", "csv"})},
+                                {"includeTableCsv", true}});
+  });
+}
+
+void draw_incident_relay(const Stack& stack, const IncidentProfile& relay, const std::string& environment,
+                         const Gate& gate, Blueprint& out) {
+  const auto secret = [&] { return Json{{"name", relay.authorization.name}, {"key", relay.authorization.key}}; };
+  const auto payload = [&](const char* key, const char* expression) {
+    return template_object({{"environment", template_literal(environment)}, {key, expression}});
+  };
+  for (const std::string state : {"firing", "resolved"})
+    out.want(named(stack, "incident-oncall-" + environment + "-" + state, kWebhook), gate, [&] {
+      return managed_by_mode(stack.slug,
+                             {{"name", "Incident relay " + environment + " " + state},
+                              {"url", relay.url},
+                              {"httpMethod", "POST"},
+                              {"authorizationHeaderSecretRef", secret()},
+                              {"triggerType", state == "firing" ? "escalation" : "resolve"}},
+                             stack.incident->template_mode, {{"data", payload("event", "{{ payload | toJson }}")}});
+    });
+  out.want(named(stack, "incident-alerting-" + environment, kContactPoint), gate, [&] {
+    const Json webhook = {{"url", relay.url},
+                          {"httpMethod", "POST"},
+                          {"authorizationScheme", "Bearer"},
+                          {"authorizationCredentialsSecretRef", secret()},
+                          {"payload", one({{"template", payload("alerts", "{{ .Alerts | toJson }}")}})}};
+    return managed(stack.slug, {{"name", "Incident relay " + environment}, {"webhook", one(webhook)}});
+  });
+}
+
+void draw_golden_slo(const Stack& stack, const GoldenSlo& slo, const Gate& gate, Blueprint& out) {
+  Child datasource = named(stack, "golden-slo-datasource", types::kDataSource, slo.datasource_uid);
+  datasource.observe_only = true;
+  out.want(datasource, gate, [&] { return managed(stack.slug, Json::object(), Management::Observe); });
+
+  const std::uint64_t hash = fnv1a_64(stack.namespace_ + "/" + stack.slug + "/" + stack.usage);
+  const Child child =
+      named(stack, "golden-slo", kSlo, std::format("00000000-0000-5000-8000-{:012x}", hash & 0xFFFF'FFFF'FFFFULL));
+  const auto uid = out.known("sloDatasourceUid", out.look(datasource).fact(Fact::Uid),
+                             out.look(child).fact(Fact::SpecDatasourceUid));
+  out.want(child,
+           gate && Gate::holding("datasource found", uid.has_value(), "the UID of DataSource " + datasource.name), [&] {
+             const Json ratio = {{"successMetric", slo.success_metric}, {"totalMetric", slo.total_metric}};
+             return managed(stack.slug, Json::object(), Management::Keep,
+                            {{"name", slo.name},
+                             {"description", slo.description},
+                             {"objectives", one({{"value", slo.objective}, {"window", slo.window}})},
+                             {"query", one({{"type", "ratio"}, {"ratio", one(ratio)}})},
+                             {"alerting", one({{"fastburn", one(Json::object())}, {"slowburn", one(Json::object())}})},
+                             {"destinationDatasource", one({{"uid", *uid}})},
+                             {"uuid", *child.external_name}});
+           });
+}
+
+void draw_retention(const Stack& stack, const RetentionProfile& profile, const Gate& gate, Blueprint& out) {
+  const Child child = named(stack, "retention-fanout", types::kPipeline, stack.slug + "-retention-fanout");
+  out.want(child, gate, [&] {
+    return managed(stack.slug, pipeline(child.name, profile.config_type, profile.contents, profile.matchers));
+  });
+}
+
+}  // namespace
+
+Json pipeline(const std::string& name, const std::string& config_type, const std::string& contents,
+              const std::vector<std::string>& matchers) {
+  return {{"name", name},         {"configType", config_type}, {"contents", contents},
+          {"matchers", matchers}, {"enabled", true},           {"terraformSourceNamespace", "default"}};
+}
+
+void draw_content(const Stack& stack, const StackGates& gates, Blueprint& out) {
+  for (const Plugin& plugin : stack.plugins) draw_plugin(stack, plugin, gates.created, out);
+  if (stack.baseline) draw_baseline(stack, gates.serving, out);
+  draw_products(stack, gates.serving, out);
+  if (stack.sso) draw_sso(stack, *stack.sso, gates.serving, out);
+  if (stack.report) draw_report(stack, *stack.report, gates.serving, out);
+  if (stack.relay)
+    for (const char* environment : {"test", "production"})
+      draw_incident_relay(stack, *stack.relay, environment, gates.serving, out);
+  if (stack.slo) draw_golden_slo(stack, *stack.slo, gates.serving, out);
+  if (stack.retention) draw_retention(stack, *stack.retention, gates.serving, out);
+}
+
+}  // namespace stackvend

@@ -1,0 +1,94 @@
+// The three dashboards that a stack starts with. They hold no free request text, so Markdown needs no escaping.
+#include <format>
+
+#include "render/kinds/stack/stack.hpp"
+
+namespace stackvend {
+namespace {
+
+struct Grid {
+  int x, y, width, height;
+};
+
+Json panel(const char* type, const char* title, Grid grid) {
+  return {{"type", type},
+          {"title", title},
+          {"gridPos", {{"x", grid.x}, {"y", grid.y}, {"w", grid.width}, {"h", grid.height}}}};
+}
+
+Json markdown(const char* title, Grid grid, const std::string& content) {
+  Json text = panel("text", title, grid);
+  text["options"] = {{"mode", "markdown"}, {"content", content}};
+  return text;
+}
+
+// Every Grafana Cloud stack has this datasource, with its organization's usage and billing metrics.
+Json usage(const char* type, const char* title, Grid grid, const char* query, const char* unit) {
+  Json graph = panel(type, title, grid);
+  graph["datasource"] = {{"type", "prometheus"}, {"uid", "grafanacloud-usage"}};
+  graph["targets"] = one({{"refId", "A"}, {"expr", query}, {"legendFormat", title}});
+  graph["fieldConfig"]["defaults"]["unit"] = unit;
+  return graph;
+}
+
+Json billing_panels() {
+  return Json::array({
+      usage("stat", "Organization cost beyond the plan, this month", {0, 0, 12, 5},
+            "sum(grafanacloud_org_total_overage)", "currencyUSD"),
+      usage("stat", "Organization billable series", {12, 0, 12, 5}, "sum(grafanacloud_org_metrics_billable_series)",
+            "short"),
+      usage("timeseries", "Active series", {0, 5, 8, 9}, "sum(grafanacloud_instance_active_series)", "short"),
+      usage("timeseries", "Logs received", {8, 5, 8, 9}, "sum(grafanacloud_logs_instance_bytes_received_per_second)",
+            "Bps"),
+      usage("timeseries", "Traces received", {16, 5, 8, 9},
+            "sum(grafanacloud_traces_instance_bytes_received_per_second)", "Bps"),
+  });
+}
+
+Json endpoint_panels(const Stack& stack) {
+  std::string sending = std::format(
+      "| | |\n|---|---|\n| Grafana | <https://{}.grafana.net> |\n| Region | `{}` |\n| OTLP gateway | "
+      "`https://otlp-gateway-{}.grafana.net/otlp` |\n\n",
+      stack.slug, stack.region, stack.region);
+  sending +=
+      "The Prometheus, Loki and Tempo addresses and user IDs are under [data sources](/connections/datasources).\n\n";
+  sending += stack.telemetry
+                 ? "The token to send with is in the platform's secret store, in the document `telemetry-publisher` "
+                   "under this stack's path."
+                 : "This stack has no telemetry token. Set `telemetryAccess.enabled` in its request to get one.";
+  return Json::array({
+      markdown("Where to send telemetry", {0, 0, 24, 9}, sending),
+      usage("timeseries", "Samples received", {0, 9, 12, 8}, "sum(grafanacloud_instance_samples_per_second)", "short"),
+      usage("timeseries", "Samples discarded", {12, 9, 12, 8},
+            "sum(grafanacloud_instance_samples_discarded_per_second)", "short"),
+  });
+}
+
+Json home_panels(const Stack& stack) {
+  const std::string welcome = std::format(
+      "# {}\n\nA `{}` stack of `{}` in `{}`. Its settings come from a request in Git: change them there.\n\n"
+      "- [Send telemetry](/d/vending-endpoints)\n- [Explore your data](/explore)\n- [Alert rules](/alerting/list)\n- "
+      "[Billing and usage](/d/vending-billing)",
+      stack.slug, stack.usage, stack.organization, stack.region);
+  Json dashboards = panel("dashlist", "Your dashboards", {12, 0, 12, 9});
+  dashboards["options"] = {
+      {"showStarred", true}, {"showRecentlyViewed", true}, {"showHeadings", true}, {"maxItems", 10}};
+  return Json::array(
+      {markdown("", {0, 0, 12, 9}, welcome), std::move(dashboards), panel("alertlist", "Alerts", {0, 9, 24, 8})});
+}
+
+}  // namespace
+
+std::string dashboard_json(const BaselineDashboard& dashboard, const Stack& stack) {
+  const std::string_view name = dashboard.name;
+  const bool billing = name == "billing";
+  Json panels = billing ? billing_panels() : name == "endpoints" ? endpoint_panels(stack) : home_panels(stack);
+  int id = 0;
+  for (Json& each : panels) each["id"] = ++id;
+  Json json = {{"uid", dashboard.uid}, {"title", dashboard.title}, {"schemaVersion", 39}, {"tags", one("baseline")}};
+  json["time"] = {{"from", billing ? "now-30d" : "now-6h"}, {"to", "now"}};
+  json["panels"] = std::move(panels);
+  return json.dump();
+}
+
+}  // namespace stackvend

@@ -1,0 +1,63 @@
+#include "render/children/types.hpp"
+#include "render/kinds/stack/stack.hpp"
+#include "render/lifecycle/arming.hpp"
+
+namespace stackvend {
+namespace {
+
+const ResourceType kRuleGroup = types::grafana("alerting", "RuleGroup", "rulegroups");
+constexpr const char* kRuleName = "stack-expiry-warning";
+constexpr const char* kWarnedKey = "warnedOfDeadline";
+
+Json warning_rule(const std::string& slug, const std::string& deadline) {
+  const Json always_firing = {{"refId", "A"},
+                              {"queryType", ""},
+                              {"datasourceUid", "-100"},
+                              {"relativeTimeRange", one({{"from", 0}, {"to", 0}})},
+                              {"model", R"({"expression":"1","refId":"A","type":"math"})"}};
+  return {{"name", "Stack expiry warning"},
+          {"uid", kRuleName},
+          {"condition", "A"},
+          {"data", one(always_firing)},
+          {"noDataState", "NoData"},
+          {"execErrState", "Alerting"},
+          {"annotations", {{"summary", "Stack " + slug + " expires at " + deadline}}},
+          {"labels", {{"severity", "warning"}, {"vending_expiry", "true"}}},
+          {"notificationSettings", one({{"contactPoint", "Incident relay production"}})}};
+}
+
+}  // namespace
+
+void draw_expiry(const Stack& stack, const Gate& serving, Blueprint& out) {
+  const Time deadline = stack.expiry->deadline, warning_starts = deadline - stack.expiry_policy->warning_before;
+  const std::string shown = format_time(deadline);
+  const Surroundings& around = out.surroundings();
+  // Both moments go into the ledger, so that a daemon with an earlier clock undoes neither.
+  const bool expired = has_passed(deadline, around.now, around.record);
+  const bool warning =
+      !expired && (around.now >= warning_starts || out.recall(kWarnedKey) == format_time(warning_starts));
+  if (expired)
+    out.remember(kPassedDeadlineKey, shown);
+  else
+    out.wake_at(warning ? deadline : warning_starts);
+
+  out.details()["expiry"] = {{"effectiveExpiresAt", shown},
+                             {"expired", expired},
+                             {"warningActive", warning},
+                             {"extensions", stack.expiry->extensions}};
+  if (!warning) return;
+  out.remember(kWarnedKey, format_time(warning_starts));
+  const std::string& folder = stack.expiry_policy->warning_folder_uid;
+  out.want({"expiry-warning", &kRuleGroup, stack.slug + "-expiry-warning", folder + ":" + kRuleName, Wave::Workload,
+            Deletion::Always},
+           serving, [&] {
+             return managed(stack.slug,
+                            {{"name", kRuleName},
+                             {"folderUid", folder},
+                             {"intervalSeconds", 60},
+                             {"rule", one(warning_rule(stack.slug, shown))}},
+                            Management::All);
+           });
+}
+
+}  // namespace stackvend

@@ -1,0 +1,243 @@
+// The stack itself and its three credential chains.
+#include "render/children/types.hpp"
+#include "render/kinds/stack/stack.hpp"
+
+namespace stackvend {
+namespace {
+
+const ResourceType kServiceAccount = types::grafana("cloud", "StackServiceAccount", "stackserviceaccounts");
+const ResourceType kAccountToken =
+    types::grafana("cloud", "StackServiceAccountRotatingToken", "stackserviceaccountrotatingtokens");
+
+Child lifecycle_child(std::string logical_name, const ResourceType& type, std::string name, Wave wave,
+                      std::string secret = "") {
+  return {.logical_name = std::move(logical_name),
+          .type = &type,
+          .name = std::move(name),
+          .wave = wave,
+          .deletion = Deletion::WhenArmed,
+          .secret = std::move(secret)};
+}
+
+Child push_child(std::string logical_name, std::string name, std::string store_path) {
+  Child child = lifecycle_child(std::move(logical_name), types::kPushSecret, std::move(name), Wave::Credential);
+  child.store_path = std::move(store_path);
+  return child;
+}
+
+CredentialChain policy_chain(const std::string& role, const std::string& name, std::string secret,
+                             std::string store_path) {
+  return {lifecycle_child(role + "-access-policy", types::kAccessPolicy, name, Wave::Account),
+          lifecycle_child(role + "-token", types::kPolicyToken, name, Wave::Credential, std::move(secret)),
+          push_child(role + "-credentials", name, std::move(store_path))};
+}
+
+struct PolicyWording {
+  std::string memory_key;
+  std::string policy_title;
+  std::string token_title;
+  std::string token_prefix;
+  std::vector<std::string> scopes;
+};
+
+class Foundation {
+ public:
+  Foundation(const Stack& stack, Blueprint& out)
+      : stack_(stack),
+        out_(out),
+        administrator_(administrator_chain(stack.slug, stack.output_path)),
+        fleet_(fleet_chain(stack.slug, stack.output_path)),
+        telemetry_(telemetry_chain(stack.slug, stack.output_path)) {}
+
+  StackGates draw() {
+    Child stack = lifecycle_child("stack", types::kStack, stack_.slug, Wave::Stack, stack_.slug + "-stack-details");
+    stack.external_name = stack_.slug;
+    const std::string secret = stack_.slug + "-provider-credentials";
+    const Child credentials{.logical_name = "instance-credentials",
+                            .type = &types::kExternalSecret,
+                            .name = secret,
+                            .wave = Wave::Credential,
+                            .secret = secret};
+
+    draw_stack(stack);
+    draw_administrator();
+    draw_provider(stack, credentials);
+    draw_fleet();
+    if (stack_.telemetry) draw_telemetry();
+    report_tokens();
+    return {out_.when_ready("stack ready", {&stack}), out_.when_ready("stack serving", {&stack, &credentials})};
+  }
+
+ private:
+  Json in_organization(Json for_provider) const {
+    return managed(stack_.organization_provider, std::move(for_provider));
+  }
+
+  void draw_stack(const Child& child) {
+    out_.want(child, {}, [&] {
+      return writing_to(
+          child.secret,
+          in_organization(
+              {{"name", stack_.display_name},
+               {"slug", stack_.slug},
+               {"regionSlug", stack_.region},
+               {"deleteProtection", true},
+               {"waitForReadiness", true},
+               {"waitForReadinessTimeout", "10m0s"},
+               {"labels", {{"provisioner", "crossplane"}, {"usage", stack_.usage}, {"profile", stack_.profile}}}}));
+    });
+    std::optional<std::string> in_realm = out_.look(fleet_.issuer).fact(Fact::SpecRealmIdentifier);
+    if (!in_realm) in_realm = out_.look(telemetry_.issuer).fact(Fact::SpecRealmIdentifier);
+    stack_id_ = out_.known(kStackIdKey, out_.look(child).fact(Fact::Id), in_realm);
+    out_.known(kStackUrlKey, out_.look(child).fact(Fact::Url));
+  }
+
+  void draw_administrator() {
+    const auto& [account, token, push] = administrator_;
+    out_.want(account, {}, [&] {
+      return in_organization({{"cloudStackRef", {{"name", stack_.slug}}},
+                              {"name", "Grafana vending controller"},
+                              {"role", "Admin"},
+                              {"isDisabled", false}});
+    });
+    const auto id = out_.known("serviceAccountId", out_.look(account).fact(Fact::Id),
+                               out_.look(token).fact(Fact::SpecServiceAccountId));
+    out_.want(token, id_gate(account, id), [&] {
+      return writing_to(token.secret, in_organization({{"namePrefix", "grafana-vending-"},
+                                                       {"secondsToLive", stack_.lifetime.lifetime.count()},
+                                                       {"earlyRotationWindowSeconds", stack_.lifetime.window.count()},
+                                                       {"deleteOnDestroy", false},
+                                                       {"stackSlug", stack_.slug},
+                                                       {"serviceAccountId", *id}}));
+    });
+    out_.want(push, {}, [&] {
+      return push_secret(stack_.store, {token.secret, "vending.json", push.store_path, administrator_document()});
+    });
+  }
+
+  std::string administrator_document() const {
+    return template_object({{"stack_name", template_literal(stack_.display_name)},
+                            {"stack_slug", template_literal(stack_.slug)},
+                            {"stack_url", template_literal("https://" + stack_.slug + ".grafana.net")},
+                            {"stack_region", template_literal(stack_.region)},
+                            {"organization", template_literal(stack_.organization)},
+                            {"usage", template_literal(stack_.usage)},
+                            {"change_reference", template_literal(stack_.change_reference)},
+                            {"configuration_item_reference", template_literal(stack_.configuration_item_reference)},
+                            {"stack_service_account_token", template_secret("attribute.key")},
+                            {"telemetry_access_policy_secret_path",
+                             template_literal(stack_.telemetry ? telemetry_.push.store_path : "")}});
+  }
+
+  void draw_provider(const Child& stack, const Child& credentials) {
+    out_.want({.logical_name = "provider-config",
+               .type = &types::kProviderConfig,
+               .name = stack_.slug,
+               .wave = Wave::Credential},
+              {}, [&] {
+                Json spec = provider_config(stack_.namespace_, credentials.secret, "credentials");
+                spec["stackSecretRef"] = {{"name", stack.secret}, {"namespace", stack_.namespace_}};
+                return spec;
+              });
+    out_.want(credentials, {}, [&] {
+      const std::string document = template_object({{"auth", "{{ .stackServiceAccountToken | toJson }}"},
+                                                    {"url", "{{ .stackURL | toJson }}"},
+                                                    {"fleet_management_auth", "{{ .fleetManagementAuth | toJson }}"}});
+      return external_secret(stack_.store, credentials.secret,
+                             {{"stackServiceAccountToken", stack_.output_path, "stack_service_account_token"},
+                              {"stackURL", stack_.output_path, "stack_url"},
+                              {"fleetManagementAuth", fleet_.push.store_path, "fleet_management_auth"}},
+                             {{"credentials", document}});
+    });
+  }
+
+  // Returns the gate on the policy's ID.
+  Gate draw_policy_and_token(const CredentialChain& chain, const PolicyWording& wording) {
+    out_.want(chain.issuer, {}, [&] {
+      // The list is atomic: a reference that stayed beside the resolved ID would have Argo CD erase it for ever.
+      Json realm = {{"type", "stack"}};
+      if (stack_id_)
+        realm["identifier"] = *stack_id_;
+      else
+        realm["stackRef"]["name"] = stack_.slug;
+      return in_organization(access_policy({chain.issuer.name, wording.policy_title + stack_.slug, stack_.region,
+                                            wording.scopes, realm, stack_.network}));
+    });
+    const auto id = out_.known(wording.memory_key, out_.look(chain.issuer).fact(Fact::PolicyId),
+                               out_.look(chain.token).fact(Fact::SpecAccessPolicyId));
+    Gate gate = id_gate(chain.issuer, id);
+    out_.want(chain.token, gate, [&] {
+      return writing_to(chain.token.secret, in_organization(policy_token({*id, wording.token_title + stack_.slug,
+                                                                          stack_.slug + wording.token_prefix,
+                                                                          stack_.region, stack_.lifetime})));
+    });
+    return gate;
+  }
+
+  void draw_fleet() {
+    const Gate policy_known = draw_policy_and_token(fleet_, {"fleetPolicyId",
+                                                             "Fleet Management for ",
+                                                             "Fleet Management token for ",
+                                                             "-fleet-management-",
+                                                             {"fleet-management:read", "fleet-management:write"}});
+    out_.want(fleet_.push,
+              policy_known && Gate::holding(kIdsGate, stack_id_.has_value(), "the ID of Stack " + stack_.slug), [&] {
+                const std::string auth = R"({{ printf "%s:%s" )" + template_literal(*stack_id_) +
+                                         R"( (index . "attribute.token" | toString) | toJson }})";
+                return push_secret(stack_.store, {fleet_.token.secret, "fleet-management.json", fleet_.push.store_path,
+                                                  template_object({{"fleet_management_auth", auth}})});
+              });
+  }
+
+  void draw_telemetry() {
+    draw_policy_and_token(telemetry_, {"telemetryPolicyId",
+                                       "Telemetry publisher for ",
+                                       "Telemetry publisher token for ",
+                                       "-telemetry-",
+                                       {"stacks:read", "metrics:write", "logs:write", "traces:write"}});
+    out_.want(telemetry_.push, {}, [&] {
+      return push_secret(stack_.store, {telemetry_.token.secret, "telemetry.json", telemetry_.push.store_path,
+                                        policy_token_document(stack_.slug, stack_.region, telemetry_.issuer.name)});
+    });
+  }
+
+  void report_tokens() {
+    std::vector<const Child*> expected = {&administrator_.token, &fleet_.token};
+    if (stack_.telemetry) expected.push_back(&telemetry_.token);
+    out_.details()["credentialHealth"] = to_string(require_healthy(out_, expected));
+  }
+
+  static constexpr const char* kIdsGate = "IDs assigned";
+  static Gate id_gate(const Child& issuer, const std::optional<std::string>& id) {
+    return Gate::holding(kIdsGate, id.has_value(), "the ID of " + issuer.type->kind + " " + issuer.name);
+  }
+
+  const Stack& stack_;
+  Blueprint& out_;
+  CredentialChain administrator_;
+  CredentialChain fleet_;
+  CredentialChain telemetry_;
+  std::optional<std::string> stack_id_;
+};
+
+}  // namespace
+
+CredentialChain administrator_chain(const std::string& slug, const std::string& output_path) {
+  return {lifecycle_child("stack-service-account", kServiceAccount, slug + "-admin", Wave::Account),
+          lifecycle_child("stack-token", kAccountToken, slug + "-admin", Wave::Credential, slug + "-token"),
+          push_child("credentials", slug + "-credentials", output_path)};
+}
+
+CredentialChain fleet_chain(const std::string& slug, const std::string& output_path) {
+  return policy_chain("fleet-management", slug + "-fleet-management", slug + "-fleet-management-token",
+                      output_path + "/fleet-management");
+}
+
+CredentialChain telemetry_chain(const std::string& slug, const std::string& output_path) {
+  return policy_chain("telemetry", slug + "-telemetry-publisher", slug + "-telemetry-token",
+                      output_path + "/telemetry-publisher");
+}
+
+StackGates draw_foundation(const Stack& stack, Blueprint& out) { return Foundation(stack, out).draw(); }
+
+}  // namespace stackvend

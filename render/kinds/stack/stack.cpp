@@ -1,0 +1,92 @@
+#include "render/kinds/stack/stack.hpp"
+
+#include "render/lifecycle/evidence.hpp"
+
+namespace stackvend {
+namespace {
+
+class StackRequest : public Request {
+ public:
+  explicit StackRequest(Stack stack) : stack_(std::move(stack)) {}
+
+  void draw(Blueprint& out) const override {
+    // Slugs are global in Grafana Cloud. The two paths are kept for the stack's product requests.
+    out.claim("slug " + stack_.slug);
+    for (const char* product : {"/k6", "/synthetic-monitoring"}) out.claim(store_claim(stack_.output_path + product));
+    out.remember(kOutputPathKey, stack_.output_path);
+    out.details()["allowedSubnets"] = stack_.network.allowed_subnets;
+
+    const StackGates gates = draw_foundation(stack_, out);
+    draw_content(stack_, gates, out);
+    if (stack_.expiry) draw_expiry(stack_, gates.serving, out);
+    warn_of_moved_credentials(out);
+    warn_of_abandoned_telemetry(out);
+  }
+
+ private:
+  void warn_of_moved_credentials(Blueprint& out) const {
+    const std::string now = placement(stack_);
+    out.remember(kPlacementKey, now);
+    const std::string first = out.recall("firstPlacement").value_or(out.recall(kPlacementKey).value_or(now));
+    if (first == now) return;
+    out.remember("firstPlacement", first);
+    out.findings().warn("CredentialsMoved", "spec",
+                        "the policy moved this stack's credentials from " + first + " to " + now,
+                        "Move their readers, then delete any old documents: they stay valid until the tokens expire.");
+  }
+
+  void warn_of_abandoned_telemetry(Blueprint& out) const {
+    if (!stack_.telemetry && !out.recall("hadTelemetry")) return;
+    out.remember("hadTelemetry", "true");
+    if (!stack_.telemetry)
+      out.findings().warn("TelemetryLeftBehind", "spec.telemetryAccess.enabled",
+                          "switching telemetry off does not revoke its token or delete its stored document",
+                          "Delete the access policy " + stack_.slug +
+                              "-telemetry-publisher in Grafana Cloud, and the document in the secret store.");
+  }
+
+  Stack stack_;
+};
+
+void describe(const Record& record, const Observation& observed, Json& details) {
+  const std::string& slug = record.id.name;
+  const std::string path = record.recall(kOutputPathKey).value_or("");
+  const auto expiry = [&](const char* name, const Child& token, Fact fact) {
+    if (const auto at =
+            observed.look({token.type->group, token.type->kind, record.id.namespace_, token.name}).fact(fact))
+      details["tokenExpiries"][name] = *at;
+  };
+  details["outputSecretPath"] = path;
+  if (const auto id = record.recall(kStackIdKey)) details["stack"]["id"] = *id;
+  if (const auto url = record.recall(kStackUrlKey)) details["stack"]["url"] = *url;
+  expiry("administrator", administrator_chain(slug, path).token, Fact::Expiration);
+  expiry("fleetManagement", fleet_chain(slug, path).token, Fact::ExpiresAt);
+  if (!decode_stack(record.spec).telemetry) return;
+  const CredentialChain telemetry = telemetry_chain(slug, path);
+  details["telemetrySecretPath"] = telemetry.push.store_path;
+  expiry("telemetryPublisher", telemetry.token, Fact::ExpiresAt);
+}
+
+std::optional<DeletionIntent> deletion_intent(const Json& spec) {
+  const StackSpec stack = decode_stack(spec);
+  if (!stack.wants_deletion) return std::nullopt;
+  return DeletionIntent{stack.expiry ? std::optional(stack.expiry->deadline) : std::nullopt};
+}
+
+}  // namespace
+
+Kind stack_kind() {
+  return {.name = std::string(kStackKind),
+          .spec = stack_schema(),
+          .policy = {&organization_section(), &allowed_usages_section(), &token_lifetime_section(),
+                     &network_profile_section(), &secret_prefix_section(), &secret_store_section(), &sso_section(),
+                     &incident_section(), &expiry_section(), &golden_slo_section(), &retention_section()},
+          .admit = [](const Admission& in) -> std::unique_ptr<Request> {
+            return std::make_unique<StackRequest>(admit_stack(in));
+          },
+          .describe = describe,
+          .deletion = DeletionRules{deletion_intent, [](const Json& spec) { return decode_stack(spec).profile; },
+                                    armed_evidence}};
+}
+
+}  // namespace stackvend

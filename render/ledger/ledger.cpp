@@ -1,0 +1,83 @@
+#include "render/ledger/ledger.hpp"
+
+#include <format>
+
+#include "render/base/hash.hpp"
+#include "render/base/text.hpp"
+#include "render/schema/validate.hpp"
+
+namespace stackvend {
+namespace {
+
+Stop damaged(const std::string& path) {
+  return {Stop::Cause::DamagedLedger,
+          path + " on the output branch cannot be read. Restore it from the branch's history."};
+}
+
+Ledger read_heading(const Tree& output) {
+  if (!output.find("ledger")) return {};
+  const std::optional<Entry> file = output.find(kBindingPath);
+  if (!file || file->type != EntryType::File) return {.stop = damaged(kBindingPath)};
+  try {
+    const Json json = Json::parse(output.read(*file));
+    if (const int format = json.at("format"); format > kLedgerFormat)
+      return {.stop = Stop{Stop::Cause::NewerLedger,
+                           std::format("The ledger has format {}, and this version reads up to {}. Upgrade stackvend.",
+                                       format, kLedgerFormat)}};
+    return {.binding = Binding{json.at("apiGroup"), json.at("defaultNamespace"), json.at("sourceBranch"),
+                               optional_at<std::string>(json, "cluster")}};
+  } catch (const Json::exception&) {
+    return {.stop = damaged(kBindingPath)};
+  }
+}
+
+}  // namespace
+
+const Record* Ledger::find(const Identity& id) const {
+  const auto found = records.find(id);
+  return found == records.end() ? nullptr : found->second.get();
+}
+
+std::optional<Binding> read_binding(const Tree& output) { return read_heading(output).binding; }
+
+Ledger read_ledger(const Tree& output, RecordCache& cache) {
+  Ledger ledger = read_heading(output);
+  const std::optional<Entry> requests = output.find("ledger/requests");
+  if (ledger.stop || !requests) return ledger;
+  if (requests->type != EntryType::Directory) return {.stop = damaged("ledger/requests")};
+
+  RecordCache current;
+  for (const Entry& bucket : output.list(*requests)) {
+    if (bucket.type != EntryType::Directory) return {.stop = damaged("ledger/requests/" + bucket.name)};
+    for (const Entry& file : output.list(bucket)) {
+      const std::string path = "ledger/requests/" + bucket.name + "/" + file.name;
+      std::shared_ptr<const Record>& record = current[file.id];
+      if (const auto cached = cache.find(file.id); cached != cache.end()) {
+        record = cached->second;
+      } else if (auto decoded = file.type == EntryType::File ? decode_record(output.read(file)) : std::nullopt) {
+        record = std::make_shared<const Record>(std::move(*decoded));
+      }
+      if (!record || record_path(record->id) != path) return {.stop = damaged(path)};
+      ledger.records[record->id] = record;
+    }
+  }
+  cache = std::move(current);
+  return ledger;
+}
+
+std::string encode_binding(const Binding& binding) {
+  Json json = {{"format", kLedgerFormat},
+               {"apiGroup", binding.api_group},
+               {"defaultNamespace", binding.default_namespace},
+               {"sourceBranch", binding.source_branch}};
+  if (binding.cluster) json["cluster"] = *binding.cluster;
+  return json.dump(2) + "\n";
+}
+
+// Fanned out, so that one changed record rewrites a small tree however large the fleet is.
+std::string record_path(const Identity& id) {
+  const std::string name = id.namespace_ + "." + lower_case(id.kind) + "." + id.name;
+  return std::format("ledger/requests/{:02x}/{}.json", fnv1a_32(name) >> 24U, shortened(name, 200));
+}
+
+}  // namespace stackvend

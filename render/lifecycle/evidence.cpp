@@ -1,0 +1,64 @@
+#include "render/lifecycle/evidence.hpp"
+
+#include <algorithm>
+#include <format>
+
+#include "render/base/text.hpp"
+#include "render/children/types.hpp"
+
+namespace stackvend {
+namespace {
+
+std::optional<std::string> push_lacks(const ObservedObject& live) {
+  if (live.fact(Fact::SpecDeletionPolicy) != "Delete") return "to have deletionPolicy Delete";
+  if (std::ranges::find(live.finalizers, "pushsecret.externalsecrets.io/finalizer") == live.finalizers.end())
+    return "to get its finalizer from External Secrets";
+  const bool at_this_generation =
+      live.fact(Fact::SyncedResourceVersion).value_or("").starts_with(std::to_string(live.generation) + "-");
+  if (live.generation < 1 || !at_this_generation || live.fact(Fact::SyncedPushSecrets) != "true" ||
+      live.ready.status != Truth::True)
+    return "to be pushed at its current generation";
+  return std::nullopt;
+}
+
+std::optional<std::string> lacks(const ChildRecord& child, const Sighting& seen) {
+  if (!seen.present() || seen.object->terminating) return "to exist";
+  const ObservedObject& live = *seen.object;
+  if (const auto epoch = live.fact(Fact::LifecycleEpoch); epoch && *epoch != std::to_string(child.epoch))
+    return "to be applied by Argo CD";
+  if (child.type.kind == types::kPushSecret.kind) return push_lacks(live);
+  if (live.fact(Fact::SpecManagementPolicies) != "*") return "to be applied by Argo CD";
+  if (child.wave == Wave::Stack && live.fact(Fact::DeleteProtection) != "false")
+    return "to report deleteProtection false";
+  if (child.type.kind.ends_with("RotatingToken") && live.fact(Fact::SpecDeleteOnDestroy) != "true")
+    return "to have deleteOnDestroy";
+  return std::nullopt;
+}
+
+}  // namespace
+
+Evidence armed_evidence(const Record& record, const Observation& observed) {
+  std::vector<std::string> awaited, unsynced;
+  std::size_t seen_armed = 0;
+  for (const ChildRecord& child : record.children) {
+    if (child.deletion != Deletion::WhenArmed || child.standing == Standing::Withdrawn) continue;
+    const Sighting seen = observed.look(child.key(record.id.namespace_));
+    const std::string name = child.type.kind + " " + child.name;
+    if (seen.presence == Presence::Unknown) return {Evidence::Verdict::Unknown, "a current view of " + name};
+    if (const auto lack = lacks(child, seen))
+      awaited.push_back(name + " " + *lack);
+    else
+      ++seen_armed;
+    if (child.type.kind.ends_with("RotatingToken") && !seen.synced()) unsynced.push_back(name);
+  }
+  if (!awaited.empty()) return {Evidence::Verdict::Lacking, join_some(awaited)};
+  std::string seen = std::format(
+      "All {} lifecycle objects permit Delete, the Stack reports deleteProtection false, and every stored document is "
+      "pushed and has its finalizer.",
+      seen_armed);
+  if (!unsynced.empty())
+    seen += " Warning: " + join(unsynced, ", ") + " is not Synced, so the provider may not delete that token.";
+  return {Evidence::Verdict::Holds, seen};
+}
+
+}  // namespace stackvend

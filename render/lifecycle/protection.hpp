@@ -1,0 +1,19 @@
+#pragma once
+
+#include "render/base/json.hpp"
+#include "render/ledger/record.hpp"
+#include "render/observe/observation.hpp"
+
+namespace stackvend {
+
+// Rewrites a lifecycle child's manifest to the protection and epoch in its record. It needs neither the request nor
+// the policy, so a stack can be disarmed when both are broken.
+void protect(Json& manifest, const ChildRecord& child);
+
+// Whether the live object is known to have the protection that was published for it, or to be absent. Argo CD skips
+// commits and prunes by the live object, so until then a withdrawal could act on an older protection.
+bool protection_applied(const ChildRecord& child, const Sighting& seen);
+// The first published child for which that does not hold.
+const ChildRecord* unapplied_protection(const Record& record, const Observation& observed);
+
+}  // namespace stackvend

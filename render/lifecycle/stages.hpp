@@ -1,0 +1,31 @@
+#pragma once
+
+#include "render/kinds/kind.hpp"
+
+// The state machine of removal. Every kind goes through it; one that cannot be armed knows only None, Orphaning and
+// Orphaned.
+namespace stackvend {
+
+enum class Whereabouts {
+  Accepted,
+  Refused,  // in the source, or so it seems, but not acceptable
+  Missing,  // not in the source, but its removal may not start
+  Removed,
+};
+
+enum class Dependants { None, Unknown, Remain };
+
+struct Situation {
+  Whereabouts whereabouts = Whereabouts::Accepted;
+  bool review_holds = false;  // Review 1, as the source and the policy stand now
+  Evidence::Verdict evidence = Evidence::Verdict::Unknown;
+  Dependants dependants = Dependants::None;
+  bool dependant_just_left = false;  // this is the first pass to miss one in the source
+  bool can_disarm = false;           // some lifecycle child is still published
+  bool all_gone = false;
+};
+
+// One step from the published state. The caller records the source commit and the evidence.
+Decommission advance(const Decommission& published, const Situation& now);
+
+}  // namespace stackvend

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "render/ledger/record.hpp"
+#include "render/observe/observation.hpp"
+
+namespace stackvend {
+
+// Drops the withdrawn children that are now seen gone, or seen to belong to another request.
+void forget_gone(Record& record, const Observation& observed);
+
+// Withdraws those of `leaving`, which are children of `record`, whose turn has come. Returns what the others wait
+// for, to follow "waiting for ", or nothing if none is left.
+//
+// While Deleting, each wave is seen gone before the next. Otherwise only workloads are deleted outside the cluster,
+// so they go first and everything else follows at once.
+std::optional<std::string> withdraw_in_order(Record& record, const std::vector<ChildRecord*>& leaving,
+                                             const Observation& observed);
+
+}  // namespace stackvend

@@ -1,0 +1,231 @@
+#include "render/pass/pass.hpp"
+
+#include <algorithm>
+#include <deque>
+
+#include "render/admission/absences.hpp"
+#include "render/admission/admit.hpp"
+#include "render/admission/ownership.hpp"
+#include "render/base/text.hpp"
+#include "render/pass/cache.hpp"
+#include "render/pass/guidance.hpp"
+#include "render/pass/journal.hpp"
+
+namespace stackvend {
+namespace {
+
+std::optional<Stop> check_binding(const Binding& bound, const Binding& wanted) {
+  std::vector<std::string> differences;
+  const auto compare = [&](const char* what, const std::string& was, const std::string& is) {
+    if (was != is) differences.push_back(std::string(what) + " " + was + ", not " + is);
+  };
+  compare("the API group", bound.api_group, wanted.api_group);
+  compare("the default namespace", bound.default_namespace, wanted.default_namespace);
+  compare("the source branch", bound.source_branch, wanted.source_branch);
+  if (bound.cluster) compare("the cluster", *bound.cluster, *wanted.cluster);
+  if (differences.empty()) return std::nullopt;
+  return Stop{Stop::Cause::Rebind, "The output branch belongs to " + join(differences, "; and to ") +
+                                       ". If the change is meant, run once with --rebind."};
+}
+
+Identity stack_of(const Record& dependant) {
+  return {std::string(kStackKind), dependant.id.namespace_, dependant.stack};
+}
+
+// The steps of a pass, in the order that lets each use what the ones before decided.
+class Pass {
+ public:
+  Pass(const PassInput& input, const Ledger& ledger, const Policy& policy, const Source& source, Output& output)
+      : input_(input),
+        ledger_(ledger),
+        policy_(policy),
+        context_{input, policy, output},
+        journal_(ledger, output),
+        intake_(take_in(source, ledger, policy, input.settings)) {}
+
+  PassResult run() {
+    admit_all(intake_, ledger_, policy_, input_);
+    Absences absences = explain_absences(intake_, ledger_, policy_);
+    for (const auto& [id, candidate] : intake_.candidates) count_dependant(candidate);
+
+    // Removals come before ownership, so that one commit can hand a team or a child to a new request.
+    for (const bool stacks : {false, true})
+      for (const auto& [id, absence] : absences.requests)
+        if ((id.kind == kStackKind) == stacks) settle(absence);
+    const Ownership ownership(intake_.candidates, absent_);
+    readmit_dependants(intake_, ledger_, policy_, input_);
+
+    // Stacks come before their dependants, so that a commit that arms a stack and adds a claim admits nothing.
+    for (const bool dependants : {false, true})
+      for (auto& [id, candidate] : intake_.candidates)
+        if (candidate.kind->is_dependant() == dependants) settle(candidate, ownership);
+
+    journal_.enter(policy_.diagnostics());
+    journal_.enter(intake_.unplaced);
+    return journal_.close(std::move(absences.holds));
+  }
+
+ private:
+  void count_dependant(const Identity& stack, const Identity& dependant, Dependants state) {
+    DependantsView& view = dependants_[stack];
+    view.state = std::max(view.state, state);
+    view.names.push_back(dependant.kind + "/" + dependant.name);
+  }
+
+  void count_dependant(const Candidate& candidate) {
+    if (!candidate.stack.empty()) count_dependant(candidate.stack_id(), candidate.id, Dependants::Remain);
+    if (candidate.record && candidate.record->stack != candidate.stack)
+      count_dependant(stack_of(*candidate.record), candidate.id, Dependants::Remain);
+  }
+
+  void count_dependant(const Absence& absence, const Record& now) {
+    if (now.stack.empty() || absence.record->decommission.removed()) return;
+    if (absence.whereabouts != Whereabouts::Refused && !absence.record->decommission.removing())
+      dependants_[stack_of(now)].one_just_left = true;
+    if (now.decommission.removed()) return;
+    const bool remains =
+        !now.decommission.removing() || std::ranges::any_of(now.children, [&](const ChildRecord& child) {
+          return child.standing == Standing::Published || input_.observed.look(child.key(now.id.namespace_)).present();
+        });
+    count_dependant(stack_of(now), now.id, remains ? Dependants::Remain : Dependants::Unknown);
+  }
+
+  const DependantsView& dependants_of(const Identity& id) const {
+    static const DependantsView none;
+    const auto found = dependants_.find(id);
+    return found == dependants_.end() ? none : found->second;
+  }
+
+  void settle(const Absence& absence) {
+    const Record& record = *absence.record;
+    const Kind* kind = find_kind(record.id.kind);
+    // A request that cannot be read does not show Delete.
+    const bool shows_intent = kind && absence.whereabouts != Whereabouts::Refused;
+    const Review review =
+        shows_intent ? judge_review(*kind, record.id, record.uid, record.spec, &record, policy_, input_.now) : Review();
+    Settled settled = settle_unrendered(context_, record, absence.whereabouts, review, dependants_of(record.id));
+    Report report =
+        report_unrendered(settled, absence.whereabouts, absence.cause ? &*absence.cause : nullptr, input_.observed);
+    if (absence.cause)
+      report.status.diagnostics = {*absence.cause};
+    else
+      report.status.diagnostics = review_mistakes(&record, settled, {record.path});
+    if (const Record* stack = ledger_.find(stack_of(record)); stack && stack->decommission.stage == Stage::Deleted)
+      std::erase_if(report.status.left_behind, [](const std::string& what) { return !outlives_stack(what); });
+    count_dependant(absence, settled.record);
+    enter(settled, std::move(report));
+    absent_.push_back(&absent_records_.emplace_back(std::move(settled.record)));
+  }
+
+  void settle(Candidate& candidate, const Ownership& ownership) {
+    if (!candidate.refused()) {
+      Blueprint::Drawing drawing = draw(candidate, ownership);
+      if (!candidate.refused()) return accept(candidate, drawing);
+    }
+    const Diagnostics& found = candidate.findings.all();
+    const auto own_error = std::ranges::find(found, Severity::Error, &Diagnostic::severity);
+    const Diagnostic& cause = own_error != found.end() ? *own_error : policy_.diagnostics().front();
+    const Record* published = ledger_.find(candidate.id);
+    if (!published) {
+      Report report = report_newcomer(candidate, cause);
+      report.status.diagnostics = found;
+      return journal_.enter(std::move(report.status));
+    }
+    const Settled settled =
+        settle_unrendered(context_, *published, Whereabouts::Refused, candidate.review, dependants_of(candidate.id));
+    Report report = report_unrendered(settled, Whereabouts::Refused, &cause, input_.observed);
+    report.status.path = candidate.path;
+    report.status.diagnostics = found;
+    enter(settled, std::move(report));
+  }
+
+  Blueprint::Drawing draw(Candidate& candidate, const Ownership& ownership) const {
+    // A request that gets a new UID must not build on IDs of objects that its removal may have deleted.
+    std::optional<Record> forgetful;
+    if (candidate.record && candidate.record->uid != candidate.uid) forgetful.emplace(*candidate.record).memory.clear();
+    const std::vector<std::string>& on_same_stack = dependants_of(candidate.stack_id()).names;
+    const auto same_kind = std::ranges::count_if(
+        on_same_stack, [&](const std::string& name) { return name.starts_with(candidate.id.kind + "/"); });
+    const Surroundings surroundings{.id = candidate.id,
+                                    .record = forgetful ? &*forgetful : candidate.record,
+                                    .observed = input_.observed,
+                                    .now = input_.now,
+                                    .stack = stack_state(candidate),
+                                    .owner_of = [&](const ObjectKey& key) { return ownership.owner_of(key); },
+                                    .siblings = static_cast<std::size_t>(std::max<std::ptrdiff_t>(same_kind - 1, 0))};
+    Blueprint blueprint(surroundings, candidate.findings, Blueprint::Purpose::Manifests);
+    candidate.request->draw(blueprint);
+    return blueprint.take();
+  }
+
+  void accept(const Candidate& candidate, Blueprint::Drawing& drawing) {
+    const Record* published = ledger_.find(candidate.id);
+    const Settled settled = settle_accepted(context_, candidate, published, drawing, dependants_of(candidate.id));
+    Report report = report_accepted(settled, drawing, input_.observed);
+    report.status.diagnostics = candidate.findings.all();
+    for (Diagnostic& mistake :
+         review_mistakes(published, settled, candidate.document->root.locate("spec.lifecycle.externalResources")))
+      report.status.diagnostics.push_back(std::move(mistake));
+    if (drawing.wake_at) journal_.wake_at(*drawing.wake_at);
+    enter(settled, std::move(report));
+  }
+
+  void enter(const Settled& settled, Report report) {
+    const Record& record = settled.record;
+    if (record.id.kind == kStackKind && dependants_.contains(record.id)) {
+      const std::string stack = "the stack " + record.id.name;
+      const std::string blocker = record.decommission.armed()
+                                      ? stack + " to be disarmed"
+                                      : stack + " to be Ready; it is " + std::string(to_string(report.status.phase)) +
+                                            " (" + report.status.reason + ")";
+      stacks_[record.id] = {Gate::following(kStackGate, report.serving && !record.decommission.armed(), blocker),
+                            record.recall(kStackIdKey), record.recall(kOutputPathKey).value_or("")};
+    }
+    journal_.enter(settled);
+    journal_.enter(std::move(report.status));
+  }
+
+  StackState stack_state(const Candidate& candidate) const {
+    if (candidate.stack.empty()) return {};
+    if (const auto found = stacks_.find(candidate.stack_id()); found != stacks_.end()) return found->second;
+    return {Gate::following(
+        kStackGate, false,
+        "a stack request named " + candidate.stack + " to be accepted in the namespace " + candidate.id.namespace_)};
+  }
+
+  static constexpr const char* kStackGate = "stack open";
+
+  const PassInput& input_;
+  const Ledger& ledger_;
+  const Policy& policy_;
+  PassContext context_;
+  Journal journal_;
+  Intake intake_;
+  std::map<Identity, DependantsView> dependants_;  // by stack
+  std::map<Identity, StackState> stacks_;
+  std::deque<Record> absent_records_;
+  std::vector<const Record*> absent_;
+};
+
+}  // namespace
+
+PassResult run_pass(const PassInput& input) {
+  Cache own;
+  Cache::Contents& cache = (input.cache ? *input.cache : own).contents();
+  const Ledger ledger = input.output ? read_ledger(*input.output, cache.records) : Ledger();
+  if (ledger.stop) return {.stop = ledger.stop};
+
+  const RenderSettings& settings = input.settings;
+  Binding binding{settings.api_group, settings.default_namespace, settings.source_branch, settings.cluster};
+  if (ledger.binding && !binding.cluster) binding.cluster = ledger.binding->cluster;
+  if (ledger.binding && !settings.rebind)
+    if (std::optional<Stop> stop = check_binding(*ledger.binding, binding)) return {.stop = std::move(stop)};
+
+  const Policy& policy = cache.policy(input.source, settings.api_group);
+  const Source source = read_source(input.source, cache.folders);
+  Output output(input.output);
+  if (policy.usable() || ledger.binding) output.write(kBindingPath, encode_binding(binding));
+  return Pass(input, ledger, policy, source, output).run();
+}
+
+}  // namespace stackvend

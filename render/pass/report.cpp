@@ -1,0 +1,178 @@
+#include "render/pass/report.hpp"
+
+#include <algorithm>
+#include <format>
+
+#include "render/base/text.hpp"
+#include "render/children/types.hpp"
+#include "render/pass/guidance.hpp"
+
+namespace stackvend {
+namespace {
+
+std::string with_reason(const char* condition, const Condition& state) {
+  return std::string(condition) + "=False" + (state.reason.empty() ? "" : " (" + state.reason + ")");
+}
+
+// A ProviderConfig has no reliable condition of its own.
+bool counts_as_ready(const ChildRecord& child, const Sighting& seen) {
+  return seen.present() && !seen.object->terminating &&
+         (seen.ready() || child.type.kind == types::kProviderConfig.kind);
+}
+
+std::pair<ChildHealth, std::string> health_of(const ChildRecord& child, const ChildNote& note, const Sighting& seen) {
+  if (seen.presence == Presence::Unknown) return {ChildHealth::Unknown, ""};
+  if (seen.absent()) return {ChildHealth::NotApplied, ""};
+  const ObservedObject& live = *seen.object;
+  if (live.terminating)
+    return {ChildHealth::Terminating, live.finalizers.empty() ? "" : "held by " + join(live.finalizers, ", ")};
+  if (live.synced.status == Truth::False && !note.may_be_unsynced)
+    return {ChildHealth::Failing, with_reason("Synced", live.synced)};
+  if (live.async.status == Truth::False && !note.may_be_unsynced)
+    return {ChildHealth::Failing, with_reason("LastAsyncOperation", live.async)};
+  if (counts_as_ready(child, seen)) return {ChildHealth::Ready, ""};
+  if (live.ready.status != Truth::False) return {ChildHealth::Pending, ""};
+  const bool failed = child.type.group == types::kPushSecret.group || live.ready.reason == "Unavailable";
+  return {failed ? ChildHealth::Failing : ChildHealth::Pending, with_reason("Ready", live.ready)};
+}
+
+ChildState state_of(const ChildRecord& child, const ChildNote& note) {
+  if (child.standing == Standing::Published) return note.rendered ? ChildState::Published : ChildState::Held;
+  return note.wanted ? ChildState::Withheld : ChildState::Withdrawn;
+}
+
+RequestStatus outline(const Settled& settled, Whereabouts whereabouts, const Json& drawn_details,
+                      const Observation& observed) {
+  const Record& record = settled.record;
+  RequestStatus status{
+      .id = record.id, .uid = record.uid, .path = record.path, .unit = record.directory(), .details = drawn_details};
+  const Kind* kind = find_kind(record.id.kind);
+  if (kind && kind->describe) kind->describe(record, observed, status.details);
+  describe_decommission(settled, whereabouts, status);
+  status.left_behind.assign(record.left_behind.begin(), record.left_behind.end());
+  for (std::size_t i = 0; i < record.children.size(); ++i) {
+    const ChildRecord& child = record.children[i];
+    const ChildNote& note = settled.notes[i];
+    const ObjectKey key = child.key(record.id.namespace_);
+    const Sighting seen = observed.look(key);
+    auto [health, detail] = health_of(child, note, seen);
+    if (!note.rendered && note.blocker) detail = "waiting for " + *note.blocker;
+    status.children.push_back({child.logical_name, key, record.path_of(child), child.gate, state_of(child, note),
+                               health, std::move(detail), note.differs_at,
+                               seen.present() && seen.object->synced.status == Truth::False});
+  }
+  return status;
+}
+
+// The wanted children of an accepted request, by what keeps each from being ready.
+struct Tally {
+  std::vector<std::string> failing, unknown, unapplied, unready;
+  std::size_t published = 0;
+  std::size_t waiting = 0;
+  std::optional<std::string> first_blocker;
+  bool all_ready = true;
+
+  Tally(const Settled& settled, const RequestStatus& status, const Observation& observed) {
+    for (std::size_t i = 0; i < status.children.size(); ++i)
+      if (settled.notes[i].wanted)
+        add(settled.record.children[i], settled.notes[i], status.children[i], observed.look(status.children[i].key));
+  }
+
+  void add(const ChildRecord& record, const ChildNote& note, const ChildStatus& child, const Sighting& seen) {
+    all_ready = all_ready && note.rendered && counts_as_ready(record, seen);
+    if (!note.rendered) {
+      ++waiting;
+      if (!first_blocker) first_blocker = note.blocker;
+    }
+    if (child.state == ChildState::Withheld) return;
+    ++published;
+    const std::string name = child.key.kind + " " + child.key.name;
+    if (child.health == ChildHealth::Failing)
+      failing.push_back(name + " reports " + child.detail);
+    else if (child.health == ChildHealth::Unknown)
+      unknown.push_back(name);
+    else if (child.health == ChildHealth::NotApplied || (child.differs_at && seen.object->labelled))
+      unapplied.push_back(name);
+    else if (child.health != ChildHealth::Ready)
+      unready.push_back(name);
+  }
+};
+
+struct Verdict {
+  Phase phase;
+  std::string reason;
+  std::string message;
+};
+
+Verdict judge(const Tally& tally, const std::vector<Blueprint::Obstacle>& obstacles) {
+  using Obstacle = Blueprint::Obstacle;
+  const std::string behind = tally.waiting == 0 ? ""
+                                                : std::format(" {} more {} waiting for {}.", tally.waiting,
+                                                              tally.waiting == 1 ? "is" : "are", *tally.first_blocker);
+  if (const auto failure = std::ranges::find(obstacles, true, &Obstacle::is_failure); failure != obstacles.end())
+    return {Phase::Degraded, failure->reason, failure->message};
+  if (!tally.failing.empty())
+    return {Phase::Degraded, "ChildFailing",
+            join_some(tally.failing) + ". The cause is in that object's conditions (kubectl describe)." + behind};
+  if (tally.published == 0 && tally.first_blocker)
+    return {Phase::Waiting, "GateClosed", "Waiting for " + *tally.first_blocker + "."};
+  if (!tally.unknown.empty())
+    return {Phase::Progressing, "ClusterUnknown",
+            "Published, but there is no current view of " + join_some(tally.unknown) + " in the cluster." + behind};
+  if (!tally.unapplied.empty())
+    return {Phase::Progressing, "NotApplied",
+            "Published, not applied: waiting for Argo CD to sync " + join_some(tally.unapplied) + "." + behind};
+  if (!tally.unready.empty())
+    return {Phase::Progressing, "ChildNotReady", "Waiting for " + join_some(tally.unready) + " to be Ready." + behind};
+  if (tally.first_blocker) return {Phase::Progressing, "GateClosed", "Waiting for " + *tally.first_blocker + "."};
+  if (!obstacles.empty()) return {Phase::Progressing, obstacles.front().reason, obstacles.front().message};
+  return {Phase::Ready, "Ready",
+          tally.published == 1 ? "Its child is Ready." : std::format("All {} children are Ready.", tally.published)};
+}
+
+Verdict judge_unrendered(const Settled& settled, Whereabouts whereabouts, const Diagnostic* cause) {
+  const Decommission& state = settled.record.decommission;
+  const std::string stage(to_string(state.stage));
+  if (whereabouts == Whereabouts::Refused) return {Phase::Refused, cause->code, to_string(*cause)};
+  if (whereabouts == Whereabouts::Missing)
+    return {Phase::Removing, "RemovalHeld",
+            "The request is gone from the source, and its removal is held: " + to_string(*cause)};
+  if (state.stage == Stage::Deleted)
+    return {Phase::Removed, stage,
+            "Every child is gone from the cluster, under a policy that deleted it in Grafana Cloud."};
+  if (state.removed())
+    return {Phase::Removed, stage,
+            "Every child is gone from the cluster. What they made stays in Grafana Cloud and the secret store."};
+  if (!state.removing())
+    return {Phase::Removing, "ClusterUnknown",
+            "Review 3 needs its evidence on entry; waiting for a current view of the cluster."};
+  return {Phase::Removing, stage, "Waiting for " + settled.removal_awaits.value_or("the next pass") + "."};
+}
+
+Report conclude(RequestStatus status, Verdict verdict, bool serving = false) {
+  status.phase = verdict.phase;
+  status.reason = std::move(verdict.reason);
+  status.message = std::move(verdict.message);
+  return {std::move(status), serving};
+}
+
+}  // namespace
+
+Report report_accepted(const Settled& settled, const Blueprint::Drawing& drawing, const Observation& observed) {
+  RequestStatus status = outline(settled, Whereabouts::Accepted, drawing.details, observed);
+  const Tally tally(settled, status, observed);
+  return conclude(std::move(status), judge(tally, drawing.obstacles), tally.all_ready && drawing.obstacles.empty());
+}
+
+Report report_unrendered(const Settled& settled, Whereabouts whereabouts, const Diagnostic* cause,
+                         const Observation& observed) {
+  return conclude(outline(settled, whereabouts, Json::object(), observed),
+                  judge_unrendered(settled, whereabouts, cause));
+}
+
+Report report_newcomer(const Candidate& candidate, const Diagnostic& cause) {
+  return conclude({.id = candidate.id, .path = candidate.path, .decommission = {{"stage", "None"}}},
+                  {Phase::Refused, cause.code, to_string(cause)});
+}
+
+}  // namespace stackvend

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "render/pass/settle.hpp"
+
+// Puts what a pass decided about one request into words.
+namespace stackvend {
+
+struct Report {
+  RequestStatus status;
+  // Every wanted child is published and Ready, and its credentials are healthy. A stack's dependants wait for this.
+  bool serving = false;
+};
+
+Report report_accepted(const Settled& settled, const Blueprint::Drawing& drawing, const Observation& observed);
+// `cause` is why it is refused or its removal is held.
+Report report_unrendered(const Settled& settled, Whereabouts whereabouts, const Diagnostic* cause,
+                         const Observation& observed);
+// For a refused request that has never been accepted.
+Report report_newcomer(const Candidate& candidate, const Diagnostic& cause);
+
+}  // namespace stackvend

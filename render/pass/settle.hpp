@@ -1,0 +1,58 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "render/admission/candidate.hpp"
+#include "render/lifecycle/stages.hpp"
+#include "render/pass/output.hpp"
+#include "render/pass/pass.hpp"
+
+// Takes one request from its published record to its next, and writes its manifests.
+namespace stackvend {
+
+// What a pass knows of one child beyond its record.
+struct ChildNote {
+  bool wanted = false;
+  bool rendered = false;
+  bool may_be_unsynced = false;
+  std::optional<std::string> blocker;
+  std::optional<std::string> differs_at;
+};
+
+// The requests that depend on one stack.
+struct DependantsView {
+  Dependants state = Dependants::None;
+  bool one_just_left = false;
+  std::vector<std::string> names;
+};
+
+struct Settled {
+  Record record;
+  std::vector<ChildNote> notes;  // one for each of record.children
+  Review review;
+  Evidence evidence{Evidence::Verdict::Unknown};
+  DependantsView dependants;
+  std::optional<std::string> removal_awaits;
+  bool files_changed = false;
+};
+
+struct PassContext {
+  const PassInput& input;
+  const Policy& policy;
+  Output& output;
+};
+
+// Whether an entry of Record::left_behind lies outside its stack, and so survives the stack's deletion.
+bool outlives_stack(const std::string& left_behind);
+
+// `published` is null for a new request. It may be a finished removal's record, whose epoch then carries on.
+Settled settle_accepted(const PassContext& pass, const Candidate& candidate, const Record* published,
+                        Blueprint::Drawing& drawing, const DependantsView& dependants);
+
+// For a request that is refused, missing or removed: its manifests are only ever disarmed or withdrawn.
+Settled settle_unrendered(const PassContext& pass, const Record& published, Whereabouts whereabouts,
+                          const Review& review, const DependantsView& dependants);
+
+}  // namespace stackvend

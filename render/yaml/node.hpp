@@ -1,0 +1,62 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "render/base/diagnostic.hpp"
+#include "render/base/json.hpp"
+
+namespace stackvend {
+
+// A Location that shares its file name, because every node has one.
+struct Position {
+  std::shared_ptr<const std::string> file;
+  int line = 0;
+  int column = 0;
+
+  Location location() const { return {file ? *file : "", line, column}; }
+};
+
+struct Member;
+
+// A YAML value that knows where it was written. Aliases and merge keys are already expanded.
+struct Node {
+  enum class Type { Scalar, List, Map };
+
+  Type type = Type::Scalar;
+  Position position;
+  Json scalar;  // null, a boolean, a number or a string
+  std::vector<Node> items;
+  std::vector<Member> members;  // in the file's order, each key once
+
+  bool is_map() const { return type == Type::Map; }
+  bool is_list() const { return type == Type::List; }
+  bool is_null() const { return type == Type::Scalar && scalar.is_null(); }
+
+  // Null if this is no map or lacks the key.
+  const Member* member(std::string_view key) const;
+  const Node* find(std::string_view key) const;
+  Node* find(std::string_view key);
+  // The string at a path of keys such as "metadata.name"; empty if there is none.
+  std::string text_at(std::string_view path) const;
+  // Where a field such as "spec.plugins[0].slug" is written, or else the nearest field around it.
+  Location locate(std::string_view field) const;
+  Json to_json() const;
+};
+
+struct Member {
+  std::string key;
+  Position position;
+  Node value;
+};
+
+// "a string", "a list" and so on, for messages.
+std::string_view describe_type(const Node& node);
+// The path of `key` inside the field `parent`. A key that is no plain word is quoted, as paths end up in messages.
+std::string field_in(const std::string& parent, const std::string& key);
+// For values that no file holds, such as defaults: every node is placed at `position`.
+Node node_from_json(const Json& value, const Position& position);
+
+}  // namespace stackvend

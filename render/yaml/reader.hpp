@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "render/yaml/node.hpp"
+
+namespace stackvend {
+
+struct ReadLimits {
+  std::size_t file_bytes = 4U << 20U;
+  std::size_t depth = 64;
+  std::size_t nodes = 1'000'000;  // after alias expansion
+};
+
+struct YamlDocument {
+  Node root;
+  Diagnostics errors;  // faults that leave the rest of the document readable, such as a repeated key
+};
+
+struct YamlFile {
+  std::vector<YamlDocument> documents;  // without the empty ones; none if the file has an error
+  Diagnostics errors;
+};
+
+// Reads YAML or JSON in UTF-8 or UTF-16. Messages quote keys, but never a value.
+YamlFile read_yaml(std::string_view bytes, const std::string& file_name, const ReadLimits& limits = {});
+
+Diagnostic file_too_large(const std::string& file_name, const ReadLimits& limits = {});
+
+}  // namespace stackvend
