@@ -51,6 +51,12 @@ std::string why(const CommitCause& cause) {
   return text;
 }
 
+std::string event_line(const Event& event) {
+  const std::string request = to_string(event.request) + ": ";
+  const std::string_view lead = event.summary.starts_with(request) ? std::string_view() : request;
+  return one_line(std::format("- {} {}{}", wording(event.type).name, lead, event.summary));
+}
+
 std::optional<store::OutputChange> parse_event(const std::string& line) {
   std::istringstream words(line);
   std::string bullet;
@@ -72,9 +78,7 @@ bool is_ours(const git::Commit& commit) {
 
 std::string compose_message(const std::vector<Event>& events, const CommitCause& cause) {
   std::string message = std::format("{}\n\nCaused by {}.\n\n", subject(events, cause), why(cause));
-  for (const Event& event : events)
-    message +=
-        one_line(std::format("- {} {}: {}", wording(event.type).name, to_string(event.request), event.summary)) + "\n";
+  for (const Event& event : events) message += event_line(event) + "\n";
   if (!events.empty()) message += "\n";
   return message + std::format("{}: {}\n{}: {}\n", kSourceTrailer, cause.source, kVersionTrailer, version());
 }

@@ -59,6 +59,7 @@ def test_a_commit_says_what_changed_and_where_it_came_from(stackvend, published)
     version = stackvend.run("--version").stdout.split()[1]
     assert done.stdout == f"published rendered at {published.head()}\n"
     assert published.message().startswith("Add GrafanaCloudStackRequest team/beta\n")
+    assert "\n- Added GrafanaCloudStackRequest team/beta: accepted" in published.message()
     assert published.message().endswith(f"\n\nStackvend-Source: {source}\nStackvend-Version: {version}")
     assert len(published.commits()) == 2
     assert published.head("main") == source
