@@ -12,3 +12,6 @@ set_source_files_properties(version.cpp PROPERTIES
 add_executable(stackvend main.cpp)
 stackvend_target_defaults(stackvend)
 target_link_libraries(stackvend PRIVATE stackvend_daemon)
+
+include(${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
+stackvend_embed(stackvend_daemon example_files ${PROJECT_SOURCE_DIR}/examples)

@@ -33,4 +33,7 @@ struct ServeSettings {
   bool simulated = false;  // every page says that the cluster is simulated
 };
 
+// Sets host and port from --listen. Throws UsageError unless it is HOST:PORT.
+void read_address(const std::string& address, ServeSettings& settings);
+
 }  // namespace stackvend

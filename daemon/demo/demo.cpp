@@ -1,6 +1,5 @@
 #include "daemon/demo/demo.hpp"
 
-#include <charconv>
 #include <cstdlib>
 #include <format>
 #include <fstream>
@@ -10,12 +9,8 @@
 #include "daemon/demo/simulated_cluster.hpp"
 #include "daemon/errors.hpp"
 #include "daemon/serve.hpp"
-#include "gitsync/repository.hpp"
-
-#if __has_include("embedded/example_files.hpp")
 #include "embedded/example_files.hpp"
-#define STACKVEND_HAS_EXAMPLES
-#endif
+#include "gitsync/repository.hpp"
 
 namespace stackvend {
 namespace {
@@ -47,13 +42,9 @@ class Workspace {
 };
 
 git::PathChanges examples() {
-#ifdef STACKVEND_HAS_EXAMPLES
   git::PathChanges files;
   for (const auto& [path, content] : embedded::example_files()) files.emplace(path, std::string(content));
   return files;
-#else
-  throw UsageError("this build holds no examples; give --dir a directory with a bare requests.git");
-#endif
 }
 
 void seed(const fs::path& directory, const std::string& branch) {
@@ -67,17 +58,6 @@ void seed(const fs::path& directory, const std::string& branch) {
                            repository.write_commit(tree, std::nullopt, author, "Request the first stacks\n"));
   // So that a clone checks the branch out.
   std::ofstream(directory / "HEAD") << "ref: " << reference << '\n';
-}
-
-void set_address(const std::string& address, ServeSettings& settings) {
-  const std::size_t colon = address.rfind(':');
-  const char* end = address.data() + address.size();
-  const auto parsed = std::from_chars(address.data() + colon + 1, end, settings.port);
-  if (colon == std::string::npos || colon == 0 || parsed.ec != std::errc{} || parsed.ptr != end || settings.port < 0 ||
-      settings.port > 65535)
-    throw UsageError(std::format("--listen must be HOST:PORT, such as 127.0.0.1:8080, not \"{}\"", address));
-  settings.host = address.substr(0, colon);
-  std::erase_if(settings.host, [](char c) { return c == '[' || c == ']'; });
 }
 
 void print_welcome(const std::string& address, const fs::path& repository) {
@@ -97,7 +77,7 @@ void print_welcome(const std::string& address, const fs::path& repository) {
 
 int run_demo(const DemoOptions& options) {
   ServeSettings settings{.poll = std::chrono::seconds(1), .simulated = true};
-  set_address(options.listen, settings);
+  read_address(options.listen, settings);
 
   const Workspace workspace(options.directory);
   const fs::path repository = workspace.path() / "requests.git";

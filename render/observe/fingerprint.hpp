@@ -9,7 +9,7 @@
 namespace stackvend {
 
 // An observed `spec` is kept only as its fingerprint: a sorted list with one hash for each scalar (path and value)
-// and each non-empty list (path and length). That is enough to tell whether it contains what we render, at a
+// and two for each non-empty list (path, length). That is enough to tell whether it contains what we render, at a
 // few bytes a field and without holding anything that the provider wrote. `forProvider.secure` is never hashed.
 //
 // Returns the path of the first field of `rendered_spec` that the live object lacks or holds with another value,
