@@ -1,0 +1,1 @@
+stackvend_tests(render_tests test_support)

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <set>
+#include <string>
+
+#include "render/base/json.hpp"
+#include "render/observe/observation.hpp"
+#include "tests/support/memory_tree.hpp"
+
+namespace stackvend::test {
+
+// Argo CD, the API server, the provider and External Secrets, in memory.
+class Cluster {
+ public:
+  // Argo CD: applies what `output` holds, and starts deleting what it lacks unless the live object says Prune=false.
+  // With a `unit` such as "manifests/ns/slug", only that Application syncs.
+  void sync(const MemoryTree& output, Time now, const std::string& unit = "");
+  // The controllers look at each object once, and finish deleting those that are not `stuck`.
+  void run_controllers(Time now);
+
+  // Objects are named "Kind/name". An edit lasts until the object is applied anew or `release`d.
+  bool has(const std::string& object) const { return key_of(object).has_value(); }
+  const Json& live(const std::string& object) const { return objects_.at(key_of(object).value()).json; }
+  void edit(const std::string& object, const std::function<void(Json&)>& change);
+  void set_condition(const std::string& object, const std::string& type, const std::string& status);
+  void release(const std::string& object) { objects_.at(key_of(object).value()).settled = false; }
+  void erase(const std::string& object);
+
+  const CompleteObservation& view() const { return view_; }
+  std::size_t size() const { return objects_.size(); }
+
+  std::set<std::string> stuck;
+  // Called with the live object as Argo CD starts to delete it.
+  std::function<void(const Json&)> on_prune;
+
+ private:
+  struct Object {
+    Json json;
+    std::string path;
+    std::string file_id;
+    bool settled = false;
+  };
+
+  std::optional<ObjectKey> key_of(const std::string& object) const;
+  void apply(const MemoryTree& output, const std::string& path, const std::string& file_id, Time now);
+  void publish(const ObjectKey& key);
+
+  std::map<ObjectKey, Object> objects_;
+  std::map<std::string, ObjectKey> by_path_;
+  CompleteObservation view_;
+};
+
+// "Kind/name"
+std::string name_of(const Json& object);
+
+}  // namespace stackvend::test
