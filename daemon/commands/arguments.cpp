@@ -2,6 +2,7 @@
 
 #include "daemon/commands/command.hpp"
 #include "daemon/files.hpp"
+#include "render/base/text.hpp"
 
 namespace stackvend {
 
@@ -19,6 +20,17 @@ std::optional<std::string> from_environment(const std::string& flag) {
 }
 
 std::string Arguments::text(const std::string& flag) const { return has(flag) ? values.at(flag) : ""; }
+
+std::vector<std::string> Arguments::list(const std::string& flag) const {
+  if (!has(flag)) return {};
+  std::vector<std::string> items = split(text(flag), ',');
+  for (std::string& item : items) {
+    item.erase(item.find_last_not_of(' ') + 1);
+    item.erase(0, item.find_first_not_of(' '));
+    if (item.empty()) throw UsageError(std::format("--{} must not hold an empty value", flag));
+  }
+  return items;
+}
 
 bool Arguments::enabled(const std::string& flag) const {
   const std::string value = text(flag);

@@ -21,6 +21,7 @@ struct Flag {
   std::vector<std::string> choices;
   char letter = '\0';
   bool required = false;
+  bool repeatable = false;  // also separated by commas in the variable, and a list in the file; read it with `list`
 };
 
 using Flags = std::vector<Flag>;
@@ -29,11 +30,14 @@ using Flags = std::vector<Flag>;
 class Arguments {
  public:
   std::map<std::string, std::string> values;  // by flag name
-  std::optional<std::string> operand;
+  std::optional<std::string> operand;         // the first of `operands`
+  std::vector<std::string> operands;
 
   bool has(const std::string& flag) const { return values.contains(flag); }
   // Empty when the flag is not set.
   std::string text(const std::string& flag) const;
+  // Every value of a repeatable flag.
+  std::vector<std::string> list(const std::string& flag) const;
   bool enabled(const std::string& flag) const;
   std::chrono::milliseconds duration(const std::string& flag) const;
   std::optional<Time> time(const std::string& flag) const;
@@ -43,12 +47,18 @@ class Arguments {
   std::optional<std::string> secret(const std::string& name) const;
 };
 
+struct Example {
+  std::string purpose;
+  std::string arguments;  // what follows "stackvend COMMAND"
+};
+
 struct Command {
   std::string name;
   std::string summary;
-  std::string operand;  // the name of its optional operand, such as DIR
+  std::string operand;  // the names of its optional operands, such as "DIR" or "ENTRY NAME"
   Flags flags;
   ExitCode (*run)(const Arguments&) = nullptr;
+  std::vector<Example> examples;
 };
 
 // "output-branch" gives STACKVEND_OUTPUT_BRANCH.
@@ -62,5 +72,8 @@ Command reconcile_command();
 Command render_command();
 Command status_command();
 Command demo_command();
+Command init_command();
+Command new_command();
+Command schema_command();
 
 }  // namespace stackvend
