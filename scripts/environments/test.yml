@@ -4,6 +4,8 @@ dependencies:
   - python=3.13
   - pytest=9.1.1
   - pyyaml=6.0.3
+  - jsonschema=4.26.0
+  - actionlint=1.7.12
   - git=2.56.0
   - kubernetes-server=1.34.3
   - kubernetes-client=1.34.3
