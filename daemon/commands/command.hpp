@@ -70,6 +70,8 @@ std::optional<std::string> from_environment(const std::string& flag);
 Command serve_command();
 Command reconcile_command();
 Command render_command();
+Command check_command();
+Command plan_command();
 Command status_command();
 Command demo_command();
 Command init_command();

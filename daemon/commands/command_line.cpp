@@ -8,13 +8,15 @@
 #include "daemon/commands/config_file.hpp"
 #include "daemon/log.hpp"
 #include "daemon/version.hpp"
+#include "render/base/text.hpp"
 
 namespace stackvend {
 namespace {
 
 std::vector<Command> all_commands() {
-  std::vector<Command> commands{serve_command(), reconcile_command(), render_command(), status_command(),
-                                demo_command()};
+  std::vector<Command> commands{serve_command(),  reconcile_command(), render_command(), check_command(),
+                                plan_command(),   status_command(),    init_command(),   new_command(),
+                                schema_command(), demo_command()};
   for (Command& command : commands) {
     command.flags.push_back({"config", "FILE", "YAML or JSON with any of these flags as keys"});
     command.flags.push_back(
@@ -28,12 +30,25 @@ std::string help_of(const Flag& flag) {
   std::string help = flag.help;
   if (!flag.choices.empty()) help += ": " + CLI::detail::join(flag.choices, ", ");
   if (flag.fallback) help += " (default " + *flag.fallback + ")";
+  if (flag.repeatable) help += " (may be repeated)";
   return flag.required ? help + " (required)" : help;
+}
+
+std::vector<std::string> operand_names(const Command& command) {
+  return command.operand.empty() ? std::vector<std::string>{} : split(command.operand, ' ');
+}
+
+std::string examples_of(const Command& command) {
+  std::string text = "\nExamples:\n";
+  for (const Example& example : command.examples)
+    text += std::format("  # {}\n  stackvend {}{}{}\n", example.purpose, command.name,
+                        example.arguments.empty() ? "" : " ", example.arguments);
+  return text;
 }
 
 void declare(CLI::App& app, const Command& command) {
   CLI::App* parser = app.add_subcommand(command.name, command.summary);
-  if (!command.operand.empty()) parser->add_option(command.operand)->type_name("");
+  for (const std::string& operand : operand_names(command)) parser->add_option(operand)->type_name("");
   for (const Flag& flag : command.flags) {
     const std::string names = (flag.letter != '\0' ? std::format("-{},--", flag.letter) : "--") + flag.name;
     CLI::Option* option = flag.value_name.empty() ? parser->add_flag(names) : parser->add_option(names);
@@ -44,11 +59,14 @@ void declare(CLI::App& app, const Command& command) {
 // One file can serve every command, so each ignores the keys of the others.
 std::map<std::string, std::string> configured(const Arguments& arguments, const std::vector<Command>& commands) {
   if (!arguments.has("config")) return {};
-  std::set<std::string> known;
+  std::set<std::string> known, lists;
   for (const Command& command : commands)
-    for (const Flag& flag : command.flags) known.insert(flag.name);
+    for (const Flag& flag : command.flags) {
+      known.insert(flag.name);
+      if (flag.repeatable) lists.insert(flag.name);
+    }
   known.erase("config");
-  return read_config_file(arguments.file("config"), known);
+  return read_config_file(arguments.file("config"), known, lists);
 }
 
 void validate(const Flag& flag, const Arguments& arguments) {
@@ -57,19 +75,21 @@ void validate(const Flag& flag, const Arguments& arguments) {
     throw UsageError(
         std::format("--{} {} is required (or set {})", flag.name, flag.value_name, variable_name(flag.name)));
   if (arguments.has(flag.name) && value.empty()) throw UsageError(std::format("--{} must not be empty", flag.name));
-  if (arguments.has(flag.name) && !flag.choices.empty() && std::ranges::find(flag.choices, value) == flag.choices.end())
-    throw UsageError(
-        std::format("--{} must be one of {}, not \"{}\"", flag.name, CLI::detail::join(flag.choices, ", "), value));
+  if (!arguments.has(flag.name)) return;
+  for (const std::string& each : flag.repeatable ? arguments.list(flag.name) : std::vector{value})
+    if (!flag.choices.empty() && std::ranges::find(flag.choices, each) == flag.choices.end())
+      throw UsageError(std::format("--{} must be one of {}, not \"{}\"", flag.name, join(flag.choices, ", "), each));
 }
 
 Arguments gather(const CLI::App& parser, const Command& command, const std::vector<Command>& commands) {
   Arguments arguments;
-  if (!command.operand.empty() && parser.count(command.operand) > 0)
-    arguments.operand = parser.get_option(command.operand)->results().back();
+  for (const std::string& operand : operand_names(command))
+    if (parser.count(operand) > 0) arguments.operands.push_back(parser.get_option(operand)->results().back());
+  if (!arguments.operands.empty()) arguments.operand = arguments.operands.front();
   for (const Flag& flag : command.flags) {
     const CLI::Option* option = parser.get_option("--" + flag.name);
     if (option->count() > 0)
-      arguments.values[flag.name] = option->results().back();
+      arguments.values[flag.name] = flag.repeatable ? join(option->results(), ",") : option->results().back();
     else if (const auto value = from_environment(flag.name))
       arguments.values[flag.name] = *value;
   }
@@ -117,6 +137,31 @@ ExitCode run(const CLI::App& parser, const std::vector<Command>& commands) {
   }
 }
 
+ExitCode refuse_unknown(const std::string& what, const std::string& word, const std::vector<std::string>& known,
+                        const std::string& help) {
+  const std::optional<std::string> meant = nearest(word, known);
+  std::cerr << std::format("stackvend: unknown {} {}.{} See `{} --help`.\n", what, in_quotes(word),
+                           meant ? " Did you mean " + *meant + "?" : "", help);
+  return ExitCode::Usage;
+}
+
+// A flag's value is never repeated back, as it may be a secret that was put in the wrong place.
+ExitCode refuse_extras(const CLI::App& app, const std::vector<Command>& commands, const CLI::ExtrasError& error) {
+  std::vector<std::string> known{"--help", "--version"};
+  std::string help = "stackvend";
+  if (!app.get_subcommands().empty()) {
+    const Command& command = *std::ranges::find(commands, app.get_subcommands().front()->get_name(), &Command::name);
+    known.pop_back();
+    for (const Flag& flag : command.flags) known.push_back("--" + flag.name);
+    help += " " + command.name;
+  }
+  for (const std::string& word : app.remaining(true))
+    if (word.starts_with('-') && word != "--")
+      return refuse_unknown("flag", word.substr(0, word.find('=')), known, help);
+  app.exit(error);
+  return ExitCode::Usage;
+}
+
 }  // namespace
 
 ExitCode run_command_line(int argc, char** argv) {
@@ -126,8 +171,21 @@ ExitCode run_command_line(int argc, char** argv) {
   app.footer("Each flag is also a variable, such as STACKVEND_STATE, and a key of --config FILE.");
   app.require_subcommand(0, 1);
   for (const Command& command : commands) declare(app, command);
+  std::vector<std::string> names;
+  names.reserve(commands.size());
+  for (const Command& command : commands) names.push_back(command.name);
+  if (argc > 1 && argv[1][0] != '-' && std::ranges::find(names, argv[1]) == names.end())
+    return refuse_unknown("command", argv[1], names, "stackvend");
   try {
     app.parse(argc, argv);
+  } catch (const CLI::CallForHelp&) {
+    // Not as a footer, which CLI11 would fill as one paragraph.
+    std::cout << app.help();
+    for (const Command& command : commands)
+      if (app.got_subcommand(command.name)) std::cout << examples_of(command);
+    return ExitCode::Done;
+  } catch (const CLI::ExtrasError& error) {
+    return refuse_extras(app, commands, error);
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? ExitCode::Done : ExitCode::Usage;
   }

@@ -1,0 +1,59 @@
+#include "render/plan/forecast.hpp"
+
+#include <set>
+
+#include "render/plan/differences.hpp"
+
+namespace stackvend {
+namespace {
+
+using ChildVisitor = std::function<void(const ObjectKey&, const Json&)>;
+
+// Both sources get the same placeholder IDs, so these never show as a difference.
+void render_with_open_gates(const PassInput& input, const Tree& source, const ChildVisitor& visit) {
+  const AssumedObservation ready;
+  run_pass({.source = source,
+            .output = input.output,
+            .output_commit = input.output_commit,
+            .settings = input.settings,
+            .observed = ready,
+            .now = input.now,
+            .on_child = [&](const Identity& request, const Json& manifest) {
+              const std::string api_version = manifest.at("apiVersion");
+              visit({api_version.substr(0, api_version.find('/')), manifest.at("kind"), request.namespace_,
+                     manifest.at("metadata").at("name")},
+                    manifest);
+            }});
+}
+
+}  // namespace
+
+bool is_gated(const ChildStatus& child) {
+  // A held child that waits for nothing is unwanted, and leaves in a later wave.
+  return child.state == ChildState::Withheld ||
+         (child.state == ChildState::Held && child.detail.starts_with("waiting for "));
+}
+
+Forecast forecast_gated(const PassInput& input, const PassResult& result, const Tree& published_source) {
+  std::set<ObjectKey> gated;
+  for (const RequestStatus& request : result.requests)
+    for (const ChildStatus& child : request.children)
+      if (request.phase != Phase::Refused && is_gated(child)) gated.insert(child.key);
+  if (gated.empty()) return {};
+
+  // As text, which takes a fraction of the memory.
+  std::map<ObjectKey, std::string> earlier;
+  render_with_open_gates(input, published_source, [&](const ObjectKey& key, const Json& manifest) {
+    if (gated.contains(key)) earlier[key] = manifest.at("spec").dump();
+  });
+  Forecast forecast;
+  if (earlier.empty()) return forecast;
+  render_with_open_gates(input, input.source, [&](const ObjectKey& key, const Json& manifest) {
+    const auto before = earlier.find(key);
+    if (before == earlier.end() || before->second == manifest.at("spec").dump()) return;
+    add_differences(forecast[key], key.kind + " " + key.name, "spec", Json::parse(before->second), manifest.at("spec"));
+  });
+  return forecast;
+}
+
+}  // namespace stackvend

@@ -1,0 +1,244 @@
+#include "render/plan/plan.hpp"
+
+#include <algorithm>
+#include <format>
+
+#include "render/ledger/ledger.hpp"
+#include "render/pass/output.hpp"
+#include "render/pass/settle.hpp"
+#include "render/plan/differences.hpp"
+#include "render/plan/forecast.hpp"
+#include "render/yaml/text_forms.hpp"
+
+namespace stackvend {
+namespace {
+
+// What the comparison of every request draws on.
+struct Outcome {
+  const Changes& files;
+  Output published;
+  std::set<ObjectKey> rendered;      // by any request: a child that changes hands is not withdrawn
+  std::optional<Forecast> forecast;  // needs the published source
+  bool policy_may_differ = false;
+};
+
+std::string name_of(const ChildRecord& child) { return child.type.kind + " " + child.name; }
+std::string name_of(const ChildStatus& child) { return child.key.kind + " " + child.key.name; }
+
+// One request's record before and after the pass, as effects.
+class Comparison {
+ public:
+  Comparison(const Outcome& outcome, const RequestStatus& status, const Record* before, const Record& after,
+             std::vector<PlannedChange>& changes)
+      : outcome_(outcome), status_(status), before_(before), after_(after), changes_(changes) {}
+
+  // A new section of the plan, such as budget use, is an Effect and a step here: each step has both records and the
+  // status at hand, and grouping and every format follow from what it adds.
+  void run() {
+    arming();
+    held_while_armed();
+    if (status_.phase == Phase::Refused || status_.reason == "RemovalHeld") return;
+    if (status_.phase == Phase::Removing || status_.phase == Phase::Removed) return removal();
+    dropped_children();
+    updates();
+    creations();
+    gated_children();
+  }
+
+ private:
+  void add(Effect effect, std::string summary, std::vector<std::string> details,
+           std::vector<Difference> differences = {}) {
+    changes_.push_back({effect,
+                        {{status_.id, status_.path, after_.unit}},
+                        std::move(summary),
+                        std::move(details),
+                        std::move(differences)});
+  }
+
+  bool is_new() const { return !before_ || before_->decommission.removed(); }
+  bool spec_changed() const { return is_new() || before_->spec != after_.spec; }
+
+  const ChildRecord* earlier(const ChildStatus& child) const {
+    return before_ ? before_->child({.group = child.key.group, .kind = child.key.kind}, child.key.name) : nullptr;
+  }
+
+  bool was_published(const ChildStatus& child) const {
+    const ChildRecord* record = earlier(child);
+    return record && record->standing == Standing::Published;
+  }
+
+  void arming() {
+    const Decommission was = before_ ? before_->decommission : Decommission();
+    const Decommission& is = after_.decommission;
+    const std::string next = status_.decommission.value("next", "");
+    const bool awaits_deadline = status_.decommission.value("blockedBy", "") == "the deadline has not passed";
+    if (was.protection == Protection::Retain && is.armed())
+      add(Effect::Arm, "armed for deletion; nothing is deleted yet", {is.evidence, next});
+    else if (was.protection != Protection::Retain && !was.removed() && is.protection == Protection::Retain)
+      add(Effect::Disarm, std::format("disarmed at stage {}", to_string(was.stage)), {is.evidence});
+    else if (awaits_deadline && (spec_changed() || outcome_.policy_may_differ))
+      add(Effect::Arm, "authorized for deletion at its deadline", {next});
+  }
+
+  void held_while_armed() {
+    std::vector<std::string> details;
+    for (const Diagnostic& diagnostic : status_.diagnostics)
+      if (diagnostic.code == "HeldWhileArmed")
+        details.insert(details.end(), {diagnostic.field + ": " + diagnostic.message + ".", diagnostic.remedy});
+    if (!details.empty()) add(Effect::HeldWhileArmed, "held as it is", std::move(details));
+  }
+
+  void removal() {
+    if (is_new() || before_->decommission.removing()) return;
+    std::vector<const ChildRecord*> leaving;
+    for (const ChildRecord& child : before_->children)
+      if (child.standing == Standing::Published) leaving.push_back(&child);
+    // The stage stays at ClaimsCleared when all that Review 3 lacks is a view of the cluster, which the daemon has.
+    const Stage stage = after_.decommission.stage;
+    if (stage == Stage::ClaimsCleared || stage == Stage::Deleting || stage == Stage::Deleted)
+      deletion(leaving);
+    else
+      withdrawal(leaving, true);
+  }
+
+  void deletion(const std::vector<const ChildRecord*>& leaving) {
+    std::vector<std::string> destroyed;
+    std::set<std::string> kept = before_->left_behind;
+    for (const ChildRecord* child : leaving) {
+      if (child->protection != Protection::Retain || child->deletion == Deletion::Always)
+        destroyed.push_back("deletes " + (child->leaves.empty() ? name_of(*child) : without_validity(child->leaves)));
+      else
+        kept.insert(child->leaves);
+    }
+    for (const std::string& what : kept)
+      if (outlives_stack(what)) destroyed.push_back("leaves " + what);
+    add(Effect::Destroy, "Review 3: deleted for good, with everything in it", std::move(destroyed));
+  }
+
+  static std::string without_validity(const std::string& leaves) { return leaves.substr(0, leaves.find(", valid")); }
+
+  // Takes every wave at once, though the daemon waits for each to be gone.
+  void withdrawal(const std::vector<const ChildRecord*>& leaving, bool whole_request) {
+    std::vector<std::string> destroyed, left;
+    for (const ChildRecord* child : leaving) {
+      if (outcome_.rendered.contains(child->key(after_.id.namespace_))) continue;
+      if (child->deletion == Deletion::Always)
+        destroyed.push_back("deletes " + name_of(*child));
+      else if (!child->leaves.empty())
+        left.push_back("leaves " + child->leaves);
+      else if (!whole_request)
+        withdrawn_.push_back("withdraws " + name_of(*child));
+    }
+    if (!destroyed.empty()) add(Effect::Destroy, "children that are deleted with their objects", std::move(destroyed));
+    if (whole_request)
+      add(Effect::Orphan, "removed, and no longer managed", std::move(left));
+    else if (!left.empty())
+      add(Effect::Orphan, "children that are no longer managed", std::move(left));
+  }
+
+  void dropped_children() {
+    std::vector<const ChildRecord*> leaving;
+    for (const ChildStatus& child : status_.children)
+      if (was_published(child) && child.state != ChildState::Published && !is_gated(child))
+        leaving.push_back(earlier(child));
+    withdrawal(leaving, false);
+  }
+
+  void updates() {
+    if (is_new()) return;
+    std::vector<std::string> details = std::move(withdrawn_);
+    if (before_->decommission.removing()) details.emplace_back("the request returns, and its removal stops");
+    if (before_->path != after_.path) details.push_back("moves from " + before_->path + " to " + after_.path);
+    std::vector<Difference> differences;
+    add_differences(differences, "request", "spec", before_->spec, after_.spec);
+    for (const ChildStatus& child : status_.children) {
+      const auto file = outcome_.files.find(child.path);
+      if (file == outcome_.files.end() || !file->second || !was_published(child)) continue;
+      add_differences(differences, name_of(child), "", outcome_.published.manifest(before_->path_of(*earlier(child))),
+                      parse_yaml(*file->second, child.path).documents.at(0));
+    }
+    updated_ = !differences.empty();
+    if (updated_ || !details.empty()) add(Effect::Update, "changed", std::move(details), std::move(differences));
+  }
+
+  void creations() {
+    std::vector<std::string> created;
+    for (const ChildStatus& child : status_.children)
+      if (child.state == ChildState::Published && !was_published(child)) created.push_back("creates " + name_of(child));
+    if (is_new() || !created.empty())
+      add(Effect::Create, is_new() ? "new request" : "new children", std::move(created));
+  }
+
+  void gated_children() {
+    std::map<std::string, std::vector<std::string>> by_blocker;
+    std::vector<Difference> differences;
+    for (const ChildStatus& child : status_.children) {
+      if (!is_gated(child)) continue;
+      const bool changes = outcome_.forecast && outcome_.forecast->contains(child.key);
+      if (changes) std::ranges::copy(outcome_.forecast->at(child.key), std::back_inserter(differences));
+      if (changes || !earlier(child) || (updated_ && !outcome_.forecast))
+        by_blocker[child.detail].push_back(name_of(child));
+    }
+    std::vector<std::string> details;
+    for (const auto& [blocker, names] : by_blocker)
+      for (const std::string& name : names) details.push_back(name + ": " + blocker);
+    if (!details.empty())
+      add(Effect::Gated, "published or changed once a gate opens", std::move(details), std::move(differences));
+  }
+
+  const Outcome& outcome_;
+  const RequestStatus& status_;
+  const Record* before_;
+  const Record& after_;
+  std::vector<PlannedChange>& changes_;
+  std::vector<std::string> withdrawn_;  // children that leave nothing behind
+  bool updated_ = false;
+};
+
+// Empty for a newcomer that is refused.
+std::optional<Record> record_after(const Identity& id, const Record* before, const Changes& files) {
+  const auto file = files.find(record_path(id));
+  if (file != files.end() && file->second) return decode_record(*file->second);
+  if (!before) return std::nullopt;
+  Record record = *before;
+  // The ledger drops a record whose removal ends with nothing to tell.
+  if (file != files.end()) record.decommission.stage = Stage::Orphaned;
+  return record;
+}
+
+}  // namespace
+
+std::size_t Plan::count(Effect effect) const {
+  std::size_t requests = 0;
+  for (const PlannedChange& change : changes)
+    if (change.effect == effect) requests += change.requests.size();
+  return requests;
+}
+
+Plan make_plan(const PassInput& input, const Tree* published_source) {
+  const PassResult result = run_pass(input);
+  if (result.stop) return {.stop = result.stop};
+  Plan plan{.diagnostics = result.diagnostics, .holds = result.holds, .refused = result.refused()};
+  Outcome outcome{result.changes, Output(input.output)};
+  if (published_source) {
+    plan.policy_edits = edits_under("platform", *published_source, input.source);
+    outcome.forecast = forecast_gated(input, result, *published_source);
+  }
+  outcome.policy_may_differ = !plan.policy_edits || !plan.policy_edits->empty();
+  for (const RequestStatus& status : result.requests)
+    for (const ChildStatus& child : status.children)
+      if (child.state == ChildState::Published) outcome.rendered.insert(child.key);
+
+  RecordCache records;
+  const Ledger ledger = read_ledger(*input.output, records);
+  std::vector<PlannedChange> changes;
+  for (const RequestStatus& status : result.requests) {
+    const Record* before = ledger.find(status.id);
+    if (const auto after = record_after(status.id, before, result.changes))
+      Comparison(outcome, status, before, *after, changes).run();
+  }
+  plan.changes = group_equal(std::move(changes));
+  return plan;
+}
+
+}  // namespace stackvend

@@ -1,0 +1,25 @@
+"""A working tree as a pull request's job has it."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from .git import Repo, git
+
+AGAINST = ("--against", "origin/rendered")
+
+
+def write(folder: Path, files: Mapping[str, str | None]) -> Path:
+    """None removes a file."""
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        if content is None:
+            (folder / name).unlink()
+        else:
+            (folder / name).write_text(content)
+    return folder
+
+
+def checkout(repo: Repo, files: Mapping[str, str | None] | None = None) -> Path:
+    """The author's work tree with these edits, and every branch fetched as origin/<name>."""
+    git(repo.work, "fetch", "--quiet", repo.bare, "+refs/heads/*:refs/remotes/origin/*")
+    return write(repo.work, files or {})
