@@ -15,7 +15,13 @@ ExitCode run(const Arguments& arguments) {
 Command demo_command() {
   const Flags flags{listen_flag(),
                     {"dir", "DIR", "Keep the repository and the state here, not in a temporary directory"}};
-  return {"demo", "Run on a local repository and a simulated cluster", "", flags, run};
+  return {"demo",
+          "Run on a local repository and a simulated cluster",
+          "",
+          flags,
+          run,
+          {{"Try it at http://127.0.0.1:8080", ""},
+           {"Keep the repository, to push your own changes to it", "--dir demo --listen 127.0.0.1:9000"}}};
 }
 
 }  // namespace stackvend

@@ -44,8 +44,16 @@ ExitCode run(const Arguments& arguments) {
 }  // namespace
 
 Command reconcile_command() {
-  return {"reconcile", "Bring the output branch up to date, then exit", "",
-          join_flags({sync_flags(), pretence_flags()}), run};
+  return {"reconcile",
+          "Bring the output branch up to date, then exit",
+          "",
+          join_flags({sync_flags(), pretence_flags()}),
+          run,
+          {{"Publish once",
+            "--repo https://git.example.org/platform/grafana.git --git-token-file token --state state --kubeconfig "
+            "kubeconfig"},
+           {"Try a local repository against a saved view of the cluster",
+            "--repo requests.git --state state --observed objects.yaml"}}};
 }
 
 }  // namespace stackvend

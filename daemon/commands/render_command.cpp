@@ -60,8 +60,13 @@ ExitCode run(const Arguments& arguments) {
 Command render_command() {
   const Flags own{{"output", "FORMAT", "How the children are written", "yaml", {"yaml", "json"}, 'o'},
                   {"assume-ready", "", "Open every gate, with placeholder IDs"}};
-  return {"render", "Print the children of a working tree", "DIR", join_flags({own, pretence_flags(), render_flags()}),
-          run};
+  return {"render",
+          "Print the children of a working tree",
+          "DIR",
+          join_flags({own, pretence_flags(), render_flags()}),
+          run,
+          {{"What the first pass would publish", ""},
+           {"Every child of another working tree, as JSON", "grafana-requests --assume-ready -o json"}}};
 }
 
 }  // namespace stackvend

@@ -22,7 +22,16 @@ Command serve_command() {
                   {"poll", "DURATION", "How often to fetch without a webhook", "60s"},
                   {"webhook-secret-file", "FILE", "The webhook's secret; without one there is no webhook route"},
                   {"api-token-file", "FILE", "The token that the page and the API then ask for"}};
-  return {"serve", "Follow the repository and the cluster until stopped", "", join_flags({sync_flags(), own}), run};
+  return {
+      "serve",
+      "Follow the repository and the cluster until stopped",
+      "",
+      join_flags({sync_flags(), own}),
+      run,
+      {{"Follow a repository and a cluster",
+        "--repo https://git.example.org/platform/grafana.git --git-token-file token --state state --kubeconfig "
+        "kubeconfig"},
+       {"With the settings in a file, and the status page on every address", "--config daemon.yaml --listen :8080"}}};
 }
 
 }  // namespace stackvend

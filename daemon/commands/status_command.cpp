@@ -68,7 +68,13 @@ ExitCode run(const Arguments& arguments) {
 
 Command status_command() {
   const Flags flags{state_flag(), {"output", "FORMAT", "How the status is written", "table", {"table", "json"}, 'o'}};
-  return {"status", "Show what the last pass decided", "", flags, run};
+  return {"status",
+          "Show what the last pass decided",
+          "",
+          flags,
+          run,
+          {{"Every request and its phase", "--state /var/lib/stackvend"},
+           {"The same, for a script", "--state /var/lib/stackvend -o json"}}};
 }
 
 }  // namespace stackvend
