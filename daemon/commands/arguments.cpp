@@ -1,5 +1,7 @@
 #include <unistd.h>
 
+#include <format>
+
 #include "daemon/commands/command.hpp"
 #include "daemon/files.hpp"
 #include "render/base/text.hpp"

@@ -1,6 +1,7 @@
 #include "daemon/commands/command_line.hpp"
 
 #include <CLI/CLI.hpp>
+#include <format>
 #include <iostream>
 
 #include "daemon/cluster/reader.hpp"

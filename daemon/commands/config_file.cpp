@@ -1,5 +1,7 @@
 #include "daemon/commands/config_file.hpp"
 
+#include <format>
+
 #include "daemon/errors.hpp"
 #include "daemon/files.hpp"
 #include "render/base/text.hpp"

@@ -1,3 +1,4 @@
+#include <format>
 #include <iostream>
 
 #include "daemon/commands/shared_flags.hpp"

@@ -1,5 +1,7 @@
 #include "daemon/starter/new_request.hpp"
 
+#include <format>
+
 #include "daemon/errors.hpp"
 #include "daemon/starter/catalog.hpp"
 #include "render/base/text.hpp"

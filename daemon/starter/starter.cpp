@@ -1,5 +1,7 @@
 #include "daemon/starter/starter.hpp"
 
+#include <format>
+
 #include "embedded/example_files.hpp"
 #include "render/schema/json_schema.hpp"
 
