@@ -149,8 +149,10 @@ std::string fitted(const Line& line) { return excerpt(line.text, 0, kLineWidth) 
 
 std::size_t bytes_wanted(const Section& section, std::size_t most) {
   std::size_t bytes = kSectionFrame;
-  for (const Line& line : section.lines)
-    if ((bytes += fitted(line).size()) >= most) return most;
+  for (const Line& line : section.lines) {
+    bytes += fitted(line).size();
+    if (bytes >= most) return most;
+  }
   return bytes;
 }
 

@@ -178,13 +178,11 @@ def test_a_change_to_2000_stacks_fits_one_comment(stackvend, repo):
 
     repo.push(policy() | stack("alpha", "team") | fleet(lambda _: "Old"))
     stackvend.reconcile(repo)
-    tree = checkout(repo, policy(outputSecretPrefix="/moved"))
-    (update,) = [change for change in plan(stackvend, tree)["changes"] if change["effect"] == "update"]
-    assert len(update["requests"]) == 2001
-    assert any(each["after"].startswith("/moved/") and "<slug>" in each["after"] for each in update["differences"])
-
-    checkout(repo, policy() | {ALPHA: None} | fleet(lambda i: f"Néw {i}") | stack("delta", "team", regoin="x"))
+    edits = fleet(lambda i: f"Néw {i}" if i < 500 else "Old") | {ALPHA: None} | stack("delta", "team", regoin="x")
+    tree = checkout(repo, policy(outputSecretPrefix="/moved") | edits)
     markdown = stackvend.run("plan", tree, *AGAINST, "--format", "markdown", expect=1).stdout
     assert 60_000 < len(markdown.encode()) <= 65_536
     assert markdown.index("leaves Stack alpha") < markdown.index("### Updates") < markdown.index("spec.regoin")
     assert re.search(r"Cut to fit one comment: \d+ of 2000 requests named", outside_code_blocks(markdown))
+    assert "1500 x GrafanaCloudStackRequest: changed" in markdown
+    assert '-> "/moved/acme/development/<slug>"' in markdown
