@@ -1,6 +1,7 @@
 #include "render/source/files.hpp"
 
 #include <algorithm>
+#include <format>
 #include <iterator>
 
 #include "render/base/text.hpp"
@@ -9,13 +10,58 @@
 namespace stackvend {
 namespace {
 
-void add_unwrapped(std::vector<Document>& documents, Node root, const Diagnostics& errors) {
-  Node* items = root.find("items");
-  if (root.text_at("kind") != "List" || !items || !items->is_list()) {
-    documents.push_back({std::move(root), errors});
-    return;
+// Also what was meant as a List: under platform/ it would be ignored, and the policy in it with it.
+bool resembles_list(const Node& root) {
+  const std::string kind = root.text_at("kind");
+  if (lower_case(kind) == "list") return true;
+  const bool has_items = std::ranges::any_of(
+      root.members, [](const Member& member) { return member.value.is_list() && nearest(member.key, {"items"}); });
+  if (kind.ends_with("List")) return has_items;
+  const Node* items = root.find("items");
+  return items && !items->items.empty() && items->items.front().find("kind") != nullptr;
+}
+
+std::optional<Diagnostic> list_error(const Node& list) {
+  const auto error = [&](const Position& where, std::string field, std::string message, std::string remedy) {
+    return Diagnostic{.where = where.location(),
+                      .code = "InvalidList",
+                      .field = std::move(field),
+                      .message = std::move(message),
+                      .remedy = std::move(remedy)};
+  };
+  const std::vector<std::string> fields = {"apiVersion", "kind", "metadata", "items"};
+  for (const Member& member : list.members) {
+    if (std::ranges::find(fields, member.key) != fields.end()) continue;
+    const std::optional<std::string> meant = nearest(member.key, fields);
+    return error(member.position, field_in("", member.key), "a List has no such field",
+                 meant ? "Did you mean " + *meant + "?" : "Put its documents under items, and check the indentation.");
   }
-  for (Node& item : items->items) add_unwrapped(documents, std::move(item), errors);
+  if (!list.text_at("kind").ends_with("List"))
+    return error(list.position, "kind", "this document has items but is not a List", "Write kind: List.");
+  if (const Node* items = list.find("items"); !items || !items->is_list())
+    return error(list.position, "items", "a List needs a list of items",
+                 "Put its documents under items, each after a dash; or write items: [].");
+  return std::nullopt;
+}
+
+// Moves out the errors that lie in one item of a List, with their fields as seen from that item.
+Diagnostics take_errors_of_item(Diagnostics& errors, std::size_t index) {
+  const std::string prefix = std::format("items[{}].", index);
+  const auto inside = [&](const Diagnostic& error) { return error.field.starts_with(prefix); };
+  Diagnostics taken;
+  std::ranges::copy_if(errors, std::back_inserter(taken), inside);
+  std::erase_if(errors, inside);
+  for (Diagnostic& error : taken) error.field.erase(0, prefix.size());
+  return taken;
+}
+
+Diagnostic folder_too_large(const std::string& folder, const std::string& path) {
+  const ReadLimits limits;
+  return {.where = {path},
+          .code = "DirectoryTooLarge",
+          .message = std::format("with this file, {} holds more than {} values or {} MiB of text", in_quotes(folder),
+                                 limits.nodes, limits.text_bytes >> 20U),
+          .remedy = "Split the directory, or use fewer aliases."};
 }
 
 }  // namespace
@@ -37,15 +83,37 @@ std::optional<Entry> Files::find(const std::string& path) {
   return entry;
 }
 
+bool Files::over_limits() const { return nodes_ > ReadLimits().nodes || text_bytes_ > ReadLimits().text_bytes; }
+
+void Files::add_unwrapped(std::vector<Document>& documents, Node root, Diagnostics errors) {
+  if (!resembles_list(root)) {
+    documents.push_back({std::move(root), std::move(errors)});
+    return;
+  }
+  if (std::optional<Diagnostic> error = list_error(root)) return report(std::move(*error));
+  std::vector<Node>& items = root.find("items")->items;
+  for (std::size_t i = 0; i < items.size(); ++i)
+    add_unwrapped(documents, std::move(items[i]), errors.empty() ? Diagnostics() : take_errors_of_item(errors, i));
+  for (Diagnostic& error : errors) report(std::move(error));
+}
+
 std::vector<Document> Files::documents(const std::string& path, const Entry& file) {
+  if (over_limits()) return {};
   if (tree_.size(file) > ReadLimits().file_bytes) {
     report(file_too_large(path));
     return {};
   }
   YamlFile parsed = read_yaml(tree_.read(file), path);
   for (Diagnostic& error : parsed.errors) report(std::move(error));
+  nodes_ += parsed.nodes;
+  text_bytes_ += parsed.text_bytes;
+  if (over_limits()) {
+    report(folder_too_large(folder_.path, path));
+    return {};
+  }
   std::vector<Document> found;
-  for (YamlDocument& document : parsed.documents) add_unwrapped(found, std::move(document.root), document.errors);
+  for (YamlDocument& document : parsed.documents)
+    add_unwrapped(found, std::move(document.root), std::move(document.errors));
   return found;
 }
 

@@ -48,9 +48,15 @@ class Files {
   void report(Diagnostic error) { folder_.errors.push_back(std::move(error)); }
 
  private:
+  bool over_limits() const;
+  void add_unwrapped(std::vector<Document>& documents, Node root, Diagnostics errors);
+
   const Tree& tree_;
   Entry directory_;
   Folder& folder_;
+  // Of all files read so far: many small files can expand as far as one large one.
+  std::size_t nodes_ = 0;
+  std::size_t text_bytes_ = 0;
 };
 
 bool is_yaml_or_json(std::string_view file_name);

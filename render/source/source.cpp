@@ -28,6 +28,17 @@ std::shared_ptr<const Folder> read_folder(const Tree& tree, const std::string& p
   return std::make_shared<const Folder>(std::move(folder));
 }
 
+// Other documents under platform/ are ignored, but policy must not vanish for being wrapped in brackets.
+void refuse_bare_lists(Folder& platform) {
+  const auto is_policy = [](const Node& item) { return item.text_at("kind") == "GrafanaVendingConfig"; };
+  for (const Document& document : platform.documents)
+    if (std::ranges::any_of(document.root.items, is_policy))
+      platform.errors.push_back({.where = document.root.position.location(),
+                                 .code = "InvalidList",
+                                 .message = "this document is a bare list that holds policy",
+                                 .remedy = "Put the entries under items in a document of kind: List."});
+}
+
 }  // namespace
 
 Source read_source(const Tree& tree, FolderCache& cache) {
@@ -67,6 +78,7 @@ Folder read_platform(const Tree& tree) {
   if (!directory || directory->type != EntryType::Directory) return folder;
   folder.id = directory->id;
   folder.documents = Files(tree, *directory, folder).documents_under(folder.path, *directory);
+  refuse_bare_lists(folder);
   return folder;
 }
 

@@ -96,6 +96,15 @@ void write_leaf(std::string& out, const Json& value, std::size_t indent) {
   out += '\n';
 }
 
+void write_key(std::string& out, std::string_view key, std::size_t indent) {
+  // Readers look only 1024 characters ahead for the colon, so a longer key is announced.
+  constexpr std::size_t kLongestImplicitKey = 1000;
+  const std::size_t start = out.size();
+  write_string(out, key);
+  if (out.size() - start > kLongestImplicitKey) out.insert(start, "? ").append("\n").append(indent, ' ');
+  out += ':';
+}
+
 bool is_leaf(const Json& value) { return !value.is_structured() || value.empty(); }
 
 // The first line continues whatever `out` ends in.
@@ -106,8 +115,7 @@ void write_value(std::string& out, const Json& value, std::size_t indent) {
     if (value.is_array()) {
       out += "- ";
     } else {
-      write_string(out, entry.key());
-      out += ':';
+      write_key(out, entry.key(), indent);
       if (is_leaf(*entry))
         out += ' ';
       else

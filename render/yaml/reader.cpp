@@ -4,60 +4,110 @@
 #include <yaml-cpp/exceptions.h>
 #include <yaml-cpp/parser.h>
 
+#include <algorithm>
 #include <format>
 #include <limits>
 #include <map>
 #include <set>
 #include <sstream>
+#include <utility>
 
 #include "render/base/text.hpp"
+#include "render/yaml/decode.hpp"
+#include "render/yaml/fault.hpp"
 #include "render/yaml/scalar.hpp"
+#include "render/yaml/survey.hpp"
 #include "render/yaml/text_forms.hpp"
 
 namespace stackvend {
 namespace {
 
-// The only way out of yaml-cpp's event loop.
-struct Abandon {
-  Diagnostic diagnostic;
+// yaml-cpp queues a whole flow collection, at some 250 bytes a value, before it reports any of it. The survey refuses
+// such text sooner; this bounds the queue even where the two disagree about what is quoted.
+class MeteredInput : public std::stringbuf {
+ public:
+  MeteredInput(const std::string& text, const ReadLimits& limits)
+      : std::stringbuf(text, std::ios::in), limits_(limits) {}
+
+  void note_progress() { waiting_ = 0; }
+
+ protected:
+  std::streamsize xsgetn(char* buffer, std::streamsize most) override {
+    const std::streamsize count = std::stringbuf::xsgetn(buffer, most);
+    waiting_ +=
+        std::count_if(buffer, buffer + count, [](char c) { return c == '[' || c == '{' || c == ',' || c == ':'; });
+    if (waiting_ > limits_.nodes) fail_at(view(), gptr() - eback(), too_many_nodes(limits_));
+    return count;
+  }
+
+ private:
+  ReadLimits limits_;
+  std::size_t waiting_ = 0;
 };
+
+// yaml-cpp turns the escapes \_ and \N into single Latin-1 bytes. All other text was valid when it went in.
+std::string with_escapes_mended(const std::string& text) {
+  if (is_valid_utf8(text)) return text;
+  std::string mended;
+  for (std::size_t at = 0; at < text.size();) {
+    const auto byte = static_cast<unsigned char>(text[at]);
+    append_utf8(mended, next_code_point(text, at).value_or(byte));
+  }
+  return mended;
+}
+
+// The parser's own words, without the part that quotes the file.
+Fault explain(const std::string& parser_message) {
+  const std::string cause = parser_message.substr(0, parser_message.find(':'));
+  const auto about = [&](std::string_view word) { return cause.find(word) != std::string::npos; };
+  const char* remedy = "Check the indentation and the quotes here and just above.";
+  if (about("anchor") || about("alias") || about("tag") || about("unknown token"))
+    remedy =
+        "Put text that starts with one of * & ! @ ` % in quotes. An alias needs an anchor earlier in its document.";
+  else if (about("escape") || about("hex") || about("unicode"))
+    remedy = "Between double quotes a backslash starts an escape: double it, or use single quotes.";
+  else if (about("flow"))
+    remedy =
+        "Look for a missing comma or bracket here or just above. Put text that holds one of , ? [ ] { } in quotes.";
+  else if (about("map value"))
+    remedy = "Indent this line like its neighbours, with spaces. If a value holds a colon, put it in quotes.";
+  return {"InvalidYaml", "this is not valid YAML: " + cause, remedy};
+}
 
 // Builds documents from parser events, because YAML::Load has no limits and keeps repeated keys.
 class Builder : public YAML::EventHandler {
  public:
-  Builder(const std::string& file_name, const ReadLimits& limits)
-      : file_(std::make_shared<const std::string>(file_name)), limits_(limits) {}
+  Builder(const std::string& file_name, MeteredInput& input, const ReadLimits& limits)
+      : file_(std::make_shared<const std::string>(file_name)), input_(input), limits_(limits) {}
 
-  std::vector<YamlDocument> take() { return std::move(documents_); }
+  YamlFile take() { return {.documents = std::move(documents_), .nodes = total_.nodes, .text_bytes = total_.bytes}; }
 
   void OnDocumentStart(const YAML::Mark& mark) override {
-    // On a stray comma the parser yields empty documents for ever, without moving on.
-    if (mark.pos == last_start_) abandon(mark, "InvalidYaml", "a document cannot start here", "Remove the stray text.");
+    if (last_start_ && !follows_marker(mark.pos))
+      abandon(
+          mark, "InvalidYaml", "this text lies outside the document above it",
+          "Check its indentation and the brackets above. If a new document starts here, put a line of --- before it.");
     last_start_ = mark.pos;
     anchors_.clear();
   }
   void OnDocumentEnd() override {}
 
   void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
-    count(mark, 1);
-    finish({.position = at(mark)}, anchor, {1, 0});
+    count(at(mark), {});
+    finish({.position = at(mark)}, anchor, {});
   }
 
   void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
-                const std::string& text) override {
-    count(mark, 1);
-    if (!is_valid_utf8(text))
-      abandon(mark, "InvalidEncoding", "this text is not valid UTF-8", "Save the file as UTF-8.");
-    Node node{.position = at(mark), .scalar = text};
-    const bool plain = tag != "!" && tag != "tag:yaml.org,2002:str";
-    if (expects_key()) {
-      open_.back().merging = plain && text == "<<";
-    } else if (plain) {
-      const std::optional<Json> value = resolve_plain_scalar(text);
-      if (!value) abandon(mark, "InvalidYaml", "infinity and NaN are not supported", "Put the value in quotes.");
-      node.scalar = *value;
-    }
-    finish(std::move(node), anchor, {1, 0});
+                const std::string& written) override {
+    const Extent extent{.bytes = written.size()};
+    count(at(mark), extent);
+    const std::string text = with_escapes_mended(written);
+    if (expects_key()) open_.back().merging = text == "<<" && (tag == "?" || tag == "tag:yaml.org,2002:merge");
+    std::optional<Json> value = resolve_scalar(text, expects_key() ? "!" : tag);
+    if (!value && tag == "?")
+      abandon(mark, "InvalidYaml", "infinity and NaN are not supported", "Put the value in quotes.");
+    if (!value) abandon(mark, "InvalidYaml", "this value cannot be read as its tag says", "Remove the tag.");
+    finish({.position = at(mark), .scalar = std::move(*value)}, anchor, extent);
   }
 
   void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
@@ -65,7 +115,7 @@ class Builder : public YAML::EventHandler {
     if (found == anchors_.end())
       abandon(mark, "InvalidYaml", "this alias refers to a value that contains it", "Write the value out.");
     const auto& [node, extent] = found->second;
-    count(mark, extent.nodes);
+    count(at(mark), extent);
     check_depth(mark, extent.depth);
     finish(node, YAML::NullAnchor, extent);
   }
@@ -84,13 +134,14 @@ class Builder : public YAML::EventHandler {
  private:
   struct Extent {
     std::size_t nodes = 1;
-    std::size_t depth = 1;
+    std::size_t bytes = 0;
+    std::size_t depth = 0;
   };
 
   struct Collection {
     Node node;
     YAML::anchor_t anchor = YAML::NullAnchor;
-    Extent extent;
+    Extent extent{.depth = 1};
     std::optional<Member> pending;  // a key that waits for its value
     bool merging = false;
     std::vector<Member> merged;
@@ -99,32 +150,42 @@ class Builder : public YAML::EventHandler {
 
   Position at(const YAML::Mark& mark) const { return {file_, mark.line + 1, mark.column + 1}; }
 
-  [[noreturn]] static void abandon(const Position& where, const char* code, std::string message, std::string remedy) {
-    throw Abandon{
-        {.where = where.location(), .code = code, .message = std::move(message), .remedy = std::move(remedy)}};
+  [[noreturn]] static void abandon(const Position& where, Fault fault) {
+    throw PlacedFault{std::move(fault), where.line, where.column};
   }
   [[noreturn]] void abandon(const YAML::Mark& mark, const char* code, std::string message, std::string remedy) const {
-    abandon(at(mark), code, std::move(message), std::move(remedy));
+    abandon(at(mark), {code, std::move(message), std::move(remedy)});
   }
 
-  void count(const YAML::Mark& mark, std::size_t nodes) {
-    nodes_ += nodes;
-    if (nodes_ > limits_.nodes)
-      abandon(mark, "TooManyNodes",
-              std::format("the file holds more than {} values once aliases are expanded", limits_.nodes),
-              "Split the file, or use fewer aliases.");
+  // The parser starts a document wherever the last one cannot go on; at a stray comma, for ever.
+  bool follows_marker(std::size_t start) const {
+    const std::string_view text = input_.view();
+    if (start <= *last_start_ || start > text.size()) return false;
+    const std::string_view between = text.substr(*last_start_, start - *last_start_);
+    return (text.substr(start).starts_with("---") && text[start - 1] == '\n') || between.starts_with("...") ||
+           between.find("\n...") != std::string_view::npos;
+  }
+
+  void count(const Position& where, const Extent& extent) {
+    input_.note_progress();
+    total_.nodes += extent.nodes;
+    total_.bytes += extent.bytes;
+    if (total_.nodes > limits_.nodes) abandon(where, too_many_nodes(limits_));
+    if (total_.bytes > limits_.text_bytes)
+      abandon(where, {"TooMuchText",
+                      std::format("the file holds more than {} MiB of text once aliases are expanded",
+                                  limits_.text_bytes >> 20U),
+                      "Use fewer anchors and aliases of long text."});
   }
 
   void check_depth(const YAML::Mark& mark, std::size_t more) const {
-    if (open_.size() + more > limits_.depth)
-      abandon(mark, "NestedTooDeep", std::format("values are nested more than {} deep", limits_.depth),
-              "Flatten them.");
+    if (open_.size() + more > limits_.depth) abandon(at(mark), nested_too_deep(limits_));
   }
 
   bool expects_key() const { return !open_.empty() && open_.back().node.is_map() && !open_.back().pending; }
 
   void begin(const YAML::Mark& mark, Node::Type type, YAML::anchor_t anchor) {
-    count(mark, 1);
+    count(at(mark), {});
     check_depth(mark, 1);
     open_.push_back({.node = {.type = type, .position = at(mark)}, .anchor = anchor});
   }
@@ -139,13 +200,17 @@ class Builder : public YAML::EventHandler {
   }
 
   void finish(Node node, YAML::anchor_t anchor, Extent extent) {
-    if (anchor != YAML::NullAnchor) anchors_[anchor] = {node, extent};
+    if (anchor != YAML::NullAnchor) {
+      count(node.position, extent);
+      anchors_[anchor] = {node, extent};
+    }
     if (open_.empty()) {
       if (!node.is_null()) documents_.push_back({std::move(node), std::exchange(errors_, {})});
       return;
     }
     Collection& parent = open_.back();
-    parent.extent = {parent.extent.nodes + extent.nodes, std::max(parent.extent.depth, extent.depth + 1)};
+    parent.extent = {parent.extent.nodes + extent.nodes, parent.extent.bytes + extent.bytes,
+                     std::max(parent.extent.depth, extent.depth + 1)};
     if (parent.node.is_list()) {
       parent.node.items.push_back(std::move(node));
     } else if (parent.pending) {
@@ -153,8 +218,8 @@ class Builder : public YAML::EventHandler {
     } else if (node.scalar.is_string()) {
       parent.pending = Member{node.scalar.get<std::string>(), node.position};
     } else {
-      abandon(node.position, "InvalidYaml", std::format("a key must be text, not {}", describe_type(node)),
-              "If this is a value such as {{ x }}, put it in quotes.");
+      abandon(node.position, {"InvalidYaml", std::format("a key must be text, not {}", describe_type(node)),
+                              "If this is a value such as {{ x }}, put it in quotes."});
     }
   }
 
@@ -164,7 +229,8 @@ class Builder : public YAML::EventHandler {
       merge(map, std::move(map.pending->value));
     } else if (map.keys.insert(map.pending->key).second) {
       map.node.members.push_back(std::move(*map.pending));
-    } else if (errors_.size() < kMostRepeatedKeys) {
+    } else if (errors_.empty() || repeated_keys_ < kMostRepeatedKeys) {
+      ++repeated_keys_;
       errors_.push_back({.where = map.pending->position.location(),
                          .code = "RepeatedKey",
                          .field = field_path(),
@@ -181,7 +247,7 @@ class Builder : public YAML::EventHandler {
       return;
     }
     if (!source.is_map())
-      abandon(source.position, "InvalidYaml", "<< merges maps only", "Name a map, as in <<: *defaults.");
+      abandon(source.position, {"InvalidYaml", "<< merges maps only", "Name a map, as in <<: *defaults."});
     for (Member& member : source.members) map.merged.push_back(std::move(member));
   }
 
@@ -194,17 +260,44 @@ class Builder : public YAML::EventHandler {
     return path;
   }
 
+  // In a file. Past it, each document reports only its first.
   static constexpr std::size_t kMostRepeatedKeys = 20;
 
   std::shared_ptr<const std::string> file_;
+  MeteredInput& input_;
   ReadLimits limits_;
-  std::size_t nodes_ = 0;
-  int last_start_ = -1;
+  Extent total_{.nodes = 0};
+  std::size_t repeated_keys_ = 0;
+  std::optional<std::size_t> last_start_;
   std::vector<Collection> open_;
   std::map<YAML::anchor_t, std::pair<Node, Extent>> anchors_;
   Diagnostics errors_;
   std::vector<YamlDocument> documents_;
 };
+
+// yaml-cpp lets a quote run to the end of a file whose last line is blank, but not over an end marker.
+// Any other file is left as it is, or a block at its end would gain a line break.
+void mark_end(std::string& text) {
+  const std::size_t last_line = text.rfind('\n') + 1;
+  if (is_blank(std::string_view(text).substr(last_line))) text.replace(last_line, std::string::npos, "...\n");
+}
+
+YamlFile parse(std::string_view bytes, const std::string& file_name, const ReadLimits& limits) {
+  std::string text = decode_text(bytes);
+  survey_text(text, limits);
+  mark_end(text);
+  MeteredInput input(text, limits);
+  std::istream stream(&input);
+  Builder builder(file_name, input, limits);
+  try {
+    YAML::Parser parser(stream);
+    while (parser.HandleNextDocument(builder)) {
+    }
+  } catch (const YAML::Exception& error) {
+    throw PlacedFault{explain(error.msg), error.mark.line + 1, error.mark.column + 1};
+  }
+  return builder.take();
+}
 
 }  // namespace
 
@@ -217,30 +310,24 @@ Diagnostic file_too_large(const std::string& file_name, const ReadLimits& limits
 
 YamlFile read_yaml(std::string_view bytes, const std::string& file_name, const ReadLimits& limits) {
   if (bytes.size() > limits.file_bytes) return {.errors = {file_too_large(file_name, limits)}};
-  std::string text(bytes);
-  // Without an end marker, an unclosed quote silently swallows the rest of the file.
-  text += text.ends_with('\n') ? "...\n" : "\n...\n";
-  std::istringstream stream(text);
-  Builder builder(file_name, limits);
   try {
-    YAML::Parser parser(stream);
-    while (parser.HandleNextDocument(builder)) {
-    }
-  } catch (const Abandon& abandoned) {
-    return {.errors = {abandoned.diagnostic}};
-  } catch (const YAML::Exception& error) {
-    return {.errors = {{.where = {file_name, error.mark.line + 1, error.mark.column + 1},
-                        .code = "InvalidYaml",
-                        .message = "this is not valid YAML: " + error.msg.substr(0, error.msg.find(':')),
-                        .remedy = "Check the indentation and the quotes here and just above."}}};
+    return parse(bytes, file_name, limits);
+  } catch (const PlacedFault& placed) {
+    return {.errors = {{.where = {file_name, placed.line, placed.column},
+                        .code = placed.fault.code,
+                        .message = placed.fault.message,
+                        .remedy = placed.fault.remedy}}};
   }
-  return {.documents = builder.take()};
 }
 
 PlainDocuments parse_yaml(std::string_view text, const std::string& file_name) {
   constexpr std::size_t kNoLimit = std::numeric_limits<std::size_t>::max();
   // No file holds more values than bytes unless aliases multiply them.
-  YamlFile file = read_yaml(text, file_name, {.file_bytes = kNoLimit, .nodes = text.size() + ReadLimits().nodes});
+  YamlFile file = read_yaml(text, file_name,
+                            {.file_bytes = kNoLimit,
+                             .documents = kNoLimit,
+                             .nodes = text.size() + ReadLimits().nodes,
+                             .text_bytes = (2 * text.size()) + ReadLimits().text_bytes});
   PlainDocuments plain{.errors = std::move(file.errors)};
   for (const YamlDocument& document : file.documents) {
     plain.documents.push_back(document.root.to_json());

@@ -12,7 +12,10 @@ namespace stackvend {
 struct ReadLimits {
   std::size_t file_bytes = 4U << 20U;
   std::size_t depth = 64;
-  std::size_t nodes = 1'000'000;  // after alias expansion
+  std::size_t documents = 100'000;
+  // After alias expansion. What bears an anchor counts once more, for the copy that its aliases are made from.
+  std::size_t nodes = 1'000'000;
+  std::size_t text_bytes = 16U << 20U;
 };
 
 struct YamlDocument {
@@ -23,6 +26,8 @@ struct YamlDocument {
 struct YamlFile {
   std::vector<YamlDocument> documents;  // without the empty ones; none if the file has an error
   Diagnostics errors;
+  std::size_t nodes = 0;  // as counted against the limits
+  std::size_t text_bytes = 0;
 };
 
 // Reads YAML or JSON in UTF-8 or UTF-16. Messages quote keys, but never a value.

@@ -23,6 +23,7 @@ std::optional<Json> integer(std::string digits) {
   const char* last = digits.data() + digits.size();
   const auto [end, error] = std::from_chars(digits.data(), last, value, base);
   if (error != std::errc() || end != last) return std::nullopt;
+  if (negative && value == 1ULL << 63U) return std::numeric_limits<std::int64_t>::min();
   if (value > std::numeric_limits<std::int64_t>::max()) return negative ? std::nullopt : std::optional<Json>(value);
   return static_cast<std::int64_t>(value) * (negative ? -1 : 1);
 }
@@ -51,6 +52,19 @@ std::optional<Json> resolve_plain_scalar(const std::string& text) {
   if (auto value = integer(digits)) return value;
   if (auto value = real(digits)) return value;
   return Json(text);
+}
+
+std::optional<Json> resolve_scalar(const std::string& text, const std::string& tag) {
+  constexpr std::string_view kStandard = "tag:yaml.org,2002:";
+  if (tag == "?") return resolve_plain_scalar(text);
+  if (!tag.starts_with(kStandard) || tag.ends_with(":str")) return Json(text);
+  const std::string type = tag.substr(kStandard.size());
+  std::optional<Json> value = resolve_plain_scalar(text);
+  if (!value) return std::nullopt;
+  const bool fits = (type == "int" && value->is_number_integer()) || (type == "float" && value->is_number()) ||
+                    (type == "bool" && value->is_boolean()) || (type == "null" && value->is_null()) ||
+                    (type == "timestamp" && value->is_string() && parse_time(value->get<std::string>()));
+  return fits ? value : std::nullopt;
 }
 
 }  // namespace stackvend
