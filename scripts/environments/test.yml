@@ -7,6 +7,7 @@ dependencies:
   - jsonschema=4.26.0
   - actionlint=1.7.12
   - git=2.56.0
+  - kustomize=5.8.1
   - kubernetes-server=1.34.3
   - kubernetes-client=1.34.3
   - etcd=3.4.16

@@ -16,7 +16,7 @@ def stacks_in(stackvend, folder):
 
 
 def test_only_the_enabled_stacks_are_live(stackvend):
-    assert stacks_in(stackvend, EXAMPLES) == {"checkoutprod", "checkoutstaging", "searchdev", "warehouseprod"}
+    assert stacks_in(stackvend, EXAMPLES) == {"checkoutprod", "checkoutstaging", "paymentsdev", "searchdev", "warehouseprod"}
 
 
 @pytest.mark.parametrize("base", sorted(path.name for path in (EXAMPLES / "catalog").iterdir()))
