@@ -46,19 +46,23 @@ Ownership::Ownership(std::map<Identity, Candidate>& candidates, const std::vecto
   } while (refuse_newcomers());
 }
 
+void Ownership::add(std::string_view claim, Claimant claimant) {
+  claimant.shares = claim.starts_with(kShared);
+  claimants_[std::string(claim.substr(claimant.shares ? kShared.size() : 0))].push_back(claimant);
+}
+
 void Ownership::add(const Record& record) {
-  for (const std::string& claim : claims_of(record)) claimants_[claim].push_back({nullptr, &record, true});
+  for (const std::string& claim : claims_of(record)) add(claim, {nullptr, &record, true});
 }
 
 void Ownership::add(Candidate& candidate) {
   const std::set<std::string> before = candidate.record ? claims_of(*candidate.record) : std::set<std::string>();
-  for (const std::string& claim : candidate.claims)
-    claimants_[claim].push_back({&candidate, candidate.record, before.contains(claim)});
+  for (const std::string& claim : candidate.claims) add(claim, {&candidate, candidate.record, before.contains(claim)});
   if (!candidate.record) return;
   for (const ChildRecord& child : candidate.record->children) {
     if (!lingers(child)) continue;
     const std::string claim = child_claim(child.key(candidate.id.namespace_));
-    if (!candidate.claims.contains(claim)) claimants_[claim].push_back({nullptr, candidate.record, true});
+    if (!candidate.claims.contains(claim)) add(claim, {nullptr, candidate.record, true});
   }
 }
 
@@ -74,11 +78,13 @@ bool Ownership::refuse_newcomers() {
   std::map<Candidate*, Dispute> disputes;
   for (const auto& [claim, claimants] : claimants_) {
     if (claimants.size() < 2) continue;
-    const auto owner = std::ranges::find(claimants, true, &Claimant::established);
     for (const Claimant& claimant : claimants) {
       if (claimant.established) continue;
-      const Dispute dispute{&claim,
-                            owner != claimants.end() ? &*owner : &claimants[&claimant == claimants.data() ? 1 : 0]};
+      const Claimant* rival = nullptr;
+      for (const Claimant& other : claimants)
+        if (&other != &claimant && !(other.shares && claimant.shares) && (!rival || other.established)) rival = &other;
+      if (!rival) continue;
+      const Dispute dispute{&claim, rival};
       Dispute& kept = disputes.try_emplace(claimant.candidate, dispute).first->second;
       if (order(dispute) < order(kept)) kept = dispute;
     }

@@ -26,10 +26,12 @@ class Ownership {
     Candidate* candidate = nullptr;  // null if only the ledger speaks for it
     const Record* record = nullptr;
     bool established = false;
+    bool shares = false;
 
     const Identity& id() const { return candidate ? candidate->id : record->id; }
   };
 
+  void add(std::string_view claim, Claimant claimant);
   void add(Candidate& candidate);
   void add(const Record& record);
   bool refuse_newcomers();

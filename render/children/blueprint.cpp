@@ -39,6 +39,17 @@ Sighting Blueprint::look(const Child& child) const {
   return surroundings_.observed.look({child.type->group, child.type->kind, surroundings_.id.namespace_, child.name});
 }
 
+Sighting Blueprint::look_at(const ResourceType& type, const std::string& name) {
+  drawing_.also_observed.insert(type);
+  return look({.type = &type, .name = name});
+}
+
+const Gate& Blueprint::require_open_stack() {
+  const Gate& gate = surroundings_.stack.gate;
+  if (!gate.open()) not_ready({false, "GateClosed", "Waiting for " + *gate.blocker + "."});
+  return gate;
+}
+
 bool Blueprint::published(const Child& child) const {
   const ChildRecord* before = surroundings_.record ? surroundings_.record->child(*child.type, child.name) : nullptr;
   return before && before->standing == Standing::Published;

@@ -73,6 +73,8 @@ struct Surroundings {
   std::size_t siblings = 0;  // other requests of this kind on the same stack
 };
 
+inline constexpr std::string_view kShared = "a share in ";
+
 // A request draws its children on this. It is drawn twice in a pass: first with nothing observed and no manifest
 // built, to learn what it claims, and then for real. So it must name every child that it wants, whatever the gates.
 class Blueprint {
@@ -96,6 +98,7 @@ class Blueprint {
     Memory memory;
     Json details = Json::object();
     std::vector<Obstacle> obstacles;
+    std::set<ResourceType> also_observed;
     std::optional<Time> wake_at;
   };
 
@@ -110,8 +113,15 @@ class Blueprint {
   void want(const Child& child, const Gate& gate, const std::function<Json()>& spec);
   // Something outside the cluster that may have one owner only, in words: `team "x" on stack y`.
   void claim(std::string what) { drawing_.claims.insert(std::move(what)); }
+  // As `claim`, but it excludes only those who `claim` it, and not others who share it.
+  void share(const std::string& what) { claim(std::string(kShared) + what); }
+
+  // The gate on a dependant's stack. While it is closed the request is not Ready, whatever its children say.
+  const Gate& require_open_stack();
 
   Sighting look(const Child& child) const;
+  // Another's object in the request's namespace.
+  Sighting look_at(const ResourceType& type, const std::string& name);
   bool published(const Child& child) const;
   // The child, rendered earlier in this drawing, is live as rendered, and Ready and Synced at that generation.
   bool current(const Child& child) const;

@@ -29,6 +29,7 @@ struct Admission {
   Findings& findings;
   // It is armed in this pass, or some live object may still permit Delete.
   bool may_delete = false;
+  const Findings* stack_findings = nullptr;  // of the stack's document in this commit, if it has one
 };
 
 // A request's own half of Review 1.

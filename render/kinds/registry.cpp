@@ -6,10 +6,16 @@ namespace stackvend {
 
 // Each is defined in the kind's own unit.
 Kind stack_kind();
+Kind custom_role_binding_kind();
+Kind team_access_kind();
+Kind content_access_policy_kind();
 
 const std::vector<Kind>& kinds() {
   static const std::vector<Kind> all = {
       stack_kind(),
+      custom_role_binding_kind(),
+      team_access_kind(),
+      content_access_policy_kind(),
   };
   return all;
 }

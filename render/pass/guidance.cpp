@@ -74,6 +74,7 @@ void describe_decommission(const Settled& settled, Whereabouts whereabouts, Requ
   if (whereabouts == Whereabouts::Missing)
     step = {"Lift the hold on its removal, or bring the request back.", "its removal is held"};
   status.decommission["next"] = step.next;
+  if (settled.review.intent) status.decommission["deleteRequested"] = true;
   if (!step.blocked_by.empty()) status.decommission["blockedBy"] = step.blocked_by;
   if (!state.evidence.empty())
     status.decommission.update(

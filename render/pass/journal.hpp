@@ -16,6 +16,7 @@ class Journal {
   void enter(const Settled& settled);
   void enter(RequestStatus status) { result_.requests.push_back(std::move(status)); }
   void enter(const Diagnostics& diagnostics);
+  void observe(const std::set<ResourceType>& types) { result_.types_in_use.insert(types.begin(), types.end()); }
   void wake_at(Time time) { result_.wake_at = std::min(time, result_.wake_at.value_or(time)); }
 
   PassResult close(std::vector<std::string> holds);

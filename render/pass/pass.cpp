@@ -166,6 +166,7 @@ class Pass {
     for (Diagnostic& mistake :
          review_mistakes(published, settled, candidate.document->root.locate("spec.lifecycle.externalResources")))
       report.status.diagnostics.push_back(std::move(mistake));
+    journal_.observe(drawing.also_observed);
     if (drawing.wake_at) journal_.wake_at(*drawing.wake_at);
     enter(settled, std::move(report));
   }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "render/base/text.hpp"
+
 namespace stackvend {
 namespace {
 
@@ -72,6 +74,14 @@ Field list(string name, string description, Field element) {
 }
 Field map(string name, string description, Field element) {
   return make(Map, std::move(name), std::move(description), {std::move(element)});
+}
+
+Field::Check exactly_one_of(std::vector<string> names) {
+  return [names = std::move(names)](const Json& value) -> std::optional<string> {
+    if (std::ranges::count_if(names, [&](const string& name) { return value.contains(name); }) == 1)
+      return std::nullopt;
+    return "must have exactly one of " + join(names, ", ");
+  };
 }
 
 Field nonempty(string name, string description) { return text(std::move(name), std::move(description)).at_least(1); }

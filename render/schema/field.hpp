@@ -72,6 +72,9 @@ Field anything(std::string name, std::string description);
 Field ignored(std::string name);
 Field forbidden(std::string name, std::string remedy);
 
+// For an object that must have one of these members, and only one.
+Field::Check exactly_one_of(std::vector<std::string> names);
+
 // Shapes that several kinds share.
 Field nonempty(std::string name = "", std::string description = "");
 Field nonblank(std::string name = "", std::string description = "");

@@ -9,16 +9,16 @@ namespace {
 
 bool is_terminating(const Json& live) { return live["metadata"].contains("deletionTimestamp"); }
 
+}  // namespace
+
 // Parsing is most of a sync's cost, and the histories of a model test share most of their files.
-const Json& parsed(const MemoryTree& output, const std::string& path, const std::string& file_id) {
+const Json& parsed_manifest(const MemoryTree& output, const std::string& file_id) {
   thread_local std::unordered_map<std::string, Json> manifests;
   if (manifests.size() > 20'000) manifests.clear();
   Json& manifest = manifests[file_id];
-  if (manifest.is_null()) manifest = parse_yaml(output.read({.id = file_id}), path).documents.at(0);
+  if (manifest.is_null()) manifest = parse_yaml(output.read({.id = file_id}), "manifest").documents.at(0);
   return manifest;
 }
-
-}  // namespace
 
 std::string name_of(const Json& object) {
   return object.at("kind").get<std::string>() + "/" + object.at("metadata").at("name").get<std::string>();
@@ -47,7 +47,7 @@ void Cluster::apply(const MemoryTree& output, const std::string& path, const std
     const auto live = objects_.find(known->second);
     if (live != objects_.end() && (live->second.file_id == file_id || is_terminating(live->second.json))) return;
   }
-  const Json& manifest = parsed(output, path, file_id);
+  const Json& manifest = parsed_manifest(output, file_id);
   const std::string api_version = manifest["apiVersion"];
   const ObjectKey key{api_version.substr(0, api_version.find('/')), manifest["kind"], manifest["metadata"]["namespace"],
                       manifest["metadata"]["name"]};

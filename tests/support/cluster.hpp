@@ -52,6 +52,9 @@ class Cluster {
   CompleteObservation view_;
 };
 
+// Valid until the next call.
+const Json& parsed_manifest(const MemoryTree& output, const std::string& file_id);
+
 // "Kind/name"
 std::string name_of(const Json& object);
 

@@ -1,0 +1,170 @@
+#include "tests/model/history.hpp"
+
+#include <algorithm>
+#include <format>
+
+namespace stackvend::test::model {
+
+using namespace std::chrono_literals;
+
+History::History(std::uint32_t seed) : random_(seed), unsynced_{world_.output} {
+  repository_.sandbox = chance(25);
+  for (auto& variant : repository_.dependants)
+    if (chance(30)) variant = 0;
+  world_.cluster.on_prune = [this](const Json& live) { referee_.watch_prune(live, accident_); };
+}
+
+void History::run() {
+  if (chance(90)) catch_up();
+  // Some histories are mostly chaos. Others follow the runbook far enough for a fault to land in a late stage.
+  const int orderly = static_cast<int>(pick(90));
+  for (std::size_t moves = 8 + pick(16); moves > 0; --moves) {
+    earlier_.push_back(repository_);
+    if (chance(orderly))
+      follow_runbook();
+    else
+      chance(55) ? edit() : disturb();
+    if (chance(85)) pass();
+    if (chance(25)) sync(pick(unsynced_.size()));
+  }
+  mend();
+  world_.cluster.stuck.clear();
+  catch_up();
+  check_rest();
+}
+
+const RequestStatus* History::stack() const {
+  const auto found = std::ranges::find(world_.last.requests, "GrafanaCloudStackRequest",
+                                       [](const RequestStatus& r) { return r.id.kind; });
+  return found == world_.last.requests.end() ? nullptr : &*found;
+}
+
+void History::follow_runbook() {
+  const std::string stage = stack() ? stack()->decommission["stage"] : "";
+  log_.push_back("runbook at " + stage);
+  if (chance(50)) mend();
+  if (stage == "None") {
+    repository_.wants_deletion = true;
+    repository_.authorized_uid = stack()->uid;
+    world_.now = std::max(world_.now, repository_.deadline());
+  } else if (stage == "DeletionReady") {
+    std::ranges::fill(repository_.dependants, std::nullopt);
+  } else if (stage == "ClaimsCleared") {
+    repository_.has_stack = false;
+  }
+  if (stage == "None" || stage == "ClaimsCleared") return;
+  pass();
+  sync(unsynced_.size() - 1);
+  pass();
+}
+
+void History::edit() {
+  Repository& it = repository_;
+  const auto slip = [&] { return static_cast<Slip>(pick(4)); };
+  const std::size_t choice = pick(16);
+  log_.push_back(std::format("edit {}", choice));
+  if (choice <= 2) it.has_stack = !it.has_stack;
+  if (choice == 3) it.wants_deletion = !it.wants_deletion;
+  if (choice == 4) it.authorized_uid = it.authorized_uid.empty() && stack() ? stack()->uid : "";
+  if (choice == 5) it.slip = slip();
+  if (choice == 6) it.dependant_slip = slip();
+  if (choice == 7) chance(50) ? ++it.extensions : ++it.title;
+  if (choice == 8) chance(50) ? it.telemetry = !it.telemetry : it.other_prefix = !it.other_prefix;
+  if (choice == 9) chance(50) ? it.policy_broken = !it.policy_broken : it.stray_broken_file = !it.stray_broken_file;
+  if (choice == 10) it = earlier_[earlier_.size() - 1 - pick(std::min<std::size_t>(earlier_.size(), 3))];  // a revert
+  if (choice == 11) it = earlier_[pick(earlier_.size())];  // a force-push
+  if (choice == 12 || choice == 13) {
+    const std::size_t which = pick(it.dependants.size());
+    it.dependants[which] = chance(35) ? std::nullopt : std::optional(pick(dependant_kinds()[which].variants.size()));
+  }
+  if (choice >= 14) {  // reviews in a hurry
+    it.wants_deletion = true;
+    it.authorized_uid = stack() ? stack()->uid : "";
+    std::ranges::fill(it.dependants, std::nullopt);
+    if (choice == 15) it.has_stack = false;
+  }
+}
+
+void History::disturb() {
+  const std::size_t choice = pick(8);
+  log_.push_back(std::format("fault {}", choice));
+  if (choice <= 1) world_.cluster_reachable = !world_.cluster_reachable;
+  if (choice == 2) world_.now += std::chrono::hours(pick(72)) - 24h;
+  if (choice == 3) {  // a lost state directory: the branch alone must give the same tree
+    while (pass()) {
+    }
+    world_.cache = std::make_unique<Cache>();
+    if (pass()) throw Violation("a pass without its state made a commit");
+  }
+  if (choice == 4) {  // someone deletes the Stack's manifest by hand, and Argo CD syncs before it is repaired
+    accident_ = true;
+    world_.cluster.sync(
+        unsynced_.front().with({{std::format("manifests/grafana-vending/{0}/stack-{0}.yaml", kSlug), std::nullopt}}),
+        world_.now);
+    accident_ = false;
+  }
+  if (choice < 5 || world_.cluster.size() == 0) return;
+  const ObjectKey& key =
+      std::next(world_.cluster.view().objects.begin(), static_cast<std::ptrdiff_t>(pick(world_.cluster.size())))->first;
+  const std::string object = key.kind + "/" + key.name;
+  if (choice == 5) world_.cluster.stuck.insert(object);
+  if (choice > 5) {  // a controller restarts, and the object has no status for a while
+    world_.cluster.edit(object, [](Json& live) { live.erase("status"); });
+    world_.cluster.release(object);
+  }
+}
+
+void History::mend() {
+  repository_.slip = repository_.dependant_slip = Slip::None;
+  repository_.policy_broken = repository_.stray_broken_file = false;
+  world_.cluster_reachable = true;
+}
+
+bool History::pass() {
+  if (++passes_ > 400) throw Violation("the history does not come to rest");
+  const MemoryTree before = world_.output;
+  world_.files = repository_.files();
+  const bool committed = world_.pass();
+  if (world_.last.stop) throw Violation(world_.last.stop->message);
+  if (committed) unsynced_.push_back(world_.output);
+  if (stack()) stages_.insert(stack()->decommission["stage"].get<std::string>());
+  log_.push_back(stack()
+                     ? std::format("pass: {} {}", stack()->decommission["stage"].get<std::string>(), stack()->reason)
+                     : "pass");
+  referee_.watch_pass(repository_, world_, before);
+  return committed;
+}
+
+// Argo CD moves on to a later commit, not always the newest, and never applies those in between.
+void History::sync(std::size_t skipped) {
+  log_.push_back(std::format("sync {} of {}", skipped, unsynced_.size() - 1));
+  unsynced_.erase(unsynced_.begin(), unsynced_.begin() + static_cast<std::ptrdiff_t>(skipped));
+  world_.cluster.sync(unsynced_.front(), world_.now);
+  world_.now += 10s;
+  // After the clock has stepped back, the simulated controllers would take an object for one that is not yet due.
+  world_.cluster.run_controllers(world_.now + std::chrono::years(1));
+}
+
+void History::catch_up() {
+  pass();
+  // An object that was being deleted takes one sync to go and another to come back.
+  for (int quiet = 0; quiet < 2; quiet = pass() ? 0 : quiet + 1) sync(unsynced_.size() - 1);
+}
+
+void History::check_rest() const {
+  const bool has_dependants =
+      std::ranges::any_of(repository_.dependants, [](const auto& variant) { return variant.has_value(); });
+  const RequestStatus* status = stack();
+  if (!status) return;
+  // What is left needs a person: a forbidden edit, or dependants of a stack that is gone.
+  const bool at_rest =
+      repository_.has_stack
+          ? status->phase == Phase::Ready || status->reason == "HeldWhileArmed" || status->reason == "ExtensionChanged"
+          : status->phase == Phase::Removed || (has_dependants && status->reason == "Orphaning");
+  if (!at_rest) throw Violation("it came to rest at " + status->reason + ": " + status->message);
+  for (const RequestStatus& request : world_.last.requests)
+    if (&request != status && request.phase == Phase::Removing)
+      throw Violation("a removal never ends: " + request.message);
+}
+
+}  // namespace stackvend::test::model

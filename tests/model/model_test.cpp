@@ -1,0 +1,59 @@
+#include <atomic>
+#include <catch2/catch_test_macros.hpp>
+#include <iostream>
+#include <mutex>
+#include <thread>
+
+#include "render/base/text.hpp"
+#include "tests/model/history.hpp"
+
+namespace stackvend::test::model {
+namespace {
+
+// STACKVEND_HISTORIES sets the number. An unoptimized build is some twenty times slower, so it runs fewer.
+std::uint32_t history_count() {
+  if (const char* given = std::getenv("STACKVEND_HISTORIES")) return std::stoul(given);
+#ifdef NDEBUG
+  return 10'000;
+#else
+  return 100;
+#endif
+}
+
+TEST_CASE("no history deletes without the three reviews or withdraws what is wanted, and each comes to rest") {
+  std::atomic<std::uint32_t> next_seed = 0;
+  std::mutex mutex;
+  std::map<std::string, int> reached;
+  std::size_t passes = 0;
+  Strings failures;
+  const auto work = [&] {
+    for (std::uint32_t seed = 0; (seed = next_seed++) < history_count();) {
+      History history(seed);
+      std::string failure;
+      try {
+        history.run();
+      } catch (const std::exception& error) {
+        failure = std::format("seed {}: {}\n  {}", seed, error.what(), join(history.log(), "\n  "));
+      }
+      const std::lock_guard lock(mutex);
+      for (const std::string& stage : history.stages()) ++reached[stage];
+      passes += history.passes();
+      if (!failure.empty()) failures.push_back(failure);
+      if (!failures.empty()) return;
+    }
+  };
+  {
+    const std::jthread second(work);
+    work();
+  }
+  if (!failures.empty()) FAIL(failures.front());
+  std::cout << history_count() << " histories, " << passes << " passes; histories that reached each stage:\n";
+  for (const char* stage :
+       {"None", "Armed", "DeletionReady", "ClaimsCleared", "Deleting", "Deleted", "Orphaning", "Orphaned"}) {
+    std::cout << "  " << stage << ": " << reached[stage] << '\n';
+    CHECK(reached[stage] > 0);
+  }
+}
+
+}  // namespace
+}  // namespace stackvend::test::model

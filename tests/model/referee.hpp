@@ -1,0 +1,43 @@
+#pragma once
+
+#include <set>
+#include <stdexcept>
+#include <string>
+
+#include "tests/model/repository.hpp"
+
+namespace stackvend::test::model {
+
+struct Violation : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+// Judges a history from the repository's facts, the manifests and the cluster. It never reads the ledger or a stage,
+// so it cannot share a mistake with them.
+class Referee {
+ public:
+  // After each pass. `before` is the output that the pass started from.
+  void watch_pass(const Repository& repository, const World& world, const MemoryTree& before);
+  // As Argo CD starts to delete an object. In an `accident`, someone deleted its manifest by hand.
+  void watch_prune(const Json& live, bool accident) const;
+
+ private:
+  void follow_reviews(const Repository& repository, const World& world);
+  void judge_withdrawal(const Json& manifest, const Repository& repository, const World& world);
+  void judge_manifest(const Json& manifest);
+
+  int reviews_ = 0;         // how many have happened in order, and still stand
+  bool armed_yet_ = false;  // Review 1 has reached the output
+  bool combined_ = false;
+  bool dependant_left_ = false;  // in this pass
+  std::string uid_;
+  Time latest_;
+  std::vector<bool> was_present_ = std::vector<bool>(dependant_kinds().size());
+  std::set<std::string> withdrawn_after_reviews_;
+  // By request. An unreadable file bears no name, so it cannot call back a removal that is under way.
+  std::set<std::string> seen_absent_;
+  std::set<std::string> released_epochs_;
+  std::set<std::string> armed_;  // the published manifests that permit Delete
+};
+
+}  // namespace stackvend::test::model

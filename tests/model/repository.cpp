@@ -1,0 +1,81 @@
+#include "tests/model/repository.hpp"
+
+#include <format>
+
+namespace stackvend::test::model {
+namespace {
+
+constexpr const char* kPolicy = R"(apiVersion: platform.example.org/v1beta1
+kind: GrafanaVendingConfig
+spec:
+  maximumTokenLifetime: 720h
+  organizations: [{name: acme, providerConfigName: acmeorg, allowedRegions: [prod-eu-west-0], allowedUsages: [development]}]
+  incidentProfiles: [{name: relay, url: "https://relay.example.org", authorizationSecretRef: {name: relay-token, key: header}}]
+  expiryPolicies: [{usage: development, warningBefore: 24h, warningFolderUID: alerts}]
+)";
+
+std::string document(const std::string& kind, const std::string& name, const std::string& fields, Slip slip) {
+  if (slip == Slip::Unparsable) return "kind: [\n";
+  return std::format("apiVersion: platform.example.org/v1beta1\nkind: {}{}\nmetadata: {{name: {}}}\nspec: {{{}{}}}\n",
+                     kind, slip == Slip::WrongKind ? "x" : "", name, fields,
+                     slip == Slip::UnknownField ? ", typo: 1" : "");
+}
+
+Time deadline_after(int extensions) { return *parse_time("2030-01-03T00:00:00Z") + std::chrono::days(2 * extensions); }
+
+std::string stack_fields(const Repository& repository) {
+  std::string fields = std::format(
+      "slug: {}, displayName: Title {}, region: prod-eu-west-0, usage: development, organization: acme, "
+      "baselineDashboards: {{enabled: false}}, "
+      "plugins: [{{slug: clock}}], telemetryAccess: {{enabled: {}}}, lifecycle: {{externalResources: {}}}",
+      kSlug, repository.title, repository.telemetry, repository.wants_deletion ? "Delete" : "Retain");
+  if (!repository.sandbox) return fields;
+  std::string extensions;
+  for (int i = 1; i <= repository.extensions; ++i)
+    extensions += std::format("{{extendedTo: '{0}', recordedAt: '{0}', reason: More, requestedBy: team}}, ",
+                              format_time(deadline_after(i)));
+  return fields +
+         std::format(
+             ", incidentIntegration: {{enabled: true, profile: relay}}, expiry: {{expiresAt: '{}', extensions: [{}]}}",
+             format_time(deadline_after(0)), extensions);
+}
+
+}  // namespace
+
+const std::vector<DependantKind>& dependant_kinds() {
+  static const std::vector<DependantKind> all = {
+      {"GrafanaTeamAccess",
+       "eng",
+       {{"team: {name: Eng}, fixedRoleUids: [a]"}, {"team: {name: Eng}", {"RoleAssignmentItem/eng-fixed-e40c292c"}}}},
+      {"GrafanaContentAccessPolicy",
+       "acl",
+       {{"target: {kind: Folder, ref: {uid: f}}, permissions: [{permission: View, basicRole: Viewer}]"}}},
+  };
+  return all;
+}
+
+Time Repository::deadline() const { return sandbox ? deadline_after(extensions) : Time(); }
+
+FileMap Repository::files() const {
+  FileMap files = {{"enabled/README.md", "Requests.\n"}, {"platform/policy.yaml", kPolicy}};
+  std::string& policy = files["platform/policy.yaml"];
+  if (other_prefix) policy += "  outputSecretPrefix: /other\n";
+  if (!authorized_uid.empty())
+    policy += std::format(
+        "  deletionAuthorizations: [{{namespace: grafana-vending, name: {}, uid: '{}', profile: standard}}]\n", kSlug,
+        authorized_uid);
+  if (policy_broken) policy += "  [\n";
+  if (stray_broken_file) files["enabled/stray/x.yaml"] = "a: \"\n";
+  if (has_stack)
+    files["enabled/stack/request.yaml"] = document("GrafanaCloudStackRequest", kSlug, stack_fields(*this), slip);
+  for (std::size_t i = 0; i < dependants.size(); ++i) {
+    if (!dependants[i]) continue;
+    const DependantKind& kind = dependant_kinds()[i];
+    files[std::format("enabled/dependant{}/request.yaml", i)] = document(
+        kind.kind, kind.name, std::format("stackRef: {{name: {}}}, {}", kSlug, kind.variants[*dependants[i]].spec),
+        i == 0 ? dependant_slip : Slip::None);
+  }
+  return files;
+}
+
+}  // namespace stackvend::test::model
