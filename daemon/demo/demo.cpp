@@ -11,11 +11,14 @@
 #include "daemon/serve.hpp"
 #include "embedded/example_files.hpp"
 #include "gitsync/repository.hpp"
+#include "render/base/time.hpp"
 
 namespace stackvend {
 namespace {
 
 namespace fs = std::filesystem;
+
+constexpr auto kSandboxLifetime = std::chrono::minutes(15);
 
 // The given directory, or a temporary one that goes with this object.
 class Workspace {
@@ -41,9 +44,31 @@ class Workspace {
   fs::path path_;
 };
 
-git::PathChanges examples() {
+// It is inside its warning window from the start, and expires while someone is still looking.
+std::string sandbox_request(Time start) {
+  return std::format(R"(apiVersion: platform.example.org/v1beta1
+kind: GrafanaCloudStackRequest
+metadata:
+  name: trialsandbox
+spec:
+  displayName: Trial sandbox
+  slug: trialsandbox
+  organization: americas
+  region: prod-us-central-0
+  usage: development
+  incidentIntegration:
+    enabled: true
+    profile: on-call
+  expiry:
+    expiresAt: "{}"
+)",
+                     format_time(start + kSandboxLifetime));
+}
+
+git::PathChanges first_commit(Time start) {
   git::PathChanges files;
   for (const auto& [path, content] : embedded::example_files()) files.emplace(path, std::string(content));
+  files.emplace("enabled/trial/stack.yaml", sandbox_request(start));
   return files;
 }
 
@@ -51,9 +76,9 @@ void seed(const fs::path& directory, const std::string& branch) {
   auto repository = git::Repository::open_clone(directory);
   const std::string reference = "refs/heads/" + branch;
   if (repository.resolve(reference)) return;
-  const git::Signature author{"stackvend demo", "demo@localhost",
-                              std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now())};
-  const git::Id tree = repository.write_tree(std::nullopt, examples());
+  const Time start = std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now());
+  const git::Signature author{"stackvend demo", "demo@localhost", start};
+  const git::Id tree = repository.write_tree(std::nullopt, first_commit(start));
   repository.set_reference(reference,
                            repository.write_commit(tree, std::nullopt, author, "Request the first stacks\n"));
   // So that a clone checks the branch out.

@@ -1,4 +1,4 @@
-# Paging, service levels and long-term storage.
+# Paging, expiry, service levels and long-term storage.
 apiVersion: platform.example.org/v1beta1
 kind: GrafanaVendingConfig
 spec:
@@ -7,6 +7,11 @@ spec:
     - name: on-call
       url: https://incidents.example.org/hooks/grafana
       authorizationSecretRef: {name: incident-relay, key: token}
+  # A stack of this usage may have a spec.expiry. The warning is an alert rule in this baseline folder.
+  expiryPolicies:
+    - usage: development
+      warningBefore: 24h
+      warningFolderUID: vending-home-folder
   # Every stack of this usage gets the SLO. A request cannot opt out.
   goldenSLOProfiles:
     production:

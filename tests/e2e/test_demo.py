@@ -1,34 +1,74 @@
 """`stackvend demo`, used as its own greeting says."""
 
 import re
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from harness import git
+import pytest
+import yaml
+from harness import fleet, git
+from harness.review import write
 
 
-def test_stacks_become_ready_and_a_push_shows(stackvend, tmp_path):
-    demo = stackvend.start("demo")
-    repository = Path(demo.wait_for(lambda: re.search(r"Repository: +(.+)\n", demo.stdout()), "the greeting")[1])
-    assert demo.url in demo.stdout()
+@pytest.fixture
+def demo(stackvend):
+    return stackvend.start("demo")
 
-    def phases() -> set[str]:
-        return {request["phase"] for request in demo.status()["requests"]}
 
-    demo.wait_for(lambda: "Progressing" in phases(), "Progressing")
-    demo.wait_for(lambda: phases() == {"Ready"}, "Ready", 120)
-    assert b"simulated" in demo.http("/")[1].lower()
+@pytest.fixture
+def clone(demo, tmp_path) -> Path:
+    repository = demo.wait_for(lambda: re.search(r"Repository: +(.+)\n", demo.stdout()), "the greeting")[1]
+    git(tmp_path, "clone", repository, "clone")
+    return tmp_path / "clone"
 
-    clone = tmp_path / "clone"
-    git(tmp_path, "clone", repository, clone)
-    (clone / "enabled/pushed").mkdir()
-    request = (clone / "enabled/search/stack.yaml").read_text()
-    (clone / "enabled/pushed/stack.yaml").write_text(re.sub(r"(?m)^(  (?:name|slug):) .*", r"\1 pushed", request))
+
+def push(clone: Path, files: dict[str, str | None], message: str) -> None:
+    write(clone, files)
     git(clone, "add", "--all")
-    git(clone, "commit", "--message", "Request one more stack")
+    git(clone, "commit", "--message", message)
     git(clone, "push")
+
+
+def phases(demo) -> set[str]:
+    return {request["phase"] for request in demo.status()["requests"]}
+
+
+def test_requests_become_ready_and_a_push_shows(demo, clone):
+    assert demo.url in demo.stdout()
+    demo.wait_for(lambda: "Progressing" in phases(demo), "Progressing")
+    demo.wait_for(lambda: phases(demo) == {"Ready"}, "Ready", 120)
+    assert b"simulated" in demo.http("/")[1].lower()
+    kinds = {request["kind"] for request in demo.status()["requests"]}
+    assert {"GrafanaTeamAccess", "GrafanaCustomRoleBinding", "GrafanaContentAccessPolicy"} <= kinds
+
+    deadline = yaml.safe_load((clone / "enabled/trial/stack.yaml").read_text())["spec"]["expiry"]["expiresAt"]
+    assert timedelta(0) < datetime.fromisoformat(deadline) - datetime.now(UTC) <= timedelta(minutes=15)
+    demo.wait_for(lambda: fleet.child(demo.request("trialsandbox"), "expiry-warning").get("health") == "Ready", "it")
+
+    request = re.sub(r"(?m)^(  (?:name|slug):) .*", r"\1 pushed", (clone / "enabled/search/stack.yaml").read_text())
+    push(clone, {"enabled/pushed/stack.yaml": request}, "Request one more stack")
     demo.wait_for(lambda: demo.request("pushed").get("phase") == "Ready", "the pushed stack", 120)
     assert demo.status()["source"]["commit"] == git(clone, "rev-parse", "HEAD")
     assert b"pushed" in demo.http("/")[1]
 
     assert demo.stop() == 0
-    assert not repository.exists()
+    assert not Path(git(clone, "remote", "get-url", "origin")).exists()
+
+
+def test_three_reviews_delete_a_stack(demo, clone):
+    def wait_for_stage(stage: str) -> None:
+        demo.wait_for(lambda: demo.request("warehouseprod")["decommission"]["stage"] == stage, stage)
+
+    demo.wait_for(lambda: demo.request("warehouse-analysts").get("phase") == "Ready", "the dependant", 120)
+    path = "enabled/warehouse/stack.yaml"
+    armed = (clone / path).read_text() + "  lifecycle:\n    externalResources: Delete\n"
+    push(clone, fleet.authorization(demo.request("warehouseprod")) | {path: armed}, "Review 1")
+    wait_for_stage("DeletionReady")
+    push(clone, {"enabled/warehouse/analysts.yaml": None}, "Review 2")
+    wait_for_stage("ClaimsCleared")
+    push(clone, {path: None}, "Review 3")
+    wait_for_stage("Deleted")
+    git(clone, "fetch")
+    units = git(clone, "ls-tree", "--name-only", "origin/rendered:manifests/grafana-vending").split()
+    assert "searchdev" in units
+    assert "warehouseprod" not in units

@@ -30,6 +30,18 @@ def stack(slug: str, namespace: str, **fields: object) -> dict[str, str]:
     return {f"enabled/{slug}/stack.yaml": json.dumps(document | {"spec": spec | fields})}
 
 
+def claim(kind: str, name: str, slug: str, namespace: str, **fields: object) -> dict[str, str]:
+    document = {"apiVersion": API_VERSION, "kind": kind, "metadata": {"name": name, "namespace": namespace}}
+    return {f"enabled/{slug}/{name}.yaml": json.dumps(document | {"spec": {"stackRef": {"name": slug}, **fields}})}
+
+
+def authorization(request: dict) -> dict[str, str]:
+    """The platform's half of Review 1, from a stack's status."""
+    entry = {key: request[key] for key in ("namespace", "name", "uid")} | {"profile": "standard"}
+    document = {"apiVersion": API_VERSION, "kind": "GrafanaVendingConfig", "spec": {"deletionAuthorizations": [entry]}}
+    return {f"platform/delete-{request['name']}.yaml": json.dumps(document)}
+
+
 def apply_branch(kube: Kube, repo: Repo) -> list[dict]:
     """Applies the output branch's own bytes, for a test that needs no Argo CD. Returns the live objects."""
     texts = [text for path, text in repo.files().items() if path.startswith("manifests/") and path.endswith(".yaml")]
