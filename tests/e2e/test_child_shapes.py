@@ -2,10 +2,16 @@
 
 import json
 import os
+import re
+import shutil
 import subprocess
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from harness import fleet, program
+import pytest
+import yaml
+from harness import ROOT, fleet, program
+from harness.controllers import permits_delete
 from harness.provider import play
 
 SECRET = {"name": "platform-secret", "key": "value"}
@@ -84,6 +90,60 @@ def test_every_shape_at_every_stage_passes_strict_validation(stackvend, repo, la
     assert sum(each["kind"] == "SsoSettings" for each in live) == 6
     assert sum("conditions" in each["spec"].get("forProvider", {}) for each in live) == 2
     assert not [each for request in requests for each in request["children"] if each["differsAt"]]
+
+
+def apply_rendered(stackvend, lab, policy: Path, entries: set[Path], *flags: object) -> list[dict]:
+    """Applies the bytes of every child of these catalog entries, with each gate open. Returns the live objects."""
+    tree = stackvend.scratch / "tree"
+    shutil.copytree(policy, tree / "platform")
+    for entry in entries:
+        shutil.copytree(entry, tree / "enabled" / entry.name)
+    rendered = stackvend.run("render", tree, "--assume-ready", *flags).stdout
+    children = [(child, text) for text in re.split(r"(?m)^---\n", rendered) if (child := yaml.safe_load(text))]
+    for name in {child["metadata"]["namespace"] for child, _ in children}:
+        lab.kube.apply({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name}})
+    return [lab.kube.apply(child, text) for child, text in children]
+
+
+@pytest.mark.parametrize("entry", sorted((ROOT / "examples/catalog").iterdir()), ids=lambda path: path.name)
+def test_each_entry_of_our_catalog_passes_strict_validation(stackvend, lab, namespace, entry):
+    """An entry without a stack of its own adds to the stack of `minimal`."""
+    entries = {entry} if (entry / "stack.yaml").exists() else {entry, entry.with_name("minimal")}
+    live = apply_rendered(stackvend, lab, ROOT / "examples/platform", entries, "--default-namespace", namespace)
+    documents = [each for path in entry.glob("*.yaml") for each in yaml.safe_load_all(path.read_text())]
+    requests = {f"{each['kind']}/{each['metadata']['name']}" for each in documents if "spec" in each}
+    assert requests
+    assert requests <= {each["metadata"]["annotations"]["stackvend/request"] for each in live}
+
+
+@pytest.mark.parametrize(("entry", "children", "with_admins"), [("comprehensive", 39, 1), ("access-and-rbac", 26, 0)])
+def test_the_reference_access_examples_pass_strict_validation(stackvend, lab, shared, entry, children, with_admins):
+    catalog = shared / "reference-catalog"
+    live = apply_rendered(stackvend, lab, catalog / "policy", {catalog / entry})
+    assert len(live) == children
+    assert sum("admins" in each["spec"].get("forProvider", {}) for each in live) == with_admins
+
+
+def test_the_expiry_warning_and_an_armed_stack_pass_strict_validation(stackvend, repo, lab, namespace, tmp_path):
+    relay = {"name": "relay", "url": "https://relay.invalid/events", "authorizationSecretRef": SECRET}
+    warning = {"usage": "development", "warningBefore": "24h", "warningFolderUID": "sandbox"}
+    sandbox = {
+        "incidentIntegration": {"enabled": True, "profile": "relay"},
+        "expiry": {"expiresAt": (datetime.now(UTC) + timedelta(hours=1)).strftime("%FT%TZ")},
+    }
+    files = fleet.policy(incidentProfiles=[relay], expiryPolicies=[warning]) | fleet.stack("armed", namespace)
+    repo.push(files | fleet.stack("sandbox", namespace, **sandbox))
+    kubeconfig = lab.kubeconfig(tmp_path / "kubeconfig")
+    for _ in range(4):
+        stackvend.reconcile(repo, "--kubeconfig", kubeconfig)
+        play(lab.kube, fleet.apply_branch(lab.kube, repo))
+
+    request = next(each for each in stackvend.status()["requests"] if each["name"] == "armed")
+    repo.push(fleet.authorization(request) | fleet.stack("armed", namespace, lifecycle={"externalResources": "Delete"}))
+    stackvend.reconcile(repo, "--kubeconfig", kubeconfig)
+    deletable = [each for each in fleet.apply_branch(lab.kube, repo) if permits_delete(each)]
+    assert sum(each["metadata"]["name"].startswith("armed") for each in deletable) == 10
+    assert [each["kind"] for each in deletable if each["metadata"]["name"].startswith("sandbox")] == ["RuleGroup"]
 
 
 def run_templates(templates: list[str], data: dict[str, str], cache: Path) -> list[dict]:

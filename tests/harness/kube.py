@@ -3,6 +3,8 @@
 import http.client
 import json
 import ssl
+import time
+from collections.abc import Iterator
 from pathlib import Path
 
 
@@ -44,6 +46,24 @@ class Kube:
         code, answer = self.call(method, path, *args)
         assert code < 300, f"{method} {path}: {code} {answer.get('message')}"
         return answer
+
+    def watch(self, collection: str) -> Iterator[dict]:
+        """The present objects as ADDED events, and then every change."""
+        # Without a version, the watch times out whenever the cache of an idle kind is behind etcd.
+        target = f"{collection}?watch=true&resourceVersion=0"
+        connection = http.client.HTTPSConnection("127.0.0.1", self._port, context=self._tls)
+        try:
+            for _ in range(60):
+                connection.request("GET", target, headers={"Authorization": f"Bearer {self._token}"})
+                response = connection.getresponse()
+                if response.status != 429:  # while the server fills its cache of a new kind
+                    break
+                response.read()
+                time.sleep(int(response.getheader("Retry-After", "1")))
+            assert response.status == 200, response.read()
+            yield from map(json.loads, response)
+        finally:
+            connection.close()
 
     def collection(self, api_version: str, kind: str, namespace: str | None = None) -> str:
         base = f"/apis/{api_version}" if "/" in api_version else f"/api/{api_version}"

@@ -12,12 +12,14 @@ from urllib.parse import urlsplit
 import pytest
 import yaml
 
+from .crds import CRD_PATCHES
 from .git import Repo
 from .kube import Kube, write_kubeconfig
 from .network import Network
 from .support import ROOT, SEARCH_PATH, program, shared_folder, wait_for
 
 API_PORT = 6443
+CRDS = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions"
 EXAMPLE_URL = "https://git.example.org/platform/grafana-requests.git"
 
 
@@ -49,6 +51,8 @@ class Lab:
         self.kube = Kube(self.port, self.authority, self.token)
         wait_for(lambda: self.kube.call("GET", "/readyz")[0] == 200, "/readyz", 180, self.logs, every=0.5)
         self.kubectl("create", "--recursive", "--filename", crds)
+        for name, operations in CRD_PATCHES.items():
+            self.kube.must("PATCH", f"{CRDS}/{name}", operations, "application/json-patch+json")
         wait_for(self._crds_established, "the CRDs", 180, self.logs, every=1)
         self.kube.apply({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": "argocd"}})
 
@@ -124,7 +128,7 @@ class Lab:
         wait_for(lambda: self.network.accepts(API_PORT) and self.authority.exists(), "its port", 120, self.logs)
 
     def _crds_established(self) -> bool:
-        crds = self.kube.must("GET", "/apis/apiextensions.k8s.io/v1/customresourcedefinitions")["items"]
+        crds = self.kube.must("GET", CRDS)["items"]
         conditions = [crd["status"]["conditions"] or [] for crd in crds]
         return all(any(c["type"] == "Established" and c["status"] == "True" for c in each) for each in conditions)
 
@@ -188,6 +192,17 @@ class Argo:
         identity = {"name": name, "namespace": "argocd"}
         manifest = {"apiVersion": "argoproj.io/v1alpha1", "kind": "Application", "metadata": identity}
         return self._lab.kube.get(manifest) or {}
+
+    @contextlib.contextmanager
+    def paused(self, application: str):
+        """Meanwhile a sync window keeps this Application from syncing, so it misses every commit but the last."""
+        project = f"{self._lab.kube.collection('argoproj.io/v1alpha1', 'AppProject', 'argocd')}/stackvend"
+        window = {"kind": "deny", "schedule": "* * * * *", "duration": "1h", "applications": [application]}
+        self._lab.kube.must("PATCH", project, {"spec": {"syncWindows": [window]}}, "application/merge-patch+json")
+        try:
+            yield
+        finally:
+            self._lab.kube.must("PATCH", project, {"spec": {"syncWindows": None}}, "application/merge-patch+json")
 
     def _start(self, component: str, **flags: object) -> None:
         env = {

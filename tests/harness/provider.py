@@ -24,7 +24,17 @@ AT_PROVIDER: dict[str, Callable[[dict, str], dict]] = {
     "cloud/AccessPolicyRotatingToken": lambda _, id_: {"id": id_, "expiresAt": FAR_FUTURE},
     "cloud/PluginInstallation": lambda wanted, id_: {"id": id_, "version": wanted["version"].replace("latest", "1.0")},
     "oss/DataSource": lambda _, id_: {"id": f"1:{id_}", "uid": f"uid{id_}"},
+    "oss/Team": lambda _, id_: {"id": f"1:{id_}", "teamId": int(id_)},
 }
+
+
+def now() -> str:
+    return datetime.now(UTC).strftime("%FT%TZ")
+
+
+def number_of(kind: str, name: str) -> int:
+    """The ID that Grafana gives this object."""
+    return 100000 + zlib.crc32(f"{kind}/{name}".encode()) % 900000
 
 
 def condition(live: dict, type_: str, reason: str, **more: object) -> dict:
@@ -41,7 +51,7 @@ def healthy_status(live: dict) -> dict | None:
         pushed = {"syncedPushSecrets": {"SecretStore/test": {}}} if live["kind"] == "PushSecret" else {}
         conditions = [condition(live, "Ready", "Synced")]
         return {"conditions": conditions, "syncedResourceVersion": f"{generation}-test", **pushed}
-    id_ = str(100000 + zlib.crc32(f"{live['kind']}/{live['metadata']['name']}".encode()) % 900000)
+    id_ = str(number_of(live["kind"], live["metadata"]["name"]))
     at_provider = AT_PROVIDER.get(f"{group}/{live['kind']}", lambda *_: {"id": id_})
     reasons = {"Ready": "Available", "Synced": "ReconcileSuccess"}
     return {
@@ -57,5 +67,5 @@ def play(kube: Kube, manifests: Iterable[dict]) -> None:
         if status is None or all(live.get("status", {}).get(key) == value for key, value in status.items()):
             continue
         if "syncedResourceVersion" in status:
-            status["refreshTime"] = datetime.now(UTC).strftime("%FT%TZ")
+            status["refreshTime"] = now()
         kube.patch(live, {"status": status}, "/status")

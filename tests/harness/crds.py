@@ -1,0 +1,15 @@
+"""Where the provider that stackvend needs differs from the CRDs that the tests have (provider-grafana v2.13.0)."""
+
+SPEC = "/spec/versions/0/schema/openAPIV3Schema/properties/spec"
+
+
+def add_field(name: str, schema: dict) -> dict:
+    return {"op": "add", "path": f"{SPEC}/properties/forProvider/properties/{name}", "value": schema}
+
+
+STRING_SET = {"type": "array", "items": {"type": "string"}, "x-kubernetes-list-type": "set"}
+
+# JSON patches by CRD name. The lab applies them as it starts.
+CRD_PATCHES: dict[str, list[dict]] = {
+    "teams.oss.grafana.m.crossplane.io": [add_field("admins", STRING_SET)],  # since v2.14.0
+}
