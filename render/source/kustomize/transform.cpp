@@ -73,6 +73,17 @@ std::vector<Resource*> named_by(Resources& resources, const Node& patch, Work& w
   return {};
 }
 
+// With a target, Kustomize turns a patch's labels and annotations into text, so null sets one to "null".
+void spell_out_nulls(Node& metadata) {
+  for (const char* section : {"labels", "annotations"}) {
+    Node* pairs = metadata.find(section);
+    if (!pairs) continue;
+    for (Member& pair : pairs->members)
+      if (pair.value.is_null()) pair.value.scalar = "null";
+    if (pairs->is_null()) erase_member(metadata, section);
+  }
+}
+
 // The fields that name a patch's resource change it only where the options allow.
 Node without_identity(Node patch, const PatchEntry& entry) {
   erase_member(patch, "apiVersion");
@@ -94,7 +105,8 @@ bool check_merge_patch(const Node& patch, Work& work) {
 
 void apply_merge(Resources& resources, const PatchEntry& entry, const Node& patch, Work& work) {
   if (!check_merge_patch(patch, work)) return;
-  const Node changes = without_identity(patch, entry);
+  Node changes = without_identity(patch, entry);
+  if (entry.target) spell_out_nulls(*changes.find("metadata"));
   for (Resource* resource :
        entry.target ? select(resources, *entry.target, entry.position, work) : named_by(resources, patch, work)) {
     if (!work.spend_on_copy(changes, entry.position)) return;
