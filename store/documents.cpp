@@ -29,6 +29,22 @@ Json health_json(const StoredHealth& stored) {
           {"lastOkAt", time_or_null(stored.health.last_ok_at)}};
 }
 
+Json change_json(const StageChange& change) {
+  return {{"type", "Stage"},
+          {"previousStage", change.previous_stage},
+          {"stage", change.stage},
+          {"evidence", change.evidence},
+          {"leftBehind", change.left_behind}};
+}
+
+Json change_json(const Extension& extension) {
+  return {{"type", "Extension"},
+          {"extendedTo", extension.extended_to},
+          {"recordedAt", extension.recorded_at},
+          {"requestedBy", extension.requested_by},
+          {"reason", extension.reason}};
+}
+
 // Appends the text of a JSON object up to where one more member can follow.
 void append_unclosed(std::string& text, std::string_view object) {
   const std::string_view members = object.substr(0, object.rfind('}'));
@@ -39,12 +55,12 @@ void append_unclosed(std::string& text, std::string_view object) {
 }  // namespace
 
 // The stored documents are joined as text: parsing a fleet's worth would take many times their size in memory.
-std::string status_document(const Snapshot& snapshot) {
+std::string status_document(const Snapshot& snapshot, const RequestFilter& filter) {
   std::string text;
   append_unclosed(text, to_text(as_json(snapshot.summary())));
   text += R"("requests":[)";
   std::string_view separator;
-  for (const StoredRequest& request : snapshot.requests()) {
+  for (const StoredRequest& request : snapshot.requests({.requests = filter})) {
     text += std::exchange(separator, ",");
     append_unclosed(text, request.row.document);
     text += R"("phaseSince":")" + format_time(request.phase_since) + R"("})";
@@ -96,6 +112,23 @@ Json as_json(const StoredDrift& stored) {
           {"request", drift.request ? id_json(*drift.request) : Json()},
           {"openedAt", format_time(stored.opened_at)},
           {"closedAt", time_or_null(stored.closed_at)}};
+}
+
+Json as_json(const StoredDecommissionEvent& stored) {
+  const DecommissionEvent& event = stored.event;
+  Json json = {{"uid", event.uid},
+               {"time", format_time(event.time)},
+               {"outputCommit", event.output_commit},
+               {"sourceCommit", event.source.commit},
+               {"author", text_or_null(event.source.author)},
+               {"authorEmail", text_or_null(event.source.email)},
+               {"subject", text_or_null(event.source.subject)},
+               {"stackId", text_or_null(event.stack.id)},
+               {"stackUrl", text_or_null(event.stack.url)},
+               {"retentionClass", text_or_null(event.stack.retention_class)}};
+  json.update(id_json(event.request));
+  json.update(std::visit([](const auto& change) { return change_json(change); }, event.change));
+  return json;
 }
 
 std::string to_text(const Json& document) { return document.dump(-1, ' ', false, Json::error_handler_t::replace); }

@@ -9,7 +9,7 @@
 namespace stackvend::store {
 
 // The text of `status -o json` and of GET /api/v1/status: the summary's keys, and "requests".
-std::string status_document(const Snapshot& snapshot);
+std::string status_document(const Snapshot& snapshot, const RequestFilter& filter = {});
 
 // {source: {branch, commit}, output: {branch, commit}, decidedAt, holds, diagnostics, phases,
 //  health: {git, cluster: {state, message, since, lastOkAt}}}
@@ -18,6 +18,7 @@ nlohmann::json as_json(const Summary& summary);
 nlohmann::json as_json(const StoredRequest& request);
 nlohmann::json as_json(const StoredCommit& commit);
 nlohmann::json as_json(const StoredDrift& drift);
+nlohmann::json as_json(const StoredDecommissionEvent& stored);
 
 // On one line. Git allows any bytes in a name or subject, so those that are not UTF-8 become U+FFFD.
 std::string to_text(const nlohmann::json& document);

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <variant>
 #include <vector>
 
 namespace stackvend::store {
@@ -50,6 +51,64 @@ struct OutputCommit {
   std::vector<OutputChange> changes;
 
   bool operator==(const OutputCommit&) const = default;
+};
+
+struct StageChange {
+  std::string previous_stage;
+  std::string stage;
+  std::string evidence;
+  std::vector<std::string> left_behind;  // at the end of a removal
+
+  bool operator==(const StageChange&) const = default;
+};
+
+// An expiry extension, in the request's own words.
+struct Extension {
+  std::string extended_to;
+  std::string recorded_at;
+  std::string requested_by;
+  std::string reason;
+
+  bool operator==(const Extension&) const = default;
+};
+
+// A source commit. All but its ID is empty if it could no longer be read.
+struct Attribution {
+  std::string commit;
+  std::string author;
+  std::string email;
+  std::string subject;
+
+  bool operator==(const Attribution&) const = default;
+};
+
+// Each is empty if the ledger did not have it.
+struct StackFacts {
+  std::string id;
+  std::string url;
+  std::string retention_class;
+
+  bool operator==(const StackFacts&) const = default;
+};
+
+struct DecommissionEvent {
+  RequestId request;
+  std::string uid;
+  Time time;  // of the output commit
+  std::string output_commit;
+  Attribution source;
+  StackFacts stack;
+  std::variant<StageChange, Extension> change;
+
+  bool operator==(const DecommissionEvent&) const = default;
+};
+
+// How far along the output branch the decommission history reaches.
+struct LedgerPosition {
+  std::string output_commit;
+  Time committed_at;
+
+  bool operator==(const LedgerPosition&) const = default;
 };
 
 enum class DriftKind { Unapplied, Provider, Stray, Branch, Ladder };

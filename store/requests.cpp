@@ -70,13 +70,15 @@ std::vector<StoredRequest> Snapshot::requests(const RequestQuery& query) const {
   // The page is chosen from an index first, so that only its own documents are read and sorted.
   Statement rows = database_->prepare(
       std::format("SELECT {0} FROM requests WHERE rowid IN ("
-                  "  SELECT rowid FROM requests WHERE ?1 IS NULL OR phase = ?1 ORDER BY {1} LIMIT ?2 OFFSET ?3) "
+                  "  SELECT rowid FROM requests WHERE (?1 IS NULL OR phase = ?1) AND (?4 IS NULL OR namespace = ?4) "
+                  "    AND (?5 IS NULL OR kind = ?5 COLLATE NOCASE) AND (?6 IS NULL OR name = ?6) "
+                  "  ORDER BY {1} LIMIT ?2 OFFSET ?3) "
                   "ORDER BY {1}",
                   columns, ordering(query.order)));
   std::vector<StoredRequest> found;
-  for (rows.bind(query.phase, query.limit.value_or(-1), query.offset); rows.next_row();) {
-    found.push_back(read_request(rows));
-  }
+  rows.bind(query.phase, query.limit.value_or(-1), query.offset, query.requests.namespace_, query.requests.kind,
+            query.requests.name);
+  while (rows.next_row()) found.push_back(read_request(rows));
   return found;
 }
 

@@ -51,10 +51,31 @@ struct StoredDrift {
   std::optional<Time> closed_at;
 };
 
+struct StoredDecommissionEvent {
+  std::int64_t sequence = 0;  // rises in the order of the output branch
+  DecommissionEvent event;
+};
+
+// A part that is not set matches every request.
+struct RequestFilter {
+  std::optional<std::string> namespace_;
+  std::optional<std::string> kind;  // in any case
+  std::optional<std::string> name;
+};
+
+struct HistoryQuery {
+  RequestFilter requests;
+  std::optional<Time> since;
+  std::optional<Time> until;           // exclusive
+  std::optional<std::int64_t> before;  // a sequence number
+  std::optional<std::int64_t> limit;
+};
+
 enum class RequestOrder { Identity, Attention };
 
 struct RequestQuery {
   std::optional<std::string> phase;
+  RequestFilter requests;
   RequestOrder order = RequestOrder::Identity;
   std::int64_t offset = 0;
   std::optional<std::int64_t> limit;
@@ -87,6 +108,9 @@ class Snapshot {
   std::optional<OutputCommit> output_commit(const std::string& id) const;
   // Newest first.
   std::vector<StoredDrift> drift(const DriftQuery& query = {}) const;
+  // Newest first.
+  std::vector<StoredDecommissionEvent> decommission_events(const HistoryQuery& query = {}) const;
+  std::optional<LedgerPosition> ledger_position() const;
 
  private:
   std::shared_ptr<Database> database_;

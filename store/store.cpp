@@ -67,6 +67,10 @@ void Store::record_output_commit(const OutputCommit& commit) {
   connections_->write([&](Database& database) { tables::record_output_commit(database, commit); });
 }
 
+void Store::record_decommission_events(std::span<const DecommissionEvent> events, const LedgerPosition& reached) {
+  connections_->write([&](Database& database) { tables::record_decommission_events(database, events, reached); });
+}
+
 void Store::set_drift(DriftKind kind, std::span<const Drift> open, Time now) {
   connections_->write([&](Database& database) { tables::set_drift(database, kind, open, now); });
 }

@@ -37,6 +37,9 @@ class Store {
   // Call it after record_source_commits and before save_status. Recording it again changes nothing.
   void record_output_commit(const OutputCommit& commit);
 
+  // Oldest first. They and the position are written together, so no event is lost or recorded twice.
+  void record_decommission_events(std::span<const DecommissionEvent> events, const LedgerPosition& reached);
+
   // `open` is all the drift of that kind that exists now: new subjects are opened and missing ones closed.
   void set_drift(DriftKind kind, std::span<const Drift> open, Time now);
 

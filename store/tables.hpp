@@ -13,6 +13,10 @@ void record_output_commit(Database& database, const OutputCommit& commit);
 // Settles `source_commit` and the undecided commits before it.
 void mark_decided(Database& database, const std::string& source_commit, const std::optional<std::string>& carrier);
 
+// decommissions.cpp
+void record_decommission_events(Database& database, std::span<const DecommissionEvent> events,
+                                const LedgerPosition& reached);
+
 // drift.cpp
 void set_drift(Database& database, DriftKind kind, std::span<const Drift> open, Time now);
 

@@ -26,6 +26,17 @@ Response list_response(std::vector<Row> rows, std::int64_t limit) {
   return json_response(200, store::to_text(page));
 }
 
+// `read` gives at most `limit` rows that lie before a sequence number, newest first.
+template <class Read>
+Response paged(const Call& call, const Read& read) {
+  constexpr std::int64_t newest = std::numeric_limits<std::int64_t>::max();
+  const auto limit = call.request.number("limit", 50, 500);
+  if (!limit) return error_response(400, "BadParameter", "limit must be a whole number from 1 to 500.");
+  const auto cursor = call.request.number("cursor", newest, newest);
+  if (!cursor) return error_response(400, "BadParameter", "cursor must be the value of next in an earlier reply.");
+  return list_response(read(*cursor, *limit + 1), *limit);
+}
+
 std::optional<std::string> why_not_ready(const Call& call) {
   if (call.options.not_ready) return call.options.not_ready();
   if (!call.store.read().summary().decided_at) return "no pass has finished yet";
@@ -43,12 +54,17 @@ Response request(const Call& call) {
 }
 
 Response commits(const Call& call) {
-  constexpr std::int64_t newest = std::numeric_limits<std::int64_t>::max();
-  const auto limit = call.request.number("limit", 50, 500);
-  if (!limit) return error_response(400, "BadParameter", "limit must be a whole number from 1 to 500.");
-  const auto cursor = call.request.number("cursor", newest, newest);
-  if (!cursor) return error_response(400, "BadParameter", "cursor must be the value of next in an earlier reply.");
-  return list_response(call.store.read().commits({.before = cursor, .limit = *limit + 1}), *limit);
+  return paged(call, [&](std::int64_t before, std::int64_t limit) {
+    return call.store.read().commits({.before = before, .limit = limit});
+  });
+}
+
+Response decommissions(const Call& call) {
+  const store::RequestFilter filter{call.request.parameter("namespace"), call.request.parameter("kind"),
+                                    call.request.parameter("name")};
+  return paged(call, [&](std::int64_t before, std::int64_t limit) {
+    return call.store.read().decommission_events({.requests = filter, .before = before, .limit = limit});
+  });
 }
 
 Response healthz(const Call& /*call*/) { return text_response(200, "ok"); }

@@ -8,6 +8,7 @@ namespace stackvend::web::api {
 Response status(const Call& call);
 Response request(const Call& call);
 Response commits(const Call& call);
+Response decommissions(const Call& call);
 
 Response healthz(const Call& call);
 Response readyz(const Call& call);

@@ -65,6 +65,7 @@ Site::Site(const store::Store& store, Options options)
               {"GET", "/api/v1/status", Guard::Token, api::status},
               {"GET", "/api/v1/requests/*/*/*", Guard::Token, api::request},
               {"GET", "/api/v1/commits", Guard::Token, api::commits},
+              {"GET", "/api/v1/decommissions", Guard::Token, api::decommissions},
               {"GET", "/healthz", Guard::None, api::healthz},
               {"GET", "/readyz", Guard::None, api::readyz}} {
   if (options_.webhook_secret == "") throw std::invalid_argument("the webhook secret is empty");

@@ -73,6 +73,7 @@ Command render_command();
 Command check_command();
 Command plan_command();
 Command status_command();
+Command history_command();
 Command demo_command();
 Command init_command();
 Command new_command();

@@ -1,9 +1,10 @@
 #include <iostream>
 
+#include "daemon/commands/request_text.hpp"
 #include "daemon/commands/shared_flags.hpp"
+#include "daemon/commands/stored_state.hpp"
 #include "daemon/commands/table.hpp"
 #include "store/documents.hpp"
-#include "store/store.hpp"
 
 namespace stackvend {
 namespace {
@@ -23,13 +24,7 @@ std::string describe(const store::Health& health) {
 }
 
 std::string position(const std::string& branch, const std::string& commit) {
-  return commit.empty() ? "nothing yet" : branch + " at " + commit.substr(0, 12);
-}
-
-std::string describe_problem(const std::string& document) {
-  const Json problem = Json::parse(document);
-  const Location where{problem.value("file", ""), problem.value("line", 0), problem.value("column", 0)};
-  return to_string(where) + ": " + problem.value("message", "");
+  return commit.empty() ? "nothing yet" : branch + " at " + short_commit(commit);
 }
 
 std::vector<TableRow> overview(const store::Summary& summary) {
@@ -38,29 +33,45 @@ std::vector<TableRow> overview(const store::Summary& summary) {
                              {"Git", describe(summary.git.health)},
                              {"Cluster", describe(summary.cluster.health)}};
   for (const std::string& hold : summary.holds) rows.push_back({"Held", hold});
-  for (const std::string& problem : summary.diagnostics) rows.push_back({"Problem", describe_problem(problem)});
+  for (const std::string& problem : summary.diagnostics)
+    rows.push_back({"Problem", problem_text(Json::parse(problem))});
   return rows;
 }
 
-std::vector<TableRow> requests(const store::Snapshot& snapshot) {
-  std::vector<TableRow> rows{{"NAMESPACE", "KIND", "NAME", "PHASE", "REASON", "MESSAGE"}};
-  for (const store::StoredRequest& request : snapshot.requests()) {
-    const store::RequestRow& row = request.row;
-    rows.push_back({row.id.namespace_, row.id.kind, row.id.name, row.phase, row.reason, row.message});
+std::string fleet_text(const store::Snapshot& snapshot) {
+  std::vector<TableRow> rows{{"NAMESPACE", "KIND", "NAME", "PHASE", "STAGE", "REASON", "MESSAGE"}};
+  std::string decommissions;
+  std::string left_behind;
+  for (const store::StoredRequest& stored : snapshot.requests()) {
+    const store::RequestRow& row = stored.row;
+    const Json request = store::as_json(stored);
+    const std::string stage = request.at("decommission").at("stage");
+    rows.push_back({row.id.namespace_, row.id.kind, row.id.name, row.phase, stage, row.reason, row.message});
+    decommissions += decommission_text(request);
+    left_behind += left_behind_text(request);
   }
-  return rows;
+  return format_table(rows) + decommissions + left_behind;
+}
+
+// A product request often has the name of its stack, so one name may match several.
+std::string detail_text(const store::Snapshot& snapshot, const store::RequestFilter& filter) {
+  std::string text;
+  for (const store::StoredRequest& stored : snapshot.requests({.requests = filter}))
+    text += (text.empty() ? "" : "\n") + request_text(store::as_json(stored));
+  return text;
 }
 
 ExitCode run(const Arguments& arguments) {
-  const std::filesystem::path file = std::filesystem::path(arguments.text("state")) / store::file_name;
-  if (!std::filesystem::exists(file))
-    throw UsageError(file.string() + " does not exist; give the --state of `serve` or `reconcile`");
-  const store::Store store(file, store::Access::ReadOnly);
+  const std::optional<std::string>& name = arguments.operand;
+  const store::RequestFilter filter = name ? parse_request_filter(*name) : store::RequestFilter();
+  const store::Store store = open_store(arguments);
   const store::Snapshot snapshot = store.read();
+  if (name && snapshot.requests({.requests = filter, .limit = 1}).empty()) throw no_such_request(snapshot, *name);
   if (arguments.text("output") == "json")
-    std::cout << store::status_document(snapshot) << '\n';
+    std::cout << store::status_document(snapshot, filter) << '\n';
   else
-    std::cout << format_table(overview(snapshot.summary())) << '\n' << format_table(requests(snapshot));
+    std::cout << format_table(overview(snapshot.summary())) << '\n'
+              << (name ? detail_text(snapshot, filter) : fleet_text(snapshot));
   return ExitCode::Done;
 }
 
@@ -70,11 +81,12 @@ Command status_command() {
   const Flags flags{state_flag(), {"output", "FORMAT", "How the status is written", "table", {"table", "json"}, 'o'}};
   return {"status",
           "Show what the last pass decided",
-          "",
+          "NAME",
           flags,
           run,
           {{"Every request and its phase", "--state /var/lib/stackvend"},
-           {"The same, for a script", "--state /var/lib/stackvend -o json"}}};
+           {"One request in full, with its authorization entry", "paymentsdev --state /var/lib/stackvend"},
+           {"Every request, for a script", "--state /var/lib/stackvend -o json"}}};
 }
 
 }  // namespace stackvend

@@ -4,6 +4,7 @@
 
 #include "daemon/clock.hpp"
 #include "daemon/sync/commit_message.hpp"
+#include "daemon/sync/decommission_history.hpp"
 #include "daemon/trees/commit_tree.hpp"
 #include "store/documents.hpp"
 
@@ -112,6 +113,22 @@ void Recorder::output_commits(const git::Id& head) {
     const git::Commit commit = clone_.commit(id);
     store_.record_output_commit(
         {id, commit.trailers.at(kSourceTrailer), commit.subject, commit.author.time, parse_events(commit.message)});
+  }
+}
+
+void Recorder::decommissions(const git::Id& head, const std::stop_token& stop) {
+  auto [baseline, unread] = find_unread(clone_, head, store_.read().ledger_position());
+  std::vector<store::DecommissionEvent> batch;
+  std::size_t done = 0;
+  for (const git::Id& id : unread) {
+    if (stop.stop_requested()) throw std::runtime_error("stopped while recording history");
+    const git::Commit commit = clone_.commit(id);
+    std::ranges::move(decommission_events(clone_, baseline, commit, settings_.render, cache_),
+                      std::back_inserter(batch));
+    baseline = id;
+    if (++done % kCommitsPerTransaction != 0 && done != unread.size()) continue;
+    store_.record_decommission_events(batch, {id, commit.author.time});
+    batch.clear();
   }
 }
 

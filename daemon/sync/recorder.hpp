@@ -18,6 +18,7 @@ class Recorder {
 
   void source_commits(const git::Id& head, const std::stop_token& stop);
   void output_commits(const git::Id& head);
+  void decommissions(const git::Id& head, const std::stop_token& stop);
   void status(const PassResult& result, const git::Id& source, const git::Id& output);
   void branch_drift(const std::vector<store::Drift>& open);
   void git_health(const store::Health& health);

@@ -198,6 +198,7 @@ bool Syncer::publish(const OutputBranch& branch, const git::Id& commit) {
 void Syncer::record(const PassResult& result, const git::Id& output) {
   recorder_.source_commits(heads_->source, inputs_.stop);
   if (!output.empty()) recorder_.output_commits(output);
+  if (!output.empty()) recorder_.decommissions(output, inputs_.stop);
   recorder_.branch_drift({});
   recorder_.status(result, heads_->source, output);
 }

@@ -1,0 +1,124 @@
+#include "daemon/commands/request_text.hpp"
+
+#include "daemon/commands/table.hpp"
+#include "daemon/review/printable.hpp"
+#include "render/base/diagnostic.hpp"
+#include "render/base/text.hpp"
+
+namespace stackvend {
+namespace {
+
+using Rows = std::vector<TableRow>;
+
+std::string text_of(const Json& object, const char* key) { return object.value(key, ""); }
+
+std::string title_of(const Json& request) {
+  return printable(text_of(request, "kind") + " " + text_of(request, "namespace") + "/" + text_of(request, "name"));
+}
+
+// A row for each of these keys that has a value.
+Rows labelled(const Json& object, std::initializer_list<std::pair<const char*, const char*>> labels) {
+  Rows rows;
+  for (const auto& [label, key] : labels)
+    if (const std::string value = text_of(object, key); !value.empty()) rows.push_back({label, value});
+  return rows;
+}
+
+std::string indented(Rows rows) {
+  for (TableRow& row : rows) row.insert(row.begin(), "");
+  return format_table(rows);
+}
+
+std::string section(const std::string& title, const Rows& rows) {
+  return rows.empty() ? "" : "\n" + title + "\n" + indented(rows);
+}
+
+Rows list_rows(const Json& list) {
+  Rows rows;
+  for (const Json& item : list) rows.push_back({item.get<std::string>()});
+  return rows;
+}
+
+// Each scalar with its path, such as "expiry.extensions.0.reason".
+Rows field_rows(const Json& fields) {
+  Rows rows;
+  const Json flat = fields.flatten();
+  for (const auto& [pointer, value] : flat.items())
+    if (!value.is_null() && !pointer.empty())
+      rows.push_back(
+          {join(split(pointer.substr(1), '/'), "."), value.is_string() ? value.get<std::string>() : value.dump()});
+  return rows;
+}
+
+Rows problem_rows(const Json& request) {
+  Rows rows;
+  for (const Json& problem : request.at("diagnostics")) {
+    rows.push_back({text_of(problem, "severity"), problem_text(problem)});
+    if (const std::string remedy = text_of(problem, "remedy"); !remedy.empty()) rows.push_back({"", remedy});
+  }
+  return rows;
+}
+
+Rows child_rows(const Json& request) {
+  Rows rows;
+  for (const Json& child : request.at("children"))
+    rows.push_back({text_of(child, "kind"), text_of(child, "name"), text_of(child, "state"), text_of(child, "health"),
+                    text_of(child, "detail")});
+  if (!rows.empty()) rows.insert(rows.begin(), {"KIND", "NAME", "STATE", "HEALTH", "DETAIL"});
+  return rows;
+}
+
+std::string decommission_section(const Json& decommission) {
+  if (!decommission.contains("next") && text_of(decommission, "stage") == "None") return "";
+  Rows rows = labelled(decommission, {{"Stage", "stage"},
+                                      {"Entered at commit", "sourceCommit"},
+                                      {"Evidence", "evidence"},
+                                      {"Next", "next"},
+                                      {"Blocked by", "blockedBy"}});
+  if (const auto dependants = decommission.value("dependants", std::vector<std::string>()); !dependants.empty())
+    rows.push_back({"Dependants", join(dependants, ", ")});
+  std::string text = section("Decommission", rows);
+  if (decommission.contains("authorizationEntry"))
+    text += section("Its entry under deletionAuthorizations", {{text_of(decommission, "authorizationEntry")}});
+  return text;
+}
+
+}  // namespace
+
+std::string problem_text(const Json& problem) {
+  const Location where{problem.value("file", ""), problem.value("line", 0), problem.value("column", 0)};
+  return to_string(where) + ": " + text_of(problem, "message");
+}
+
+std::string decommission_text(const Json& request) {
+  const Json& decommission = request.at("decommission");
+  const std::string stage = text_of(decommission, "stage");
+  const bool asks = decommission.value("deleteRequested", false);
+  if (!decommission.contains("next") || (stage == "None" && !asks && !decommission.contains("blockedBy"))) return "";
+  Rows rows = labelled(decommission, {{"Next", "next"}, {"Blocked by", "blockedBy"}});
+  if (stage == "None" && asks && decommission.contains("authorizationEntry"))
+    rows.push_back({"Authorization", text_of(decommission, "authorizationEntry")});
+  return section(title_of(request) + " is at stage " + stage, rows);
+}
+
+std::string left_behind_text(const Json& request) {
+  return section(title_of(request) + " left behind", list_rows(request.at("leftBehind")));
+}
+
+std::string request_text(const Json& request) {
+  const Rows outline = labelled(request, {{"File", "path"},
+                                          {"UID", "uid"},
+                                          {"Phase", "phase"},
+                                          {"Since", "phaseSince"},
+                                          {"Reason", "reason"},
+                                          {"Message", "message"}});
+  Json fields = request.at("status");
+  const Json tokens = fields.value("tokenExpiries", Json::object());
+  fields.erase("tokenExpiries");
+  return title_of(request) + "\n" + indented(outline) + section("Problems", problem_rows(request)) +
+         decommission_section(request.at("decommission")) +
+         section("Left behind", list_rows(request.at("leftBehind"))) + section("Tokens expire", field_rows(tokens)) +
+         section("Status", field_rows(fields)) + section("Children", child_rows(request));
+}
+
+}  // namespace stackvend
