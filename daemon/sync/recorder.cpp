@@ -126,7 +126,8 @@ void Recorder::decommissions(const git::Id& head, const std::stop_token& stop) {
     std::ranges::move(decommission_events(clone_, baseline, commit, settings_.render, cache_),
                       std::back_inserter(batch));
     baseline = id;
-    if (++done % kCommitsPerTransaction != 0 && done != unread.size()) continue;
+    ++done;
+    if (done % kCommitsPerTransaction != 0 && done != unread.size()) continue;
     store_.record_decommission_events(batch, {id, commit.author.time});
     batch.clear();
   }
