@@ -213,6 +213,8 @@ class Settler {
     else if (record_.decommission.stage == Stage::Orphaning && result_.dependants.state == Dependants::Remain)
       result_.removal_awaits =
           "its dependants to be removed and to leave the cluster: " + join_some(result_.dependants.names);
+    else if (record_.decommission.epoch != published_->decommission.epoch)
+      result_.removal_awaits = "Argo CD to apply the new protection";  // so that no armed manifest is ever the last
     else
       withdraw_unwanted();
   }

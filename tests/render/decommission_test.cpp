@@ -303,6 +303,18 @@ TEST_CASE("a stack that was never armed is withdrawn without a cluster, and is n
   CHECK(world.stage("shop") == "Orphaning");
 }
 
+TEST_CASE("a stack that was armed but never applied is disarmed on the branch before it is withdrawn") {
+  World world;
+  world.stack("shop");
+  world.publish();
+  arm(world);
+  world.publish();
+  world.remove("shop");
+  world.pass();
+  CHECK(world.manifests().size() == 8);
+  CHECK(armed_manifests(world).empty());
+}
+
 TEST_CASE("an object that someone else armed is not withdrawn until it is disarmed") {
   World world = ready_shop();
   world.cluster.edit("Stack/shop", [](Json& live) { live["spec"]["managementPolicies"] = {"*"}; });
