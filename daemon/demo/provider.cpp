@@ -70,6 +70,15 @@ Json plugin(const Subject& it) {
 }
 Json known_by_uid(const Subject& it) { return {{"id", "1:" + it.uid()}, {"uid", it.uid()}}; }
 Json team(const Subject& it) { return {{"id", "1:" + it.id()}, {"teamId", it.number()}}; }
+Json k6_installation(const Subject& it) { return {{"id", it.id()}, {"stackId", it.wanted("stackId")}}; }
+// The real provider shows the token in clear too.
+Json sm_installation(const Subject& it) {
+  return {{"id", it.id()},
+          {"stackId", it.wanted("stackId")},
+          {"stackSmApiUrl", "https://sm.grafana.invalid"},
+          {"smAccessToken", "simulated-sm-token"}};
+}
+Json sm_check(const Subject& it) { return {{"id", it.id()}, {"tenantId", 1}}; }
 Json known_by_id(const Subject& it) { return {{"id", it.id()}}; }
 
 struct ManagedKind {
@@ -90,6 +99,9 @@ constexpr ManagedKind managed_kinds[] = {
     {"oss", "Dashboard", 2s, known_by_uid},
     {"oss", "DataSource", 1s, known_by_uid},
     {"oss", "Team", 1s, team},
+    {"k6", "Installation", 2s, k6_installation},
+    {"sm", "Installation", 2s, sm_installation},
+    {"sm", "Check", 1s, sm_check},
 };
 constexpr ManagedKind other_kind{"", "", 1s, known_by_id};
 

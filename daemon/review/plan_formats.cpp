@@ -32,7 +32,8 @@ constexpr std::array kEffects{Wording{Effect::Destroy, "destroy", "Destroys in G
                               Wording{Effect::Orphan, "orphan", "Orphans"},
                               Wording{Effect::Update, "update", "Updates"},
                               Wording{Effect::Create, "create", "Creates"},
-                              Wording{Effect::Gated, "gated", "Behind gates"}};
+                              Wording{Effect::Gated, "gated", "Behind gates"},
+                              Wording{Effect::Use, "use", "Caps and budgets"}};
 
 const char* word_for(FileEdit::Type type) {
   return std::array{"added", "changed", "removed"}.at(static_cast<std::size_t>(type));

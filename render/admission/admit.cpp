@@ -82,8 +82,9 @@ class Judge {
                    (record->decommission.epoch > 0 && (record->decommission.protection != Protection::Retain ||
                                                        unapplied_protection(*record, input_.observed))));
     const Candidate* stack = stack_candidate(candidate);
-    candidate.request = candidate.kind->admit({candidate.id, candidate.spec, record, stack_spec(candidate), policy_,
-                                               candidate.findings, may_delete, stack ? &stack->findings : nullptr});
+    candidate.request =
+        candidate.kind->admit({candidate.id, candidate.spec, record, stack_spec(candidate), policy_, candidate.findings,
+                               candidate.details, may_delete, stack ? &stack->findings : nullptr});
     if (!candidate.refused()) learn_claims(candidate, input_);
   }
 

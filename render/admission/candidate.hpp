@@ -26,6 +26,7 @@ struct Candidate {
   std::string uid;
   Review review;
   std::unique_ptr<Request> request;
+  Json details = Json::object();
   std::set<std::string> claims;  // its children among them
 
   bool refused() const { return !request || findings.failed(); }

@@ -9,10 +9,6 @@
 namespace stackvend {
 namespace {
 
-const Diagnostic& first_error(const Diagnostics& diagnostics) {
-  return *std::ranges::find(diagnostics, Severity::Error, &Diagnostic::severity);
-}
-
 Diagnostic not_a_request(const Node& root) {
   const std::string kind = root.text_at("kind"), api_version = root.text_at("apiVersion");
   Diagnostic error{.where = root.locate("kind"), .code = "NotARequest", .field = "kind"};
@@ -100,7 +96,7 @@ class Reader {
   void set_aside(const Folder& folder, const Document& document, const std::string& kind, const Diagnostics& errors) {
     intake_.unplaced.insert(intake_.unplaced.end(), errors.begin(), errors.end());
     intake_.mention(document, kind, errors);
-    if (document.root.text_at("metadata.name").empty()) intake_.unreadable.emplace(folder.path, first_error(errors));
+    if (document.root.text_at("metadata.name").empty()) intake_.unreadable.emplace(folder.path, *first_error(errors));
   }
 
   // The established owner keeps an identity; among newcomers, nobody gets it.
@@ -139,7 +135,7 @@ class Reader {
 
 void Intake::mention(const Document& document, const std::string& kind, const Diagnostics& errors) {
   const auto bears = [&](const std::string& name, const std::string& as_kind) {
-    if (!name.empty()) mentions.emplace(lower_case(name), Mention{as_kind, first_error(errors)});
+    if (!name.empty()) mentions.emplace(lower_case(name), Mention{as_kind, *first_error(errors)});
   };
   bears(document.root.text_at("metadata.name"), kind);
   bears(document.root.text_at("spec.slug"), kind);

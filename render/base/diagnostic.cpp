@@ -4,8 +4,9 @@
 
 namespace stackvend {
 
-bool has_errors(const Diagnostics& diagnostics) {
-  return std::ranges::any_of(diagnostics, [](const Diagnostic& d) { return d.severity == Severity::Error; });
+const Diagnostic* first_error(const Diagnostics& diagnostics) {
+  const auto found = std::ranges::find(diagnostics, Severity::Error, &Diagnostic::severity);
+  return found == diagnostics.end() ? nullptr : &*found;
 }
 
 std::string to_string(const Location& location) {

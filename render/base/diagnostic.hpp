@@ -38,7 +38,9 @@ struct Diagnostic {
 
 using Diagnostics = std::vector<Diagnostic>;
 
-bool has_errors(const Diagnostics& diagnostics);
+// Null if there is none.
+const Diagnostic* first_error(const Diagnostics& diagnostics);
+inline bool has_errors(const Diagnostics& diagnostics) { return first_error(diagnostics) != nullptr; }
 // path:line:column
 std::string to_string(const Location& location);
 // One line: "path:line:column: field: message. Remedy [Code]", with "warning: " before a warning's field.

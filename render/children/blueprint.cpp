@@ -1,6 +1,7 @@
 #include "render/children/blueprint.hpp"
 
 #include <algorithm>
+#include <format>
 
 #include "render/base/text.hpp"
 #include "render/observe/fingerprint.hpp"
@@ -48,6 +49,12 @@ const Gate& Blueprint::require_open_stack() {
   const Gate& gate = surroundings_.stack.gate;
   if (!gate.open()) not_ready({false, "GateClosed", "Waiting for " + *gate.blocker + "."});
   return gate;
+}
+
+void Blueprint::note_use(const std::string& what, std::int64_t used, double limit) {
+  std::string figures = std::format("{} of {:.15g}", used, limit);
+  details()["use"][what] = figures;
+  remember(std::string(kUseOf) + what, std::move(figures));
 }
 
 bool Blueprint::published(const Child& child) const {

@@ -73,6 +73,7 @@ struct Surroundings {
   std::size_t siblings = 0;  // other requests of this kind on the same stack
 };
 
+inline constexpr std::string_view kUseOf = "use of ";
 inline constexpr std::string_view kShared = "a share in ";
 
 // A request draws its children on this. It is drawn twice in a pass: first with nothing observed and no manifest
@@ -92,12 +93,20 @@ class Blueprint {
     std::string reason;
     std::string message;
   };
+  // An error that lets the drawing be published all the same.
+  struct Violation {
+    std::string code;
+    std::string field;
+    std::string message;
+    std::string remedy;
+  };
   struct Drawing {
     std::vector<Wanted> wanted;
     std::set<std::string> claims;
     Memory memory;
     Json details = Json::object();
     std::vector<Obstacle> obstacles;
+    std::vector<Violation> violations;
     std::set<ResourceType> also_observed;
     std::optional<Time> wake_at;
   };
@@ -138,6 +147,9 @@ class Blueprint {
   // The kind's own status fields.
   Json& details() { return drawing_.details; }
   void not_ready(Obstacle obstacle) { drawing_.obstacles.push_back(std::move(obstacle)); }
+  void violate(Violation violation) { drawing_.violations.push_back(std::move(violation)); }
+  // How much of a cap or budget the request uses. It goes into the ledger, so that a plan can show before and after.
+  void note_use(const std::string& what, std::int64_t used, double limit);
   void wake_at(Time time) { drawing_.wake_at = std::min(time, drawing_.wake_at.value_or(time)); }
 
   Drawing take() { return std::move(drawing_); }

@@ -27,6 +27,7 @@ struct Admission {
   const Json* stack = nullptr;     // for a dependant, the accepted spec of its stack, if there is one
   const Policy& policy;
   Findings& findings;
+  Json& details;  // status fields that Git alone decides, shown even if the request is refused
   // It is armed in this pass, or some live object may still permit Delete.
   bool may_delete = false;
   const Findings* stack_findings = nullptr;  // of the stack's document in this commit, if it has one

@@ -123,8 +123,7 @@ class Pass {
       if (!candidate.refused()) return accept(candidate, drawing);
     }
     const Diagnostics& found = candidate.findings.all();
-    const auto own_error = std::ranges::find(found, Severity::Error, &Diagnostic::severity);
-    const Diagnostic& cause = own_error != found.end() ? *own_error : policy_.diagnostics().front();
+    const Diagnostic& cause = candidate.findings.failed() ? *first_error(found) : policy_.diagnostics().front();
     const Record* published = ledger_.find(candidate.id);
     if (!published) {
       Report report = report_newcomer(candidate, cause);
@@ -135,6 +134,7 @@ class Pass {
         settle_unrendered(context_, *published, Whereabouts::Refused, candidate.review, dependants_of(candidate.id));
     Report report = report_unrendered(settled, Whereabouts::Refused, &cause, input_.observed);
     report.status.path = candidate.path;
+    report.status.details.update(candidate.details);
     report.status.diagnostics = found;
     enter(settled, std::move(report));
   }
@@ -154,15 +154,19 @@ class Pass {
                                     .owner_of = [&](const ObjectKey& key) { return ownership.owner_of(key); },
                                     .siblings = static_cast<std::size_t>(std::max<std::ptrdiff_t>(same_kind - 1, 0))};
     Blueprint blueprint(surroundings, candidate.findings, Blueprint::Purpose::Manifests);
+    blueprint.details() = candidate.details;
     candidate.request->draw(blueprint);
     return blueprint.take();
   }
 
-  void accept(const Candidate& candidate, Blueprint::Drawing& drawing) {
+  void accept(Candidate& candidate, Blueprint::Drawing& drawing) {
     const Record* published = ledger_.find(candidate.id);
     const Settled settled = settle_accepted(context_, candidate, published, drawing, dependants_of(candidate.id));
     Report report = report_accepted(settled, drawing, input_.observed);
+    for (const auto& [code, field, message, remedy] : drawing.violations)
+      candidate.findings.error(code, field, message, remedy);
     report.status.diagnostics = candidate.findings.all();
+    if (const Diagnostic* violation = first_error(report.status.diagnostics)) mark_refused(report.status, *violation);
     for (Diagnostic& mistake :
          review_mistakes(published, settled, candidate.document->root.locate("spec.lifecycle.externalResources")))
       report.status.diagnostics.push_back(std::move(mistake));

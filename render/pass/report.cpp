@@ -104,6 +104,8 @@ struct Verdict {
   std::string message;
 };
 
+Verdict refusal(const Diagnostic& cause) { return {Phase::Refused, cause.code, to_string(cause)}; }
+
 Verdict judge(const Tally& tally, const std::vector<Blueprint::Obstacle>& obstacles) {
   using Obstacle = Blueprint::Obstacle;
   const std::string behind = tally.waiting == 0 ? ""
@@ -133,7 +135,7 @@ Verdict judge(const Tally& tally, const std::vector<Blueprint::Obstacle>& obstac
 Verdict judge_unrendered(const Settled& settled, Whereabouts whereabouts, const Diagnostic* cause) {
   const Decommission& state = settled.record.decommission;
   const std::string stage(to_string(state.stage));
-  if (whereabouts == Whereabouts::Refused) return {Phase::Refused, cause->code, to_string(*cause)};
+  if (whereabouts == Whereabouts::Refused) return refusal(*cause);
   if (whereabouts == Whereabouts::Missing)
     return {Phase::Removing, "RemovalHeld",
             "The request is gone from the source, and its removal is held: " + to_string(*cause)};
@@ -170,9 +172,14 @@ Report report_unrendered(const Settled& settled, Whereabouts whereabouts, const 
                   judge_unrendered(settled, whereabouts, cause));
 }
 
+void mark_refused(RequestStatus& status, const Diagnostic& cause) {
+  status = conclude(std::move(status), refusal(cause)).status;
+}
+
 Report report_newcomer(const Candidate& candidate, const Diagnostic& cause) {
-  return conclude({.id = candidate.id, .path = candidate.path, .decommission = {{"stage", "None"}}},
-                  {Phase::Refused, cause.code, to_string(cause)});
+  return conclude(
+      {.id = candidate.id, .path = candidate.path, .details = candidate.details, .decommission = {{"stage", "None"}}},
+      refusal(cause));
 }
 
 }  // namespace stackvend

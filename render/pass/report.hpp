@@ -15,6 +15,7 @@ Report report_accepted(const Settled& settled, const Blueprint::Drawing& drawing
 // `cause` is why it is refused or its removal is held.
 Report report_unrendered(const Settled& settled, Whereabouts whereabouts, const Diagnostic* cause,
                          const Observation& observed);
+void mark_refused(RequestStatus& status, const Diagnostic& cause);
 // For a refused request that has never been accepted.
 Report report_newcomer(const Candidate& candidate, const Diagnostic& cause);
 

@@ -25,6 +25,12 @@ struct Outcome {
 std::string name_of(const ChildRecord& child) { return child.type.kind + " " + child.name; }
 std::string name_of(const ChildStatus& child) { return child.key.kind + " " + child.key.name; }
 
+Memory uses(const Record& record) {
+  Memory all = record.memory;
+  std::erase_if(all, [](const auto& entry) { return !entry.first.starts_with(kUseOf); });
+  return all;
+}
+
 // One request's record before and after the pass, as effects.
 class Comparison {
  public:
@@ -32,12 +38,13 @@ class Comparison {
              std::vector<PlannedChange>& changes)
       : outcome_(outcome), status_(status), before_(before), after_(after), changes_(changes) {}
 
-  // A new section of the plan, such as budget use, is an Effect and a step here: each step has both records and the
-  // status at hand, and grouping and every format follow from what it adds.
   void run() {
     arming();
     held_while_armed();
-    if (status_.phase == Phase::Refused || status_.reason == "RemovalHeld") return;
+    use_of_caps();
+    // A request that a tighter policy has overtaken is refused, and still gets its new caps.
+    const bool renders = std::ranges::count(status_.children, ChildState::Published, &ChildStatus::state) > 0;
+    if ((status_.phase == Phase::Refused && !renders) || status_.reason == "RemovalHeld") return;
     if (status_.phase == Phase::Removing || status_.phase == Phase::Removed) return removal();
     dropped_children();
     updates();
@@ -78,6 +85,15 @@ class Comparison {
       add(Effect::Disarm, std::format("disarmed at stage {}", to_string(was.stage)), {is.evidence});
     else if (awaits_deadline && (spec_changed() || outcome_.policy_may_differ))
       add(Effect::Arm, "authorized for deletion at its deadline", {next});
+  }
+
+  void use_of_caps() {
+    if (!is_new() && before_->spec == after_.spec && uses(*before_) == uses(after_)) return;
+    std::vector<std::string> details;
+    for (const auto& [key, figures] : uses(after_))
+      details.push_back(key.substr(kUseOf.size()) + ": " + (is_new() ? "none" : before_->recall(key).value_or("none")) +
+                        " before, " + figures + " after");
+    if (!details.empty()) add(Effect::Use, "use of its caps and budget", std::move(details));
   }
 
   void held_while_armed() {

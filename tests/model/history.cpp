@@ -10,7 +10,7 @@ using namespace std::chrono_literals;
 History::History(std::uint32_t seed) : random_(seed), unsynced_{world_.output} {
   repository_.sandbox = chance(25);
   for (auto& variant : repository_.dependants)
-    if (chance(30)) variant = 0;
+    if (chance(18)) variant = 0;
   world_.cluster.on_prune = [this](const Json& live) { referee_.watch_prune(live, accident_); };
 }
 

@@ -98,11 +98,13 @@ void Referee::follow_reviews(const Repository& repository, const World& world) {
       repository.has_stack && (repository.slip == Slip::None || repository.slip == Slip::UnknownField);
   const bool asks = readable && repository.wants_deletion && latest_ >= repository.deadline();
   const bool hidden = repository.has_stack && repository.slip == Slip::Unparsable;
+  // A request that is back before its deletion began has only taken Review 3 back.
+  if (reviews_ == 3 && repository.has_stack && !released_) reviews_ = 2;
   if (!authorized || (repository.has_stack && (reviews_ == 3 ? !hidden : !asks))) {
     reviews_ = 0;
   } else if (reviews_ == 0 && asks) {
     reviews_ = 1;
-    armed_yet_ = false;
+    armed_yet_ = released_ = false;
   } else if (reviews_ == 1 && asks && !combined_ && armed_yet_ && world.cluster_reachable) {
     const bool in_source = std::ranges::count(was_present_, true) > 0;
     const bool in_cluster =
@@ -124,6 +126,7 @@ void Referee::judge_manifest(const Json& manifest) {
   armed_.insert(name_of(manifest));
   if (annotation(manifest, "argocd.argoproj.io/sync-options") == "Prune=false,Delete=false") return;
   require(reviews_ == 3, "released for pruning without the three reviews", manifest);
+  released_ = true;
   released_epochs_.insert(annotation(manifest, "stackvend/lifecycle-epoch"));
 }
 

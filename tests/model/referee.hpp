@@ -28,6 +28,7 @@ class Referee {
 
   int reviews_ = 0;         // how many have happened in order, and still stand
   bool armed_yet_ = false;  // Review 1 has reached the output
+  bool released_ = false;   // and so has Review 3
   bool combined_ = false;
   bool dependant_left_ = false;  // in this pass
   std::string uid_;

@@ -12,6 +12,11 @@ spec:
   organizations: [{name: acme, providerConfigName: acmeorg, allowedRegions: [prod-eu-west-0], allowedUsages: [development]}]
   incidentProfiles: [{name: relay, url: "https://relay.example.org", authorizationSecretRef: {name: relay-token, key: header}}]
   expiryPolicies: [{usage: development, warningBefore: 24h, warningFolderUID: alerts}]
+  fleetPipelineProfiles: [{name: standard, matchers: [a], labels: {team: a, cost-centre: b, environment: c}}]
+  k6LimitProfiles: [{usage: development, vuhMaxPerMonth: 9, vuMaxPerTest: 9, vuBrowserMaxPerTest: 9, durationMaxPerTest: 9, allowedLoadZones: [a]}]
+  syntheticMonitoringBudgets:
+    - {usage: development, maxApiChecks: 9, maxBrowserChecks: 9, maxProbeLocationsPerCheck: 9, minCheckIntervalSeconds: 9,
+       browserExecutionWeight: 9, maxWeightedExecutionsPerHour: 99, verificationProbeName: a}
 )";
 
 std::string document(const std::string& kind, const std::string& name, const std::string& fields, Slip slip) {
@@ -43,6 +48,10 @@ std::string stack_fields(const Repository& repository) {
 }  // namespace
 
 const std::vector<DependantKind>& dependant_kinds() {
+  static const std::string project = "grafanaUser: user, usage: development, allowedLoadZones: [a]";
+  static const std::string check =
+      "checks: [{name: a, type: http, http: {method: GET}, target: 'https://example.org', frequencySeconds: 600, "
+      "probeNames: [a]";
   static const std::vector<DependantKind> all = {
       {"GrafanaTeamAccess",
        "eng",
@@ -50,6 +59,18 @@ const std::vector<DependantKind>& dependant_kinds() {
       {"GrafanaContentAccessPolicy",
        "acl",
        {{"target: {kind: Folder, ref: {uid: f}}, permissions: [{permission: View, basicRole: Viewer}]"}}},
+      {"GrafanaFleetPipelines", "fleet", {{"profile: standard"}}},
+      {"GrafanaK6Project",
+       "load",
+       {{project + ", loadTests: [{name: a, vus: 1, durationSeconds: 1, loadZones: [], workload: {httpGet: {url: "
+                   "'https://example.org'}}}], "
+                   "schedules: [{name: s, loadTest: a, starts: '2030-01-01T00:00:00Z'}]"},
+        {project, {"LoadTest/load-load-test-a", "Schedule/load-schedule-s"}}}},
+      {"GrafanaSyntheticMonitoring",
+       kSlug,
+       {{check + ", alerts: [{name: a, threshold: 1}]}]"},
+        {check + "}]", {"CheckAlerts/shop-a-alerts"}},
+        {"checks: []", {"Check/shop-a", "CheckAlerts/shop-a-alerts"}}}},
   };
   return all;
 }

@@ -1,0 +1,80 @@
+#include <array>
+
+#include "render/children/types.hpp"
+#include "render/kinds/stack/stack.hpp"
+
+namespace stackvend {
+namespace {
+
+constexpr std::array kLabels = {"team", "cost-centre", "environment"};
+
+struct AttributionProfile {
+  std::vector<std::string> matchers;
+  std::map<std::string, std::string> labels;
+};
+
+std::optional<std::string> check_labels(const Json& labels) {
+  for (const char* label : kLabels)
+    if (labels.value(label, "").empty()) return std::string("must give ") + label + " a value";
+  return std::nullopt;
+}
+
+const Section<AttributionProfile>& profile_section() {
+  using namespace field;
+  static const Section<AttributionProfile> section{
+      {.shape = PolicySection::Shape::NamedList,
+       .field = list("fleetPipelineProfiles", "Attribution labels for Fleet Management pipelines.",
+                     object({nonempty("name", "What a request gives as spec.profile.").required(),
+                             list("matchers", "Which collectors get the pipeline.", nonempty()).at_least(1).required(),
+                             map("labels", "Give team, cost-centre and environment; other labels are ignored.", text())
+                                 .checked(check_labels)
+                                 .required()}))
+                    .unique_by("name")},
+      [](const Json& json) { return AttributionProfile{json.at("matchers"), json.at("labels")}; }};
+  return section;
+}
+
+// A JSON string is also a valid Alloy string.
+std::string alloy_configuration(const AttributionProfile& profile) {
+  std::string text = "otelcol.processor.attributes \"enforce_attribution\" {\n";
+  for (const char* label : kLabels)
+    text += "  action {\n    key = " + Json(label).dump() +
+            "\n    action = \"upsert\"\n    value = " + Json(profile.labels.at(label)).dump() + "\n  }\n";
+  return text + "}";
+}
+
+struct FleetPipelines : Request {
+  std::string name;
+  std::string stack;
+  AttributionProfile profile;
+
+  void draw(Blueprint& out) const override {
+    const Child child{"attribution-pipeline", &types::kPipeline, name + "-attribution", name + "-attribution"};
+    out.want(child, out.require_open_stack(), [&] {
+      return managed(stack, pipeline(child.name, "ALLOY", alloy_configuration(profile), profile.matchers));
+    });
+  }
+};
+
+std::unique_ptr<Request> admit(const Admission& in) {
+  auto request = std::make_unique<FleetPipelines>();
+  request->name = in.id.name;
+  request->stack = in.spec.at("stackRef").at("name");
+  request->profile = in.policy.required_entry(profile_section(), in.spec.at("profile"), in.findings, "spec.profile")
+                         .value_or(AttributionProfile());
+  return request;
+}
+
+}  // namespace
+
+Kind fleet_pipelines_kind() {
+  using namespace field;
+  return {.name = "GrafanaFleetPipelines",
+          .spec = object(
+              "spec", "A Fleet Management pipeline with the platform's attribution labels.",
+              {stack_ref(), short_name("profile", "An entry of the policy's fleetPipelineProfiles.").required()}),
+          .policy = {&profile_section()},
+          .admit = admit};
+}
+
+}  // namespace stackvend

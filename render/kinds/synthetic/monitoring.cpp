@@ -1,0 +1,196 @@
+#include "render/base/hash.hpp"
+#include "render/base/text.hpp"
+#include "render/children/types.hpp"
+#include "render/kinds/product.hpp"
+#include "render/kinds/stack/stack.hpp"
+#include "render/kinds/synthetic/budget.hpp"
+
+namespace stackvend {
+namespace {
+
+using namespace synthetic;
+using std::chrono::milliseconds;
+
+const ResourceType kInstallation = types::grafana("sm", "Installation", "installations");
+const ResourceType kCheck = types::grafana("sm", "Check", "checks");
+const ResourceType kCheckAlerts = types::grafana("sm", "CheckAlerts", "checkalerts");
+
+constexpr std::int64_t kLargestExactId = (std::int64_t{1} << 53) - 1;
+
+Child workload(std::string logical_name, const ResourceType& type, std::string name,
+               std::optional<std::string> external_name = std::nullopt) {
+  return {std::move(logical_name), &type, std::move(name), std::move(external_name), Wave::Workload, Deletion::Always};
+}
+
+Json check_for_provider(const Check& check, bool enabled) {
+  const milliseconds frequency = check.frequency;
+  Json json = {{"enabled", enabled},
+               {"frequency", frequency.count()},
+               {"job", check.name},
+               {"target", check.target},
+               {"probeNames", check.probes}};
+  if (check.type == CheckType::Http) {
+    json["settings"] = one({{"http", one({{"method", check.method}})}});
+  } else {
+    json["settings"] = one({{"browser", one({{"script", check.script}})}});
+    // The provider's default of three seconds is too short for a browser.
+    json["timeout"] = std::min(frequency, milliseconds(60'000)).count();
+  }
+  return json;
+}
+
+Json alerts_for_provider(const Check& check, std::int64_t check_id) {
+  Json json = {{"checkId", check_id}};
+  for (const Alert& alert : check.alerts) {
+    Json& element = json["alerts"].emplace_back(Json{{"name", alert.name}, {"threshold", alert.threshold}});
+    if (!alert.period.empty()) element["period"] = alert.period;
+    if (!alert.runbook_url.empty()) element["runbookUrl"] = alert.runbook_url;
+  }
+  return json;
+}
+
+// Stands for the product's token, which only a new create replaces, without being derived from it.
+std::optional<std::string> stamp_of(const Sighting& installation, const Gate& installed, Blueprint& out) {
+  // Failing retries would otherwise cause a commit each.
+  const bool steady = installation.ready() && (installation.object->async.status == Truth::Missing ||
+                                               installation.object->async.status == Truth::True);
+  const bool renew = installed.open() && (steady || !out.recall("verifierStamp"));
+  return out.known("verifierStamp",
+                   renew ? std::optional(sha256_hex(installation.object->uid + "\n" +
+                                                    installation.fact(Fact::CreateSucceeded).value_or(""))
+                                             .substr(0, 12))
+                         : std::nullopt);
+}
+
+// Every gate here holds: through an interruption, each child keeps its last manifest.
+struct Monitoring : Request {
+  std::string stack;
+  std::vector<Check> checks;
+  std::optional<ProductHost> host;
+  std::optional<Spending> spent;
+
+  std::string provider() const { return stack + "-synthetic-monitoring"; }
+
+  void draw(Blueprint& out) const override {
+    const Child installation{.logical_name = "synthetic-monitoring-installation",
+                             .type = &kInstallation,
+                             .name = provider(),
+                             .wave = Wave::Account,
+                             .secret = provider() + "-connection",
+                             .may_be_unsynced = true};
+    const Gate verified = draw_verifier(installation, draw_credentials(installation, out), out);
+    out.details()["installationVerified"] = verified.open();
+    if (!verified.open()) out.not_ready({false, "GateClosed", "Waiting for " + *verified.blocker + "."});
+    for (const Check& check : checks) draw_check(check, verified, out);
+    if (!spent) return;
+    out.note_use("HTTP checks", spent->api_checks, static_cast<double>(spent->budget.api_checks));
+    out.note_use("browser checks", spent->browser_checks, static_cast<double>(spent->budget.browser_checks));
+    out.note_use("weighted executions an hour", spent->executions_per_hour,
+                 static_cast<double>(spent->budget.executions_per_hour));
+  }
+
+  Gate draw_credentials(const Child& installation, Blueprint& out) const {
+    const std::optional<std::string>& stack_id = out.surroundings().stack.id;
+    const Gate hosted = host_gate(installation, out);
+    out.want(installation, hosted, [&] {
+      const Json bootstrap = {{"name", telemetry_chain(stack, "").token.secret}, {"key", "attribute.token"}};
+      return writing_to(
+          installation.secret,
+          managed(host->organization_provider, {{"stackId", *stack_id}, {"metricsPublisherKeySecretRef", bootstrap}}));
+    });
+    // Its Ready condition is no evidence: it can be true with nothing configured.
+    const std::optional<std::string> api_url = out.look(installation).fact(Fact::StackSmApiUrl);
+    Gate installed = hosted && Gate::holding("installed", api_url.has_value(),
+                                             "the API address of Installation " + installation.name);
+    const Child push = product_push("synthetic-monitoring-credential-publish", provider() + "-credential",
+                                    "synthetic-monitoring", out);
+    out.want(push, installed, [&] {
+      const std::string token =
+          R"({{ index (index . "smCredentials" | toString | fromJson) "sm_access_token" | toJson }})";
+      return push_secret(host->store, {installation.secret, "synthetic-monitoring.json", push.store_path,
+                                       template_object({{"synthetic_monitoring_token", token}})});
+    });
+    out.want({.logical_name = "synthetic-monitoring-provider-config",
+              .type = &types::kProviderConfig,
+              .name = provider(),
+              .wave = Wave::Credential},
+             installed, [&] {
+               Json spec = provider_config(out.surroundings().id.namespace_, installation.secret, "smCredentials");
+               spec.update({{"smUrl", *api_url}, {"stackId", *positive_integer(*stack_id)}});
+               return spec;
+             });
+    return installed;
+  }
+
+  // A disabled check that only a working credential can create.
+  Gate draw_verifier(const Child& installation, const Gate& installed, Blueprint& out) const {
+    const Sighting seen = out.look(installation);
+    const std::optional<std::string> stamp = stamp_of(seen, installed, out);
+    if (!stamp) return {"verified", installed.blocker, Gate::Closed::Holds};
+    const std::string name = std::string(kVerifierPrefix) + *stamp;
+    const Child verifier = workload(name, kCheck, stack + "-" + name);
+    out.want(verifier, installed, [&] {
+      return check_spec({.name = "vending-installation-verifier-" + *stamp,
+                         .target = "https://synthetic-monitoring-verification.invalid",
+                         .frequency = std::chrono::hours(1),
+                         .probes = {spent->budget.verification_probe},
+                         .method = "GET"},
+                        false);
+    });
+    const bool has_tenant = positive_integer(out.look(verifier).fact(Fact::TenantId).value_or("")).has_value();
+    return installed &&
+           Gate::holding("verified", seen.fact(Fact::StackId) == out.surroundings().stack.id,
+                         "Installation " + installation.name + " to report its stack") &&
+           Gate::holding("verified", out.look(verifier).ready() && has_tenant,
+                         "the verifier, Check " + verifier.name + ", to be Ready with a tenant");
+  }
+
+  void draw_check(const Check& check, const Gate& verified, Blueprint& out) const {
+    const Child child = workload("check-" + check.name, kCheck, stack + "-" + check.name);
+    out.want(child, verified, [&] { return check_spec(check, true); });
+    if (check.alerts.empty()) return;
+    const std::int64_t id = positive_integer(out.look(child).fact(Fact::Id).value_or("")).value_or(0);
+    out.want(
+        workload("check-alerts-" + check.name, kCheckAlerts, child.name + "-alerts", std::to_string(id)),
+        verified && Gate::holding("check created", id > 0 && id <= kLargestExactId, "the ID of Check " + child.name),
+        [&] { return managed(provider(), alerts_for_provider(check, id), Management::All); });
+  }
+
+  // The CRD demands probe IDs somewhere. The provider resolves the names into forProvider, where a placeholder of
+  // ours would be put back by each sync.
+  Json check_spec(const Check& check, bool enabled) const {
+    return managed(provider(), check_for_provider(check, enabled), Management::All, {{"probes", one(0)}});
+  }
+};
+
+std::unique_ptr<Request> admit(const Admission& in) {
+  auto request = std::make_unique<Monitoring>();
+  request->stack = in.spec.at("stackRef").at("name");
+  request->checks = decode_checks(in.spec);
+  request->host = admit_host(in);
+  in.details["installationVerified"] = false;
+  if (in.id.name != request->stack)
+    in.findings.error("NameMismatch", "spec.stackRef.name", "differs from metadata.name, " + in_quotes(in.id.name),
+                      "Make the two equal: a stack's checks have one owner.");
+  if (!request->host) return request;
+  if (!request->host->stack.telemetry)
+    in.findings.error("NeedsTelemetry", "spec.stackRef.name",
+                      "the installation needs the stack's telemetry token, which is switched off",
+                      "Switch telemetryAccess on in the stack's request.");
+  request->spent = spend(request->checks, request->host->stack.usage, in);
+  if (const std::optional<Spending>& spent = request->spent)
+    in.details["budget"] = {{"apiChecks", spent->api_checks},
+                            {"browserChecks", spent->browser_checks},
+                            {"weightedExecutionsPerHour", spent->executions_per_hour},
+                            {"maxWeightedExecutionsPerHour", spent->budget.executions_per_hour}};
+  return request;
+}
+
+}  // namespace
+
+Kind synthetic_monitoring_kind() {
+  return {
+      .name = "GrafanaSyntheticMonitoring", .spec = monitoring_schema(), .policy = {&budget_section()}, .admit = admit};
+}
+
+}  // namespace stackvend
