@@ -1,6 +1,7 @@
 #include "daemon/starter/new_request.hpp"
 
 #include <format>
+#include <optional>
 
 #include "daemon/errors.hpp"
 #include "daemon/starter/catalog.hpp"
@@ -78,7 +79,7 @@ class Renamer {
     if (stacks_.contains(old_stack)) return stacks_.at(old_stack);
     if (names_.stack.empty()) throw UsageError("this entry belongs to a stack; give its slug with --stack");
     stack_used_ = true;
-    return names_.stack;
+    return stacks_[old_stack] = names_.stack;
   }
 
   std::string next_name(const Node& root) {
@@ -110,12 +111,24 @@ class Renamer {
       }
   }
 
+  // A child is named "<request>-<suffix>", so a reference to one changes with its request's name.
+  std::optional<std::string> new_target(const std::string& key, const std::string& name) const {
+    if (key == "connectionRef" && others_.contains(name)) return others_.at(name);
+    if (key == "teamRef" && name.ends_with("-team"))
+      if (const auto claim = others_.find(name.substr(0, name.rfind('-'))); claim != others_.end())
+        return claim->second + "-team";
+    // A slug has no hyphen.
+    if (const std::size_t end = name.find('-'); key == "ref" && end != std::string::npos)
+      if (const auto stack = stacks_.find(name.substr(0, end)); stack != stacks_.end())
+        return stack->second + name.substr(end);
+    return std::nullopt;
+  }
+
   void follow_references(Node& node) {
     for (Node& item : node.items) follow_references(item);
     for (Member& member : node.members) {
-      if (const std::string name = member.value.text_at("name");
-          member.key == "connectionRef" && others_.contains(name))
-        set(member.value.find("name"), others_.at(name));
+      if (const auto target = new_target(member.key, member.value.text_at("name")))
+        set(member.value.find("name"), *target);
       follow_references(member.value);
     }
   }

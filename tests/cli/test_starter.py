@@ -91,6 +91,18 @@ def test_a_dependant_of_any_kind_is_pointed_at_its_stack(stackvend, starter, old
     assert (starter / "enabled/probes/request.yaml").read_text() == wanted
 
 
+def test_names_that_derive_from_a_renamed_one_follow_it(stackvend, starter):
+    add_entry(starter, access=(ROOT / "examples/enabled/checkout/access.yaml").read_text())
+    stackvend.run("new", "minimal", "billing", cwd=starter)
+    stackvend.run("new", "extra", "oncall", "--stack", "billing", cwd=starter)
+    _, access = yaml.safe_load_all((starter / "enabled/oncall/access.yaml").read_text())
+    assert access["spec"]["target"]["ref"] == {"name": "billing-billing"}
+    assert access["spec"]["permissions"][0]["teamRef"] == {"name": "oncall-team"}
+    children = stackvend.json("render", starter, "--assume-ready", "-o", "json")
+    named = {(child["kind"], child["metadata"]["name"]) for child in children}
+    assert {("Folder", "billing-billing"), ("Team", "oncall-team")} <= named
+
+
 def test_every_entry_of_the_reference_catalog_can_be_used(stackvend, starter, shared):
     shutil.rmtree(starter / "catalog")
     shutil.copytree(shared / "reference-catalog", starter / "catalog", ignore=shutil.ignore_patterns("policy"))
