@@ -40,6 +40,7 @@ def test_requests_become_ready_and_a_push_shows(demo, clone):
     assert b"simulated" in demo.http("/")[1].lower()
     kinds = {request["kind"] for request in demo.status()["requests"]}
     assert {"GrafanaTeamAccess", "GrafanaCustomRoleBinding", "GrafanaContentAccessPolicy"} <= kinds
+    assert {"GrafanaK6Project", "GrafanaSyntheticMonitoring", "GrafanaFleetPipelines"} <= kinds
 
     deadline = yaml.safe_load((clone / "enabled/trial/stack.yaml").read_text())["spec"]["expiry"]["expiresAt"]
     assert timedelta(0) < datetime.fromisoformat(deadline) - datetime.now(UTC) <= timedelta(minutes=15)

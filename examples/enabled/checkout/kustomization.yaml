@@ -4,3 +4,4 @@ resources:
   - production.yaml
   - staging.yaml
   - access.yaml
+  - products.yaml
