@@ -14,3 +14,4 @@ dependencies:
   - argocd-cli=3.4.3
   - redis-server=8.8.0
   - go-nocgo=1.26.3
+  - k6=1.2.3

@@ -5,7 +5,7 @@ import re
 
 import pytest
 from harness import git
-from harness.fleet import policy, stack
+from harness.fleet import CHECK_BUDGET, K6_LIMITS, check_set, http_check, k6_project, policy, stack
 from harness.provider import healthy_status
 from harness.review import AGAINST, checkout
 
@@ -84,6 +84,37 @@ def test_effects_come_worst_first(stackvend, published):
     text = stackvend.run("plan", published.work, *AGAINST, expect=1).stdout
     titles = re.findall(r"^(\w[\w ]+) \(1 ", text, re.MULTILINE)
     assert titles == ["Orphans", "Updates", "Creates", "Behind gates", "Refusals and holds"]
+
+
+def test_use_of_budget_and_caps_is_shown_before_and_after(stackvend, repo):
+    def uses(planned: dict) -> set[str]:
+        return {detail for change in planned["changes"] if change["effect"] == "use" for detail in change["details"]}
+
+    def project(vus: int) -> dict:
+        test = {"name": "a", "workload": {"httpGet": {"url": "https://a.invalid"}}, "loadZones": []}
+        return k6_project("alpha", "team", test | {"vus": vus, "durationSeconds": 60})
+
+    def platform(**budget) -> dict:
+        return policy(k6LimitProfiles=[K6_LIMITS], syntheticMonitoringBudgets=[CHECK_BUDGET | budget])
+
+    repo.push(platform() | stack("alpha", "team") | project(2) | check_set("alpha", "team", http_check("a")))
+    settle(stackvend, repo)
+    assert plan(stackvend, checkout(repo))["changes"] == []
+
+    tighter = plan(stackvend, checkout(repo, platform(maxWeightedExecutionsPerHour=80)))
+    assert "weighted executions an hour: 12 of 100 before, 12 of 80 after" in uses(tighter)
+
+    more = check_set("alpha", "team", http_check("a"), http_check("b", frequencySeconds=70))
+    tree = checkout(repo, platform() | project(10) | more)
+    wanted = {
+        "HTTP checks: 1 of 5 before, 2 of 5 after",
+        "weighted executions an hour: 12 of 100 before, 64 of 100 after",
+        "virtual users in the largest test: 2 of 10 before, 10 of 10 after",
+    }
+    assert wanted <= uses(plan(stackvend, tree))
+    for form in ("text", "markdown"):
+        shown = stackvend.run("plan", tree, *AGAINST, "--format", form).stdout
+        assert all(line in shown for line in ["Caps and budgets", *wanted])
 
 
 def test_arming_is_called_out_with_its_policy_edit(stackvend, published):

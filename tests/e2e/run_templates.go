@@ -1,5 +1,5 @@
 // Runs External Secrets templates with Go's own engine. Reads {"templates": [...], "data": {...}} and prints the
-// results as a list. The two functions are those of External Secrets that the templates use.
+// results as a list. The functions are those of External Secrets that the templates use.
 package main
 
 import (
@@ -19,6 +19,10 @@ func main() {
 	must(json.NewDecoder(os.Stdin).Decode(&input))
 	functions := template.FuncMap{
 		"toString": func(value any) string { return fmt.Sprint(value) },
+		"fromJson": func(text string) (value any, err error) {
+			err = json.Unmarshal([]byte(text), &value)
+			return value, err
+		},
 		"toJson": func(value any) (string, error) {
 			text, err := json.Marshal(value)
 			return string(text), err

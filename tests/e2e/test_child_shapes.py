@@ -13,6 +13,7 @@ import yaml
 from harness import ROOT, fleet, program
 from harness.controllers import permits_delete
 from harness.provider import play
+from harness.review import write
 
 SECRET = {"name": "platform-secret", "key": "value"}
 FULL_POLICY = fleet.policy(
@@ -124,6 +125,35 @@ def test_the_reference_access_examples_pass_strict_validation(stackvend, lab, sh
     assert sum("admins" in each["spec"].get("forProvider", {}) for each in live) == with_admins
 
 
+@pytest.mark.parametrize(
+    ("entry", "slug", "children"),
+    [
+        ("k6-project", "replacewithunique01", 9),
+        ("synthetic-monitoring", "replacewithunique08", 8),
+        ("fleet-pipelines", "replacewithunique01", 1),
+    ],
+)
+def test_the_reference_products_pass_strict_validation(stackvend, lab, shared, tmp_path, entry, slug, children):
+    catalog, host = shared / "reference-catalog", tmp_path / "host"
+    write(host, {"stack.yaml": (catalog / "minimal/stack.yaml").read_text().replace("replacewithunique01", slug)})
+    live = apply_rendered(stackvend, lab, catalog / "policy", {catalog / entry, host})
+    owners = [each["metadata"]["annotations"]["stackvend/request"] for each in live]
+    assert sum(owner != f"GrafanaCloudStackRequest/{slug}" for owner in owners) == children
+
+
+def test_each_form_of_load_test_and_schedule_passes_strict_validation(stackvend, lab, namespace, tmp_path):
+    rule = {"frequency": "WEEKLY", "interval": 2, "count": 3, "until": "2032-01-01T00:00:00Z", "byday": ["SU"]}
+    forms = {"once": {}, "cron": {"cron": {"schedule": "@daily", "timezone": "UTC"}}, "rule": {"recurrenceRule": rule}}
+    test = {"workload": {"httpGet": {"url": "https://a.invalid"}}, "vus": 1, "durationSeconds": 1, "loadZones": []}
+    tests = [test | {"name": name, "k6Version": "1"} for name in forms]
+    schedules = [{"name": n, "loadTest": n, "starts": "2031-01-01T00:00:00Z", **form} for n, form in forms.items()]
+    files = fleet.policy(k6LimitProfiles=[fleet.K6_LIMITS]) | fleet.stack("shop", namespace)
+    write(tmp_path / "in", files | fleet.k6_project("shop", namespace, *tests, schedules=schedules))
+    live = apply_rendered(stackvend, lab, tmp_path / "in/platform", {tmp_path / "in/enabled/shop"})
+    assert [each["spec"]["forProvider"]["k6Version"] for each in live if each["kind"] == "LoadTest"] == ["1"] * 3
+    assert sum(each["kind"] == "Schedule" for each in live) == 3
+
+
 def test_the_expiry_warning_and_an_armed_stack_pass_strict_validation(stackvend, repo, lab, namespace, tmp_path):
     relay = {"name": "relay", "url": "https://relay.invalid/events", "authorizationSecretRef": SECRET}
     warning = {"usage": "development", "warningBefore": "24h", "warningFolderUID": "sandbox"}
@@ -186,3 +216,22 @@ def test_the_provider_credential_is_assembled_from_the_pushed_documents(stackven
     assert {entry["secretKey"] for entry in spec["data"]} == set(data)
     documents = run_templates([spec["target"]["template"]["data"]["credentials"]], data, cache.mkdir("go"))
     assert documents == [{"auth": 'a"b', "url": "https://orders.invalid", "fleet_management_auth": "1:c"}]
+
+
+def test_the_product_templates_pass_on_the_derived_token_alone(stackvend, cache):
+    children = stackvend.json("render", ROOT / "examples", "--assume-ready", "-o", "json")
+    specs = {(each["kind"], each["metadata"]["name"]): each["spec"] for each in children}
+    k6_push = specs["PushSecret", "checkout-load-k6-credentials"]["template"]["data"]
+    k6_fetch = specs["ExternalSecret", "checkout-load-k6-provider-credentials"]["target"]["template"]["data"]
+    sm_push = specs["PushSecret", "checkoutstaging-synthetic-monitoring-credential"]["template"]["data"]
+    data = {
+        "attribute.k6_access_token": 'pu"sh\\ed',
+        "k6AccessToken": 'fet"ch\\ed',
+        "smCredentials": json.dumps({"sm_url": "https://sm.invalid", "sm_access_token": 's"m\\'}),
+        "attribute.metrics_publisher_key": "bootstrap",
+    }
+    assert run_templates([*k6_push.values(), *k6_fetch.values(), *sm_push.values()], data, cache.mkdir("go")) == [
+        {"k6_access_token": 'pu"sh\\ed'},
+        {"k6_access_token": 'fet"ch\\ed'},
+        {"synthetic_monitoring_token": 's"m\\'},
+    ]

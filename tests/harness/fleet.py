@@ -1,6 +1,7 @@
 """A policy and stack requests for the tests that need a cluster."""
 
 import json
+from collections.abc import Iterable
 
 import yaml
 
@@ -9,6 +10,23 @@ from .kube import Kube
 
 API_VERSION = "platform.example.org/v1beta1"
 REGION = "prod-eu-west-2"
+K6_LIMITS = {
+    "usage": "development",
+    "vuhMaxPerMonth": 100,
+    "vuMaxPerTest": 10,
+    "vuBrowserMaxPerTest": 2,
+    "durationMaxPerTest": 600,
+}
+CHECK_BUDGET = {
+    "usage": "development",
+    "maxApiChecks": 5,
+    "maxBrowserChecks": 1,
+    "maxProbeLocationsPerCheck": 3,
+    "minCheckIntervalSeconds": 60,
+    "browserExecutionWeight": 10,
+    "maxWeightedExecutionsPerHour": 100,
+    "verificationProbeName": "Frankfurt",
+}
 
 
 def policy(**fields: object) -> dict[str, str]:
@@ -33,6 +51,20 @@ def stack(slug: str, namespace: str, **fields: object) -> dict[str, str]:
 def claim(kind: str, name: str, slug: str, namespace: str, **fields: object) -> dict[str, str]:
     document = {"apiVersion": API_VERSION, "kind": kind, "metadata": {"name": name, "namespace": namespace}}
     return {f"enabled/{slug}/{name}.yaml": json.dumps(document | {"spec": {"stackRef": {"name": slug}, **fields}})}
+
+
+def k6_project(slug: str, namespace: str, *tests: dict, zones: Iterable[str] = (), **more: object) -> dict[str, str]:
+    fields = {"grafanaUser": "load@example.org", "usage": "development", "allowedLoadZones": list(zones)}
+    return claim("GrafanaK6Project", f"{slug}-load", slug, namespace, loadTests=tests, **fields, **more)
+
+
+def http_check(name: str, **fields: object) -> dict:
+    check = {"name": name, "type": "http", "target": f"https://{name}.invalid", "http": {"method": "GET"}}
+    return check | {"frequencySeconds": 300, "probeNames": ["Frankfurt"]} | fields
+
+
+def check_set(slug: str, namespace: str, *checks: dict) -> dict[str, str]:
+    return claim("GrafanaSyntheticMonitoring", slug, slug, namespace, checks=checks)
 
 
 def authorization(request: dict) -> dict[str, str]:

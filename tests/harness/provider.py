@@ -8,6 +8,7 @@ from .kube import Kube
 
 # Stands for the tokens and error texts that a real status can hold. It must never come out of stackvend.
 CANARY = "glsa_canary_0123456789"
+SM_TOKEN = "sm_marker_9876543210"
 FAR_FUTURE = "2099-01-01T00:00:00Z"
 
 # status.atProvider by "<group's first label>/<kind>", from spec.forProvider and an ID. Other kinds get only the ID.
@@ -25,6 +26,14 @@ AT_PROVIDER: dict[str, Callable[[dict, str], dict]] = {
     "cloud/PluginInstallation": lambda wanted, id_: {"id": id_, "version": wanted["version"].replace("latest", "1.0")},
     "oss/DataSource": lambda _, id_: {"id": f"1:{id_}", "uid": f"uid{id_}"},
     "oss/Team": lambda _, id_: {"id": f"1:{id_}", "teamId": int(id_)},
+    "k6/Installation": lambda wanted, id_: {"id": id_, "stackId": wanted["stackId"]},
+    "sm/Installation": lambda wanted, id_: {
+        "id": id_,
+        "stackId": wanted["stackId"],
+        "stackSmApiUrl": "https://sm.grafana.invalid",
+        "smAccessToken": SM_TOKEN,
+    },
+    "sm/Check": lambda _, id_: {"id": id_, "tenantId": 7},
 }
 
 
