@@ -158,7 +158,29 @@ void run_external_secrets(Json& live, Instant now) {
   if (pushes) live["status"]["syncedPushSecrets"]["SecretStore/simulated"] = Json::object();
 }
 
+// Of Go's template language, this knows only the one action that a Connection's template holds.
+Json run_template(std::string literal) {
+  constexpr std::string_view action = "{{ .privateKey | b64enc }}";
+  if (const auto at = literal.find(action); at != std::string::npos) literal.replace(at, action.size(), "c2ltdWxhdGVk");
+  return Json::parse(literal);
+}
+
 }  // namespace
+
+std::optional<Json> yielded_manifest(const Json& live) {
+  Json manifest = field(live, "/spec/target/manifest");
+  if (manifest.is_null() || text(live, "/status/conditions/0/status") != "True") return std::nullopt;
+  Json& metadata = manifest["metadata"] = field(live, "/spec/target/template/metadata", Json::object());
+  metadata["name"] = text(live, "/spec/target/name");
+  metadata["namespace"] = text(live, "/metadata/namespace");
+  metadata["ownerReferences"] = Json::array({{{"apiVersion", text(live, "/apiVersion")},
+                                              {"kind", text(live, "/kind")},
+                                              {"name", text(live, "/metadata/name")},
+                                              {"uid", text(live, "/metadata/uid")},
+                                              {"controller", true}}});
+  manifest["spec"] = run_template(text(live, "/spec/target/template/templateFrom/0/literal"));
+  return manifest;
+}
 
 Json apply_manifest(const Json& manifest, const Json& previous, Instant now) {
   Json live = manifest;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <optional>
 
 #include "render/base/json.hpp"
 
@@ -14,6 +15,10 @@ Json apply_manifest(const Json& manifest, const Json& previous, std::chrono::sys
 
 // The live object after its controller has looked at it. It turns Ready some seconds after its creation.
 Json run_controller(Json live, std::chrono::sys_seconds now);
+
+// The manifest that a live ExternalSecret with `target.manifest` applies once it is Ready, with a stand-in for the key.
+// The ExternalSecret owns the object, which the caller must collect when its owner goes.
+std::optional<Json> yielded_manifest(const Json& live);
 
 inline Json simulate(const Json& manifest, const Json& previous, std::chrono::sys_seconds now) {
   return run_controller(apply_manifest(manifest, previous, now), now);

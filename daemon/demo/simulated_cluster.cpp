@@ -22,6 +22,7 @@ struct Applied {
   std::string directory;
   Json manifest;
   Json live;
+  Json yielded;  // what an ExternalSecret has made, and takes along when it goes
 };
 
 struct Branch {
@@ -108,9 +109,16 @@ class SimulatedCluster : public ClusterSource {
 
   void reconcile() {
     auto next = std::make_shared<CompleteObservation>();
+    const auto run_and_show = [&](Json& live) {
+      live = run_controller(live, now());
+      if (auto parsed = cut_down(live)) next->objects.emplace(parsed->key, std::move(parsed->object));
+    };
     for (auto& [key, object] : objects_) {
-      object.live = run_controller(object.live, now());
-      if (auto parsed = cut_down(object.live)) next->objects.emplace(key, std::move(parsed->object));
+      run_and_show(object.live);
+      if (const auto manifest = yielded_manifest(object.live)) {
+        object.yielded = apply_manifest(*manifest, object.yielded, now());
+        run_and_show(object.yielded);
+      }
     }
     {
       const std::scoped_lock lock(view_mutex_);

@@ -9,6 +9,12 @@ namespace {
 
 bool is_terminating(const Json& live) { return live["metadata"].contains("deletionTimestamp"); }
 
+ObjectKey key_in(const Json& manifest) {
+  const std::string api_version = manifest["apiVersion"];
+  return {api_version.substr(0, api_version.find('/')), manifest["kind"], manifest["metadata"]["namespace"],
+          manifest["metadata"]["name"]};
+}
+
 }  // namespace
 
 // Parsing is most of a sync's cost, and the histories of a model test share most of their files.
@@ -48,9 +54,7 @@ void Cluster::apply(const MemoryTree& output, const std::string& path, const std
     if (live != objects_.end() && (live->second.file_id == file_id || is_terminating(live->second.json))) return;
   }
   const Json& manifest = parsed_manifest(output, file_id);
-  const std::string api_version = manifest["apiVersion"];
-  const ObjectKey key{api_version.substr(0, api_version.find('/')), manifest["kind"], manifest["metadata"]["namespace"],
-                      manifest["metadata"]["name"]};
+  const ObjectKey key = key_in(manifest);
   Object& object = objects_[key];
   object = {demo::apply_manifest(manifest, object.json, now), path, file_id};
   by_path_[path] = key;
@@ -58,6 +62,7 @@ void Cluster::apply(const MemoryTree& output, const std::string& path, const std
 }
 
 void Cluster::run_controllers(Time now) {
+  collect_garbage(now);
   for (auto entry = objects_.begin(); entry != objects_.end();) {
     auto& [key, object] = *entry;
     if (is_terminating(object.json) && !stuck.contains(name_of(object.json))) {
@@ -69,8 +74,32 @@ void Cluster::run_controllers(Time now) {
       object.json = demo::run_controller(std::move(object.json), now);
       publish(key);
       object.settled = view_.objects[key].ready.status == Truth::True || key.kind == "ProviderConfig";
+      if (!yield(key, now)) object.settled = false;
     }
     ++entry;
+  }
+}
+
+// False while its earlier object is still being deleted.
+bool Cluster::yield(const ObjectKey& maker, Time now) {
+  const std::optional<Json> manifest = demo::yielded_manifest(objects_.at(maker).json);
+  if (!manifest) return true;
+  const ObjectKey key = key_in(*manifest);
+  Object& object = objects_[key];
+  if (!object.json.is_null() && is_terminating(object.json)) return false;
+  object = {.json = demo::apply_manifest(*manifest, object.json, now), .owner = maker};
+  publish(key);
+  return true;
+}
+
+void Cluster::collect_garbage(Time now) {
+  for (auto& [key, object] : objects_) {
+    if (!object.owner || is_terminating(object.json)) continue;
+    const auto owner = objects_.find(*object.owner);
+    if (owner != objects_.end() && !is_terminating(owner->second.json)) continue;
+    if (on_prune) on_prune(object.json);
+    object.json["metadata"]["deletionTimestamp"] = format_time(now);
+    publish(key);
   }
 }
 

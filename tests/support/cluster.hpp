@@ -17,7 +17,8 @@ class Cluster {
   // Argo CD: applies what `output` holds, and starts deleting what it lacks unless the live object says Prune=false.
   // With a `unit` such as "manifests/ns/slug", only that Application syncs.
   void sync(const MemoryTree& output, Time now, const std::string& unit = "");
-  // The controllers look at each object once, and finish deleting those that are not `stuck`.
+  // The controllers look at each object once, and finish deleting those that are not `stuck`. What an ExternalSecret
+  // yields starts to go when that does. If erased, it comes back once the ExternalSecret is applied anew or released.
   void run_controllers(Time now);
 
   // Objects are named "Kind/name". An edit lasts until the object is applied anew or `release`d.
@@ -32,7 +33,7 @@ class Cluster {
   std::size_t size() const { return objects_.size(); }
 
   std::set<std::string> stuck;
-  // Called with the live object as Argo CD starts to delete it.
+  // Called with the live object as Argo CD or the garbage collector starts to delete it.
   std::function<void(const Json&)> on_prune;
 
  private:
@@ -41,10 +42,13 @@ class Cluster {
     std::string path;
     std::string file_id;
     bool settled = false;
+    std::optional<ObjectKey> owner;  // of a yielded object, which has no path
   };
 
   std::optional<ObjectKey> key_of(const std::string& object) const;
   void apply(const MemoryTree& output, const std::string& path, const std::string& file_id, Time now);
+  bool yield(const ObjectKey& maker, Time now);
+  void collect_garbage(Time now);
   void publish(const ObjectKey& key);
 
   std::map<ObjectKey, Object> objects_;
