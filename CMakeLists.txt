@@ -15,6 +15,7 @@ find_package(Threads REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(OpenSSL 3 REQUIRED)
 include(cmake/targets.cmake)
+stackvend_precompiled(precompiled)
 
 foreach(folder render gitsync store web daemon)
   add_subdirectory(${folder})

@@ -1,9 +1,17 @@
 # Settings that every target of the project shares.
 function(stackvend_target_defaults target)
   target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR})
+  target_link_libraries(${target} PRIVATE nlohmann_json::nlohmann_json Threads::Threads)
   # Designated initializers leave out defaulted fields on purpose.
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wno-missing-field-initializers)
   set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${STACKVEND_WARNINGS_AS_ERRORS})
+endfunction()
+
+# A precompiled header that other targets reuse: the common headers, and any given.
+function(stackvend_precompiled target)
+  add_library(${target} OBJECT ${PROJECT_SOURCE_DIR}/cmake/precompiled.cpp)
+  stackvend_target_defaults(${target})
+  target_precompile_headers(${target} PRIVATE ${PROJECT_SOURCE_DIR}/cmake/precompiled.hpp ${ARGN})
 endfunction()
 
 # One static library from every source file under the calling folder, but for a main.cpp.
@@ -12,8 +20,7 @@ function(stackvend_library target)
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
   add_library(${target} STATIC ${sources})
   stackvend_target_defaults(${target})
-  target_precompile_headers(${target} PRIVATE
-    <algorithm> <chrono> <format> <functional> <map> <memory> <optional> <set> <string> <vector> ${ARGN})
+  target_precompile_headers(${target} REUSE_FROM precompiled)
 endfunction()
 
 # A Catch2 program from every source file under the calling folder, linked to the given libraries.
@@ -25,7 +32,7 @@ function(stackvend_tests target)
   target_compile_options(${target} PRIVATE -O0)
   target_compile_definitions(${target} PRIVATE STACKVEND_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   target_link_libraries(${target} PRIVATE Catch2::Catch2WithMain nlohmann_json::nlohmann_json ${ARGN})
-  target_precompile_headers(${target} PRIVATE <catch2/catch_test_macros.hpp> <format> <nlohmann/json.hpp>)
+  target_precompile_headers(${target} REUSE_FROM precompiled_for_tests)
   add_test(NAME ${target} COMMAND ${target})
   add_dependencies(unit_tests ${target})
 endfunction()

@@ -2,7 +2,7 @@ find_package(spdlog 1.12 REQUIRED)
 find_package(CLI11 2.4 REQUIRED)
 find_package(httplib 0.43 REQUIRED)
 
-stackvend_library(stackvend_daemon <nlohmann/json.hpp> <filesystem> <thread>)
+stackvend_library(stackvend_daemon)
 target_link_libraries(stackvend_daemon
   PUBLIC stackvend_render stackvend_gitsync stackvend_store stackvend_web Threads::Threads
   PRIVATE spdlog::spdlog CLI11::CLI11 httplib::httplib anl OpenSSL::SSL OpenSSL::Crypto)

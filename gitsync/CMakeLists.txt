@@ -1,4 +1,4 @@
 find_package(libgit2 1.9 REQUIRED)
 
-stackvend_library(stackvend_gitsync <filesystem>)
+stackvend_library(stackvend_gitsync)
 target_link_libraries(stackvend_gitsync PUBLIC Threads::Threads PRIVATE libgit2::libgit2package)

@@ -1,7 +1,7 @@
 find_package(yaml-cpp 0.8 REQUIRED)
 find_package(re2 REQUIRED)
 
-stackvend_library(stackvend_render <nlohmann/json.hpp>)
+stackvend_library(stackvend_render)
 target_link_libraries(stackvend_render
   PUBLIC nlohmann_json::nlohmann_json
   PRIVATE yaml-cpp::yaml-cpp re2::re2 OpenSSL::Crypto)

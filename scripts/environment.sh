@@ -40,6 +40,9 @@ use_environment() {
   locked "$tools/$1.lock" install_environment "$1"
   export PATH=$tools/$1/bin:$PATH
   if [[ $1 == build ]]; then
-    export CXX=$tools/build/bin/x86_64-conda-linux-gnu-g++ CMAKE_PREFIX_PATH=$tools/build
+    local prefix=$tools/build target=x86_64-conda-linux-gnu
+    export CXX=$prefix/bin/clang++-22 CMAKE_PREFIX_PATH=$prefix
+    export CXXFLAGS="--target=$target --gcc-toolchain=$prefix --sysroot=$prefix/$target/sysroot"
+    export LDFLAGS="-fuse-ld=lld -L$prefix/lib -Wl,-rpath,$prefix/lib"
   fi
 }

@@ -1,7 +1,7 @@
 find_package(SQLite3 3.37 REQUIRED)
 include(${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
 
-stackvend_library(stackvend_store <nlohmann/json.hpp>)
+stackvend_library(stackvend_store)
 stackvend_embed(stackvend_store migrations ${PROJECT_SOURCE_DIR}/migrations)
 # CMake 4.3 renamed the target.
 target_link_libraries(stackvend_store

@@ -1,5 +1,8 @@
 find_package(Catch2 3 REQUIRED)
 add_custom_target(unit_tests)
+stackvend_precompiled(precompiled_for_tests <catch2/catch_test_macros.hpp>)
+target_compile_options(precompiled_for_tests PRIVATE -O0)
+target_link_libraries(precompiled_for_tests PRIVATE Catch2::Catch2)
 
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(suite ${suites})

@@ -2,7 +2,7 @@ find_package(httplib 0.43 REQUIRED)
 find_package(inja 3.5 REQUIRED)
 include(${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
 
-stackvend_library(stackvend_web <nlohmann/json.hpp>)
+stackvend_library(stackvend_web)
 stackvend_embed(stackvend_web web_assets assets)
 stackvend_embed(stackvend_web web_templates templates)
 # httplib calls getaddrinfo_a, which is in libanl before glibc 2.34.

@@ -1,7 +1,10 @@
 # The compiler and libraries that stackvend is built and tested with (linux-64).
 channels: [conda-forge, nodefaults]
 dependencies:
-  - gxx_linux-64=15.3.0
+  - clang-22=22.1.0
+  - compiler-rt22=22.1.0
+  - lld=22.1.0
+  - gxx_linux-64=15.3.0 # for its standard library; Clang builds the project in half the time
   - sysroot_linux-64=2.28
   - cmake=4.4.3
   - ninja=1.13.2

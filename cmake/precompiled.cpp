@@ -1,0 +1,2 @@
+// Gives the precompiled headers a target to belong to.
+#include "cmake/precompiled.hpp"
