@@ -58,7 +58,7 @@ TEST_CASE("policy that is missing, broken or contradictory holds the whole outpu
   }
   SECTION("unparsable") {
     world.files["platform/z.yaml"] = "a: [";
-    expected = "InvalidYaml";
+    expected = "UnclosedBracket";
   }
   SECTION("misspelt kind") {
     world.files["platform/z.yaml"] = "apiVersion: platform.example.org/v1beta1\nkind: GrafanaVendingConfg\nspec: {}";
