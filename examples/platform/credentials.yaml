@@ -7,6 +7,8 @@ spec:
   secretStoreRef:
     name: grafana-vending-secrets
     kind: SecretStore
+  # Without this, a Git Sync connection could name any other document in the store as its key.
+  gitCredentialKeyPrefixes: [/git-sync/]
   # Chosen by a request's spec.profile.
   tokenUseNetworkProfiles:
     - name: standard # no allowedSubnets: usable from anywhere

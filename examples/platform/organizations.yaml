@@ -13,3 +13,5 @@ spec:
       providerConfigName: grafana-cloud-europe
       allowedRegions: [prod-eu-west-2]
       allowedUsages: [development, production]
+  ladderPolicy:
+    maxStacks: 3 # the most rungs in one promotion ladder

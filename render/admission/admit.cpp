@@ -2,6 +2,7 @@
 
 #include <format>
 
+#include "render/admission/families.hpp"
 #include "render/admission/ownership.hpp"
 #include "render/base/hash.hpp"
 #include "render/base/text.hpp"
@@ -114,8 +115,10 @@ void admit_all(Intake& intake, const Ledger& ledger, const Policy& policy, const
   for (const bool dependants : {false, true})
     for (auto& [id, candidate] : intake.candidates)
       if (candidate.kind->is_dependant() == dependants) judge.admit(candidate);
+  spread_refusals(intake.candidates);
   for (const auto& [id, candidate] : intake.candidates)
-    if (candidate.findings.failed()) intake.mention(*candidate.document, id.kind, candidate.findings.all());
+    if (candidate.findings.failed() && !candidate.parent)
+      intake.mention(*candidate.document, id.kind, candidate.findings.all());
 }
 
 void readmit_dependants(Intake& intake, const Ledger& ledger, const Policy& policy, const PassInput& input) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "render/admission/families.hpp"
 #include "render/admission/rules.hpp"
 #include "render/base/text.hpp"
 #include "render/schema/validate.hpp"
@@ -82,17 +83,29 @@ class Reader {
                         file.starts_with(folder.path + "/") ? file : folder.kustomization,
                         std::move(findings),
                         std::move(whole["spec"])};
-    if (kind->is_dependant()) candidate.stack = candidate.spec["stackRef"]["name"];
-    if (const Record* record = ledger_.find(id); record && !record->decommission.removed()) candidate.record = record;
-    contenders_[id].push_back(std::move(candidate));
+    enter(std::move(candidate));
   }
 
   Intake finish() {
-    for (auto& [id, contenders] : contenders_) intake_.candidates.emplace(id, choose(contenders));
+    // Only the request that keeps its identity is expanded.
+    for (auto& [id, contenders] : contenders_)
+      if (contenders.front().kind->expand) intake_.candidates.emplace(id, choose(contenders));
+    for (const auto& [id, parent] : intake_.candidates)
+      for (Candidate& member : expand(parent)) enter(std::move(member));
+    for (auto& [id, contenders] : contenders_)
+      if (!intake_.candidates.contains(id)) intake_.candidates.emplace(id, choose(contenders));
     return std::move(intake_);
   }
 
  private:
+  void enter(Candidate candidate) {
+    if (candidate.kind->is_dependant()) candidate.stack = candidate.spec["stackRef"]["name"];
+    const Record* record = ledger_.find(candidate.id);
+    if (record && !record->decommission.removed()) candidate.record = record;
+    std::vector<Candidate>& contenders = contenders_[candidate.id];
+    contenders.push_back(std::move(candidate));
+  }
+
   void set_aside(const Folder& folder, const Document& document, const std::string& kind, const Diagnostics& errors) {
     intake_.unplaced.insert(intake_.unplaced.end(), errors.begin(), errors.end());
     intake_.mention(document, kind, errors);
@@ -106,7 +119,9 @@ class Reader {
       if (check_namespace_owner(each, policy_)) entitled.push_back(&each);
     std::vector<Candidate*> established = entitled;
     if (entitled.size() > 1)
-      std::erase_if(established, [](const Candidate* c) { return !c->record || c->record->path != c->path; });
+      std::erase_if(established, [](const Candidate* c) {
+        return !c->record || c->record->path != c->path || c->record->parent != c->parent;
+      });
     Candidate* owner = established.size() == 1 ? established.front() : nullptr;
     for (Candidate* each : entitled) {
       if (each == owner) continue;
@@ -118,9 +133,17 @@ class Reader {
     }
     Candidate& chosen = owner ? *owner : contenders.front();
     for (const Candidate& each : contenders)
-      if (&each != &chosen)
-        intake_.unplaced.insert(intake_.unplaced.end(), each.findings.all().begin(), each.findings.all().end());
+      if (&each != &chosen) pass_over(each);
     return std::move(chosen);
+  }
+
+  void pass_over(const Candidate& loser) {
+    for (const Diagnostic& diagnostic : loser.findings.all()) {
+      if (loser.parent)
+        intake_.candidates.at(*loser.parent).findings.adopt(diagnostic);
+      else
+        intake_.unplaced.push_back(diagnostic);
+    }
   }
 
   const Ledger& ledger_;

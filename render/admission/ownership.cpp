@@ -2,14 +2,15 @@
 
 #include <algorithm>
 
+#include "render/admission/families.hpp"
+
 namespace stackvend {
 namespace {
 
 // A child that may be deleted outside the cluster stays its owner's until it is seen gone.
 bool lingers(const ChildRecord& child) {
   if (child.standing == Standing::Withheld) return false;
-  if (child.deletion == Deletion::WhenArmed)
-    return child.standing == Standing::Published || child.protection != Protection::Retain;
+  if (child.is_protected()) return child.standing == Standing::Published || child.protection != Protection::Retain;
   return child.deletion == Deletion::Always;
 }
 
@@ -43,7 +44,7 @@ Ownership::Ownership(std::map<Identity, Candidate>& candidates, const std::vecto
       else if (candidate.record)
         add(*candidate.record);
     }
-  } while (refuse_newcomers());
+  } while (refuse_newcomers() || spread_refusals(candidates));
 }
 
 void Ownership::add(std::string_view claim, Claimant claimant) {

@@ -47,6 +47,7 @@ struct Child {
   bool shares_store_path = false;  // the path is claimed by its stack instead
   bool observe_only = false;       // it makes nothing, so it leaves nothing behind
   bool may_be_unsynced = false;    // Synced=False is no failure of the request
+  bool yielded = false;            // another child makes it in the cluster, so it has no manifest
 };
 
 // What a dependant knows of its stack in this pass.

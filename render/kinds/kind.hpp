@@ -49,6 +49,16 @@ struct DeletionRules {
   std::optional<DeletionIntent> (*intent)(const Json& spec) = nullptr;
   std::string (*profile)(const Json& spec) = nullptr;  // what an authorization must name
   Evidence (*evidence)(const Record& record, const Observation& observed) = nullptr;
+  // One pass of Deleting, for a kind whose order is not that of the waves. Returns what it waits for.
+  std::optional<std::string> (*step)(Record& record, const Observation& observed) = nullptr;
+};
+
+// A request that another stands for, in the same namespace.
+struct Expansion {
+  std::string kind;
+  std::string name;
+  Json spec;
+  FieldMap fields;
 };
 
 struct Kind {
@@ -60,6 +70,7 @@ struct Kind {
   // Adds the status fields that the ledger and the cluster give, which hold for a refused or removed request too.
   void (*describe)(const Record& record, const Observation& observed, Json& details) = nullptr;
   std::optional<DeletionRules> deletion;
+  std::vector<Expansion> (*expand)(const Identity& id, const Json& spec) = nullptr;
 
   bool is_dependant() const { return spec.member("stackRef") != nullptr; }
 };

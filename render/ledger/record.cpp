@@ -13,7 +13,7 @@ namespace {
 constexpr std::array kStages = {"None",     "Armed",   "DeletionReady", "ClaimsCleared",
                                 "Deleting", "Deleted", "Orphaning",     "Orphaned"};
 constexpr std::array kWaves = {"Workload", "Content", "Credential", "Account", "Stack"};
-constexpr std::array kDeletions = {"Never", "Always", "WhenArmed"};
+constexpr std::array kDeletions = {"Never", "Always", "WhenArmed", "OnItsTurn"};
 constexpr std::array kProtections = {"Retain", "Armed", "Released"};
 constexpr std::array kStandings = {"Withheld", "Published", "Withdrawn"};
 
@@ -63,10 +63,11 @@ void child_members(auto&& code, auto& child) {
   code("wave", child.wave, kWaves);
   code("deletion", child.deletion, kDeletions);
   code("standing", child.standing, kStandings);
-  if (child.deletion == Deletion::WhenArmed) code("protection", child.protection, kProtections);
+  if (child.is_protected()) code("protection", child.protection, kProtections);
   code("epoch", child.epoch);
   code("externalName", child.external_name);
   code("leaves", child.leaves);
+  code("yielded", child.yielded);
 }
 
 void decommission_members(auto&& code, auto& state) {

@@ -16,7 +16,12 @@ namespace stackvend {
 enum class Wave { Workload, Content, Credential, Account, Stack };
 
 // Whether deleting the object in the cluster deletes what it stands for outside.
-enum class Deletion { Never, Always, WhenArmed };
+enum class Deletion {
+  Never,
+  Always,
+  WhenArmed,
+  OnItsTurn,  // only from the step of Deleting that releases it
+};
 
 // What a WhenArmed child's manifest says. Armed permits Delete but forbids Argo CD to prune; Released allows both.
 enum class Protection { Retain, Armed, Released };
@@ -41,7 +46,9 @@ struct ChildRecord {
   int epoch = 0;              // in its manifest; 0 if it has none
   std::string external_name;  // as last observed
   std::string leaves;         // what stays outside the cluster if it is withdrawn under Retain
+  bool yielded = false;       // it has no manifest of its own
 
+  bool is_protected() const { return deletion == Deletion::WhenArmed || deletion == Deletion::OnItsTurn; }
   ObjectKey key(const std::string& in_namespace) const { return {type.group, type.kind, in_namespace, name}; }
   bool operator==(const ChildRecord&) const = default;
 };

@@ -1,6 +1,7 @@
 #include "render/lifecycle/protection.hpp"
 
 #include "render/children/managed.hpp"
+#include "render/children/yielded.hpp"
 
 namespace stackvend {
 namespace {
@@ -25,6 +26,7 @@ void protect_spec(Json& spec, bool armed) {
 void protect(Json& manifest, const ChildRecord& child) {
   if (child.epoch == 0) return;
   protect_spec(manifest["spec"], child.protection != Protection::Retain);
+  protect_yielded(manifest["spec"], child.protection != Protection::Retain, child.epoch);
   Json& annotations = manifest["metadata"]["annotations"];
   annotations["stackvend/lifecycle-epoch"] = std::to_string(child.epoch);
   // So that an accident on the output branch destroys nothing.
@@ -35,7 +37,7 @@ void protect(Json& manifest, const ChildRecord& child) {
 }
 
 bool protection_applied(const ChildRecord& child, const Sighting& seen) {
-  if (child.deletion != Deletion::WhenArmed || seen.absent()) return true;
+  if (!child.is_protected() || seen.absent()) return true;
   // An object that we never armed may still have been armed by whoever managed it before.
   if (child.protection == Protection::Retain && permits_delete(seen)) return false;
   return child.epoch == 0 || seen.fact(Fact::LifecycleEpoch) == std::to_string(child.epoch);

@@ -46,7 +46,7 @@ std::optional<std::string> withdraw_in_order(Record& record, const std::vector<C
   std::vector<std::string> awaited;
   for (ChildRecord* child : leaving) {
     if (turn_of(child) != turn) continue;
-    const bool needs_proof = child->deletion == Deletion::WhenArmed || record.decommission.removing();
+    const bool needs_proof = child->is_protected() || record.decommission.removing();
     if (child->standing == Standing::Published && needs_proof && unapplied)
       return "Argo CD to apply the current protection of " + unapplied->type.kind + " " + unapplied->name;
   }

@@ -32,6 +32,13 @@ Identity stack_of(const Record& dependant) {
   return {std::string(kStackKind), dependant.id.namespace_, dependant.stack};
 }
 
+enum class Turn { Independent, Dependant, Parent };
+
+Turn turn_of(const Kind& kind) {
+  if (kind.expand) return Turn::Parent;
+  return kind.is_dependant() ? Turn::Dependant : Turn::Independent;
+}
+
 // The steps of a pass, in the order that lets each use what the ones before decided.
 class Pass {
  public:
@@ -56,9 +63,9 @@ class Pass {
     readmit_dependants(intake_, ledger_, policy_, input_);
 
     // Stacks come before their dependants, so that a commit that arms a stack and adds a claim admits nothing.
-    for (const bool dependants : {false, true})
+    for (const Turn turn : {Turn::Independent, Turn::Dependant, Turn::Parent})
       for (auto& [id, candidate] : intake_.candidates)
-        if (candidate.kind->is_dependant() == dependants) settle(candidate, ownership);
+        if (turn_of(*candidate.kind) == turn) settle(candidate, ownership);
 
     journal_.enter(policy_.diagnostics());
     journal_.enter(intake_.unplaced);
@@ -156,6 +163,8 @@ class Pass {
     Blueprint blueprint(surroundings, candidate.findings, Blueprint::Purpose::Manifests);
     blueprint.details() = candidate.details;
     candidate.request->draw(blueprint);
+    if (const auto found = unready_members_.find(candidate.id); found != unready_members_.end())
+      for (const Blueprint::Obstacle& obstacle : found->second) blueprint.not_ready(obstacle);
     return blueprint.take();
   }
 
@@ -186,6 +195,9 @@ class Pass {
       stacks_[record.id] = {Gate::following(kStackGate, report.serving && !record.decommission.armed(), blocker),
                             record.recall(kStackIdKey), record.recall(kOutputPathKey).value_or("")};
     }
+    if (const RequestStatus& status = report.status; record.parent && status.phase != Phase::Ready)
+      unready_members_[*record.parent].push_back(
+          {status.phase == Phase::Degraded, status.reason, record.id.name + ": " + status.message});
     journal_.enter(settled);
     journal_.enter(std::move(report.status));
   }
@@ -208,6 +220,7 @@ class Pass {
   Intake intake_;
   std::map<Identity, DependantsView> dependants_;  // by stack
   std::map<Identity, StackState> stacks_;
+  std::map<Identity, std::vector<Blueprint::Obstacle>> unready_members_;  // by parent
   std::deque<Record> absent_records_;
   std::vector<const Record*> absent_;
 };

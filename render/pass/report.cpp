@@ -48,6 +48,7 @@ RequestStatus outline(const Settled& settled, Whereabouts whereabouts, const Jso
       .id = record.id, .uid = record.uid, .path = record.path, .unit = record.directory(), .details = drawn_details};
   const Kind* kind = find_kind(record.id.kind);
   if (kind && kind->describe) kind->describe(record, observed, status.details);
+  if (record.parent) status.details["ladder"] = record.parent->name;
   describe_decommission(settled, whereabouts, status);
   status.left_behind.assign(record.left_behind.begin(), record.left_behind.end());
   for (std::size_t i = 0; i < record.children.size(); ++i) {
@@ -57,8 +58,8 @@ RequestStatus outline(const Settled& settled, Whereabouts whereabouts, const Jso
     const Sighting seen = observed.look(key);
     auto [health, detail] = health_of(child, note, seen);
     if (!note.rendered && note.blocker) detail = "waiting for " + *note.blocker;
-    status.children.push_back({child.logical_name, key, record.path_of(child), child.gate, state_of(child, note),
-                               health, std::move(detail), note.differs_at,
+    status.children.push_back({child.logical_name, key, child.yielded ? "" : record.path_of(child), child.gate,
+                               state_of(child, note), health, std::move(detail), note.differs_at,
                                seen.present() && seen.object->synced.status == Truth::False});
   }
   return status;
@@ -128,6 +129,7 @@ Verdict judge(const Tally& tally, const std::vector<Blueprint::Obstacle>& obstac
     return {Phase::Progressing, "ChildNotReady", "Waiting for " + join_some(tally.unready) + " to be Ready." + behind};
   if (tally.first_blocker) return {Phase::Progressing, "GateClosed", "Waiting for " + *tally.first_blocker + "."};
   if (!obstacles.empty()) return {Phase::Progressing, obstacles.front().reason, obstacles.front().message};
+  if (tally.published == 0) return {Phase::Ready, "Ready", "All that it asks for is Ready."};
   return {Phase::Ready, "Ready",
           tally.published == 1 ? "Its child is Ready." : std::format("All {} children are Ready.", tally.published)};
 }

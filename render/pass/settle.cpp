@@ -127,8 +127,10 @@ class Settler {
   void advance_stage(const Kind* kind, Whereabouts whereabouts) {
     const Decommission before = record_.decommission;
     if (before.armed() && kind && kind->deletion) result_.evidence = kind->deletion->evidence(record_, observed_);
-    const auto can_disarm = [](const ChildRecord& child) {
-      return child.deletion == Deletion::WhenArmed && child.standing == Standing::Published;
+    // A kind that deletes in steps of its own can be left waiting for an operator, with any child.
+    const bool has_steps = kind && kind->deletion && kind->deletion->step;
+    const auto can_disarm = [&](const ChildRecord& child) {
+      return (has_steps || child.is_protected()) && child.standing == Standing::Published;
     };
     const auto is_out = [](const ChildRecord& child) { return child.standing != Standing::Withheld; };
     Decommission& next = record_.decommission =
@@ -167,7 +169,8 @@ class Settler {
                 next.protection,
                 next.epoch,
                 next.external_name,
-                left_outside(child)};
+                left_outside(child),
+                child.yielded};
       }
       if (spec) record_.left_behind.erase(next.leaves);
       if (const auto name = sight(next).fact(Fact::ExternalName); name && !observed_.assumed())
@@ -189,7 +192,9 @@ class Settler {
     const Decommission& state = record_.decommission;
     for (std::size_t i = 0; i < record_.children.size(); ++i) {
       ChildRecord& child = record_.children[i];
-      if (child.deletion != Deletion::WhenArmed || child.standing != Standing::Published) continue;
+      if (!child.is_protected() || child.standing != Standing::Published) continue;
+      const bool takes_back = child.protection != Protection::Retain && state.protection != Protection::Released;
+      if (child.deletion == Deletion::OnItsTurn && !takes_back) continue;
       // A child that was dropped under Retain is never armed on its way out.
       const bool follows =
           state.protection == Protection::Retain || child.protection != Protection::Retain || result_.notes[i].wanted;
@@ -208,11 +213,14 @@ class Settler {
   }
 
   void continue_removal() {
+    const Kind* kind = find_kind(record_.id.kind);
     if (!pass_.policy.usable())
       result_.removal_awaits = "a policy that can be read";
     else if (record_.decommission.stage == Stage::Orphaning && result_.dependants.state == Dependants::Remain)
       result_.removal_awaits =
           "its dependants to be removed and to leave the cluster: " + join_some(result_.dependants.names);
+    else if (record_.decommission.stage == Stage::Deleting && kind && kind->deletion && kind->deletion->step)
+      result_.removal_awaits = kind->deletion->step(record_, observed_);
     else if (record_.decommission.epoch != published_->decommission.epoch)
       result_.removal_awaits = "Argo CD to apply the new protection";  // so that no armed manifest is ever the last
     else
@@ -228,6 +236,7 @@ class Settler {
 
   void render(std::size_t index, Blueprint::Wanted& wanted) {
     const ChildRecord& child = record_.children[index];
+    if (child.yielded) return;
     Json manifest = manifest_of(record_.id, wanted.child, std::move(*wanted.spec));
     protect(manifest, child);
     note_difference(index, manifest);
@@ -239,7 +248,7 @@ class Settler {
   void carry_over(std::size_t index) {
     const ChildRecord& child = record_.children[index];
     const ChildRecord* before = published_ ? published_->child(child.type, child.name) : nullptr;
-    if (!before || before->standing != Standing::Published) return;
+    if (child.yielded || !before || before->standing != Standing::Published) return;
     const std::string path = record_.path_of(child);
     if (child.standing == Standing::Withdrawn) {
       result_.files_changed |= pass_.output.erase(path);

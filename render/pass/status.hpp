@@ -25,7 +25,7 @@ enum class ChildHealth { Unknown, NotApplied, Pending, Ready, Failing, Terminati
 struct ChildStatus {
   std::string logical_name;
   ObjectKey key;
-  std::string path;  // on the output branch
+  std::string path;  // on the output branch; empty for a child that another makes in the cluster
   std::string gate;  // what it waits behind; empty for a child that never waits
   ChildState state = ChildState::Published;
   ChildHealth health = ChildHealth::Unknown;

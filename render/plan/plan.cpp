@@ -121,7 +121,8 @@ class Comparison {
     std::vector<std::string> destroyed;
     std::set<std::string> kept = before_->left_behind;
     for (const ChildRecord* child : leaving) {
-      if (child->protection != Protection::Retain || child->deletion == Deletion::Always)
+      if (child->protection != Protection::Retain || child->deletion == Deletion::Always ||
+          child->deletion == Deletion::OnItsTurn)
         destroyed.push_back("deletes " + (child->leaves.empty() ? name_of(*child) : without_validity(child->leaves)));
       else
         kept.insert(child->leaves);

@@ -22,6 +22,7 @@ bool is_schema_error(const Diagnostic& diagnostic) {
 
 void Findings::error(std::string code, std::string field, std::string message, std::string remedy,
                      std::vector<Related> related) {
+  field = as_written(field);
   if (std::ranges::any_of(all_, [&](const Diagnostic& d) { return is_schema_error(d) && is_within(field, d.field); }))
     return;
   Location where = document_->root.locate(field);
@@ -30,6 +31,7 @@ void Findings::error(std::string code, std::string field, std::string message, s
 }
 
 void Findings::warn(std::string code, std::string field, std::string message, std::string remedy) {
+  field = as_written(field);
   Location where = document_->root.locate(field);
   add({std::move(where), Severity::Warning, std::move(code), std::move(field), std::move(message), std::move(remedy)});
 }
@@ -40,12 +42,23 @@ void Findings::add(Diagnostic diagnostic) {
     diagnostic.related.push_back({base, "the request that this patches"});
   else
     diagnostic.related.insert(diagnostic.related.end(), document_->reached.begin(), document_->reached.end());
+  adopt(std::move(diagnostic));
+}
+
+void Findings::adopt(Diagnostic diagnostic) {
   if (std::ranges::find(all_, diagnostic) == all_.end()) all_.push_back(std::move(diagnostic));
 }
 
+std::string Findings::as_written(std::string_view field) const {
+  for (const auto& [expanded, written] : fields_)
+    if (is_within(field, expanded)) return written + std::string(field.substr(expanded.size()));
+  return std::string(field);
+}
+
 bool Findings::failed_at(std::string_view field) const {
+  const std::string written = as_written(field);
   return std::ranges::any_of(all_, [&](const Diagnostic& d) {
-    return d.severity == Severity::Error && (is_within(field, d.field) || is_within(d.field, field));
+    return d.severity == Severity::Error && (is_within(written, d.field) || is_within(d.field, written));
   });
 }
 

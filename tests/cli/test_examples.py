@@ -12,7 +12,8 @@ def stacks_in(stackvend, folder):
     done = stackvend.run("render", folder, "--assume-ready")
     assert done.stderr == ""
     children = stackvend.json("render", folder, "--assume-ready", "-o", "json")
-    return {child["metadata"]["name"] for child in children if child["kind"] == "Stack"}
+    stacks = [child for child in children if child["kind"] == "Stack"]
+    return {stack["metadata"]["name"] for stack in stacks if "Create" in stack["spec"]["managementPolicies"]}
 
 
 def test_only_the_enabled_stacks_are_live(stackvend):
@@ -29,7 +30,7 @@ def test_only_the_enabled_stacks_are_live(stackvend):
 def test_a_copy_of_a_catalog_base_is_accepted(stackvend, tmp_path, base):
     shutil.copytree(EXAMPLES / "platform", tmp_path / "repo/platform")
     shutil.copytree(EXAMPLES / "catalog" / base, tmp_path / "repo/enabled/team")
-    if not (EXAMPLES / "catalog" / base / "stack.yaml").exists():  # it adds to this stack
+    if base != "ladder" and not (EXAMPLES / "catalog" / base / "stack.yaml").exists():  # it adds to this stack
         shutil.copytree(EXAMPLES / "catalog/minimal", tmp_path / "repo/enabled/minimal")
-    assert len(stacks_in(stackvend, tmp_path / "repo")) == 1
+    assert len(stacks_in(stackvend, tmp_path / "repo")) == (2 if base == "ladder" else 1)
     assert f"| `{base}` |" in (EXAMPLES / "README.md").read_text()

@@ -43,13 +43,15 @@ def test_every_entry_gives_a_request_under_the_chosen_settings(stackvend, tmp_pa
     entries = [line.split()[0] for line in stackvend.run("new").stdout.splitlines()[1:]]
     assert entries == sorted(path.name for path in (ROOT / "examples/catalog").iterdir())
     stackvend.run("new", "minimal", "first")
+    profiles = {"stack-consumer": "cost-reports", "project-content": "shipping"}  # each has its own namespace too
     for number, entry in enumerate(entries):
-        if "--stack" in stackvend.run("new", entry, f"team{number}", expect=None).stderr:
-            stackvend.run("new", entry, f"team{number}", "--stack", "first")
-        assert (tmp_path / f"enabled/team{number}").is_dir()
+        name = profiles.get(entry, f"team{number}")
+        if "--stack" in stackvend.run("new", entry, name, expect=None).stderr:
+            stackvend.run("new", entry, name, "--stack", "first")
+        assert (tmp_path / "enabled" / name).is_dir()
     stackvend.run("check", "--config", "stackvend.yaml")
     children = stackvend.json("render", "--config", "stackvend.yaml", "-o", "json")
-    assert {child["metadata"]["namespace"] for child in children} == {"watch"}
+    assert {child["metadata"]["namespace"] for child in children} == {"watch", "observability"}
     hinted = [*tmp_path.glob("platform/*.yaml"), *tmp_path.glob("enabled/*/stack.yaml")]
     assert hinted
     for path in hinted:

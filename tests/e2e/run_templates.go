@@ -3,6 +3,7 @@
 package main
 
 import (
+	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"log"
@@ -18,6 +19,7 @@ func main() {
 	}
 	must(json.NewDecoder(os.Stdin).Decode(&input))
 	functions := template.FuncMap{
+		"b64enc":   func(text string) string { return base64.StdEncoding.EncodeToString([]byte(text)) },
 		"toString": func(value any) string { return fmt.Sprint(value) },
 		"fromJson": func(text string) (value any, err error) {
 			err = json.Unmarshal([]byte(text), &value)

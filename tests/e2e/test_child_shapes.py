@@ -1,19 +1,18 @@
 """What a real API server and Go's template engine make of the published bytes."""
 
 import json
-import os
 import re
 import shutil
-import subprocess
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import pytest
 import yaml
-from harness import ROOT, fleet, program
+from harness import ROOT, fleet
 from harness.controllers import permits_delete
 from harness.provider import play
 from harness.review import write
+from harness.templates import run_templates
 
 SECRET = {"name": "platform-secret", "key": "value"}
 FULL_POLICY = fleet.policy(
@@ -174,19 +173,6 @@ def test_the_expiry_warning_and_an_armed_stack_pass_strict_validation(stackvend,
     deletable = [each for each in fleet.apply_branch(lab.kube, repo) if permits_delete(each)]
     assert sum(each["metadata"]["name"].startswith("armed") for each in deletable) == 10
     assert [each["kind"] for each in deletable if each["metadata"]["name"].startswith("sandbox")] == ["RuleGroup"]
-
-
-def run_templates(templates: list[str], data: dict[str, str], cache: Path) -> list[dict]:
-    done = subprocess.run(
-        [program("go"), "run", Path(__file__).with_name("run_templates.go")],
-        input=json.dumps({"templates": templates, "data": data}),
-        env=os.environ | {"GOCACHE": str(cache), "GOTOOLCHAIN": "local", "GOPROXY": "off", "CGO_ENABLED": "0"},
-        capture_output=True,
-        text=True,
-        check=False,
-    )
-    assert done.returncode == 0, done.stderr
-    return [json.loads(text) for text in json.loads(done.stdout)]
 
 
 def test_display_names_read_back_unchanged(stackvend, repo, lab, namespace, cache):

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from .kube import Kube
-from .provider import healthy_status, now, number_of
+from .provider import healthy_status, make_yielded, now, number_of
 
 EXTERNAL_NAME = "crossplane.io/external-name"
 RESOLVER = "managed.crossplane.io/api-simple-reference-resolver"
@@ -136,7 +136,9 @@ class Controllers:
             ]
             if others != metadata.get("finalizers", []) and (live["kind"], metadata["name"]) not in self._held:
                 self._write(live, {"metadata": {"finalizers": others}})
-        elif fields := resolved_references(live):
+            return
+        make_yielded(self._kube, live)
+        if fields := resolved_references(live):
             identity = {"apiVersion": live["apiVersion"], "kind": live["kind"], "metadata": {"name": metadata["name"]}}
             self._write(live, identity | {"spec": {"forProvider": fields}}, applied=True)
         elif change := whole_object_change(live):

@@ -1,5 +1,7 @@
 """Plays provider-grafana and External Secrets by patching status. Neither of them runs in any test."""
 
+import base64
+import json
 import zlib
 from collections.abc import Callable, Iterable
 from datetime import UTC, datetime
@@ -9,6 +11,9 @@ from .kube import Kube
 # Stands for the tokens and error texts that a real status can hold. It must never come out of stackvend.
 CANARY = "glsa_canary_0123456789"
 SM_TOKEN = "sm_marker_9876543210"
+# The GitHub App's key in the secret store, and the form in which a Connection holds it.
+GIT_KEY = "git_key_marker_2468013579"
+GIT_KEY_BASE64 = base64.b64encode(GIT_KEY.encode()).decode()
 FAR_FUTURE = "2099-01-01T00:00:00Z"
 
 # status.atProvider by "<group's first label>/<kind>", from spec.forProvider and an ID. Other kinds get only the ID.
@@ -16,14 +21,21 @@ AT_PROVIDER: dict[str, Callable[[dict, str], dict]] = {
     "cloud/Stack": lambda wanted, id_: {
         "id": id_,
         "slug": wanted["slug"],
+        "regionSlug": wanted["regionSlug"],
         "url": f"https://{wanted['slug']}.grafana.invalid",
-        "deleteProtection": wanted.get("deleteProtection"),
+        "deleteProtection": wanted.get("deleteProtection", True),
+        "prometheusUrl": "https://prometheus.grafana.invalid",
+        "prometheusRemoteEndpoint": "https://prometheus.grafana.invalid/api/prom",
+        "prometheusUserId": int(id_) + 1,
+        "logsUrl": "https://logs.grafana.invalid",
+        "logsUserId": int(id_) + 2,
     },
     "cloud/StackServiceAccount": lambda wanted, id_: {"id": f"{wanted['cloudStackRef']['name']}:{id_}"},
     "cloud/StackServiceAccountRotatingToken": lambda _, id_: {"id": id_, "expiration": FAR_FUTURE},
     "cloud/AccessPolicy": lambda wanted, id_: {"id": f"{wanted['region']}:{id_}", "policyId": id_},
     "cloud/AccessPolicyRotatingToken": lambda _, id_: {"id": id_, "expiresAt": FAR_FUTURE},
     "cloud/PluginInstallation": lambda wanted, id_: {"id": id_, "version": wanted["version"].replace("latest", "1.0")},
+    "oss/ConnectionV0Alpha1": lambda wanted, id_: {"id": id_, "secure": wanted["secure"]},
     "oss/DataSource": lambda _, id_: {"id": f"1:{id_}", "uid": f"uid{id_}"},
     "oss/Team": lambda _, id_: {"id": f"1:{id_}", "teamId": int(id_)},
     "k6/Installation": lambda wanted, id_: {"id": id_, "stackId": wanted["stackId"]},
@@ -69,9 +81,42 @@ def healthy_status(live: dict) -> dict | None:
     }
 
 
+def template_of(maker: dict) -> str | None:
+    """The template of the spec, if this is an ExternalSecret that makes something other than a Secret."""
+    target = maker["spec"].get("target", {})
+    return target["template"]["templateFrom"][0]["literal"] if "manifest" in target else None
+
+
+def yielded(maker: dict, spec: dict) -> dict:
+    """The object that this live ExternalSecret makes."""
+    target = maker["spec"]["target"]
+    owner = {key: maker[key] for key in ("apiVersion", "kind")} | {"controller": True, "blockOwnerDeletion": True}
+    owner |= {key: maker["metadata"][key] for key in ("name", "uid")}
+    identity = {"name": target["name"], "namespace": maker["metadata"]["namespace"], "ownerReferences": [owner]}
+    return target["manifest"] | {"metadata": target["template"]["metadata"] | identity, "spec": spec}
+
+
+def make_yielded(kube: Kube, maker: dict) -> dict | None:
+    """As External Secrets does, an update replaces the whole object: the provider's finalizer goes too."""
+    if (template := template_of(maker)) is None or "deletionTimestamp" in maker["metadata"]:
+        return None
+    wanted = yielded(maker, json.loads(template.replace("{{ .privateKey | b64enc }}", GIT_KEY_BASE64)))
+    path, options = kube.path(wanted), "?fieldManager=external-secrets&fieldValidation=Strict"
+    while live := kube.get(wanted):
+        annotations = live["metadata"]["annotations"].items()
+        if wanted["spec"].items() <= live["spec"].items() and wanted["metadata"]["annotations"].items() <= annotations:
+            return live
+        wanted["metadata"]["resourceVersion"] = live["metadata"]["resourceVersion"]
+        code, answer = kube.call("PUT", path + options, wanted)
+        assert code in (200, 404, 409), answer.get("message")
+    wanted["metadata"].pop("resourceVersion", None)
+    return kube.must("POST", path.rpartition("/")[0] + options, wanted)
+
+
 def play(kube: Kube, manifests: Iterable[dict]) -> None:
-    """Makes each of these objects healthy, if it is in the cluster. It writes only what is out of date."""
-    for live in filter(None, map(kube.get, manifests)):
+    """Makes healthy each of these that is in the cluster, and what it yields. It writes only what is out of date."""
+    present = list(filter(None, map(kube.get, manifests)))
+    for live in present + [made for each in present if (made := make_yielded(kube, each))]:
         status = healthy_status(live)
         if status is None or all(live.get("status", {}).get(key) == value for key, value in status.items()):
             continue

@@ -117,11 +117,14 @@ void World::step() {
 
 void World::settle() {
   publish();
-  for (int steps = 0, before = -1; before != commits; ++steps) {
-    if (steps > 40) throw std::logic_error("the world does not settle");
-    before = commits;
+  for (int steps = 0; steps < 40; ++steps) {
+    const int commits_before = commits;
+    const std::size_t objects_before = cluster.size();
     step();
+    // An object that External Secrets has just made is not yet reconciled, and causes no commit.
+    if (commits == commits_before && cluster.size() <= objects_before) return;
   }
+  throw std::logic_error("the world does not settle");
 }
 
 const RequestStatus& World::status(const std::string& name) const {

@@ -5,3 +5,4 @@ resources:
   - staging.yaml
   - access.yaml
   - products.yaml
+  - git-sync.yaml

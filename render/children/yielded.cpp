@@ -1,0 +1,48 @@
+#include "render/children/yielded.hpp"
+
+#include "render/children/managed.hpp"
+
+namespace stackvend {
+namespace {
+
+// External Secrets writes the whole spec again at each refresh, and would undo late initialization for ever.
+std::string policies(bool permits_delete) { return permits_delete ? R"(["*"])" : R"(["Create","Observe","Update"])"; }
+
+Json maker_spec(const Identity& request, const Child& yielded, const YieldedSpec& spec) {
+  const std::string provider =
+      template_object({{"kind", template_literal("ProviderConfig")}, {"name", template_literal(spec.provider_config)}});
+  // The policies come first, where protect_yielded finds them.
+  const std::string literal = template_object(
+      {{"managementPolicies", policies(false)}, {"providerConfigRef", provider}, {"forProvider", spec.for_provider}});
+  Json result = external_secret(spec.store, yielded.name, spec.values);
+  result["target"]["manifest"] = {{"apiVersion", yielded.type->api_version()}, {"kind", yielded.type->kind}};
+  Json& form = result["target"]["template"];
+  form["engineVersion"] = "v2";
+  form["metadata"]["labels"]["app.kubernetes.io/managed-by"] = "stackvend";
+  form["metadata"]["annotations"] = {{"stackvend/request", request.kind + "/" + request.name},
+                                     {"stackvend/child", yielded.logical_name}};
+  form["templateFrom"] = one({{"target", "spec"}, {"literal", literal}});
+  return result;
+}
+
+}  // namespace
+
+void want_yielded(const Child& maker, const Child& yielded, const Gate& gate, Blueprint& out, const YieldedSpec& spec) {
+  bool rendered = false;
+  out.want(maker, gate, [&] {
+    rendered = true;
+    return maker_spec(out.surroundings().id, yielded, spec);
+  });
+  out.want(yielded, Gate::holding(gate.name, rendered, gate.blocker.value_or("")), [] { return Json::object(); });
+}
+
+void protect_yielded(Json& spec, bool permits_delete, int epoch) {
+  if (!spec.contains(Json::json_pointer("/target/manifest"))) return;
+  Json& form = spec["target"]["template"];
+  form["metadata"]["annotations"]["stackvend/lifecycle-epoch"] = std::to_string(epoch);
+  auto& literal = form["templateFrom"][0]["literal"].get_ref<std::string&>();
+  const std::size_t start = literal.find('[');
+  literal.replace(start, literal.find(']') + 1 - start, policies(permits_delete));
+}
+
+}  // namespace stackvend

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "render/children/secrets.hpp"
+#include "render/children/types.hpp"
+#include "render/kinds/kind.hpp"
+
+// A Git Sync connection, as its own request and project content both render it.
+namespace stackvend {
+
+inline const ResourceType kSecureValue = types::grafana("enterprise", "SecurevalueV1Beta1", "securevaluev1beta1s");
+inline const ResourceType kConnection = types::grafana("oss", "ConnectionV0Alpha1", "connectionv0alpha1s");
+
+struct GitConnection {
+  std::string title;
+  std::string description;
+  std::string url;
+  std::string app_id;
+  std::string installation_id;
+  FetchedValue private_key;
+  std::vector<std::string> decrypters;
+  Json secure_version;  // a number, which may have a fraction
+  bool wants_deletion = false;
+};
+
+// Every field of a connection's spec but stackRef.
+std::vector<Field> connection_fields();
+GitConnection decode_connection(const Json& spec);
+
+// An https URL with a host and no user information.
+Field safe_url(std::string name, std::string description);
+
+struct ConnectionChildren {
+  Child credential;
+  Child secure_value;
+  Child maker;  // the ExternalSecret that makes the Connection, with the key in it
+  Child connection;
+};
+// `prefix` goes before each logical name. None of them can be armed for deletion.
+ConnectionChildren connection_children(const std::string& name, const std::string& prefix = "");
+
+// `gate` is for all four. The last two also wait for the first two.
+void draw_connection(const GitConnection& connection, const ConnectionChildren& children, const SecretStore& store,
+                     const std::string& provider_config, const Gate& gate, Blueprint& out);
+
+}  // namespace stackvend
