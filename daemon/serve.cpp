@@ -4,6 +4,7 @@
 
 #include "daemon/cluster/reader.hpp"
 #include "daemon/errors.hpp"
+#include "daemon/ladders/watcher.hpp"
 #include "daemon/log.hpp"
 #include "daemon/sync/syncer.hpp"
 #include "daemon/triggers.hpp"
@@ -22,7 +23,8 @@ constexpr Clock::duration kLongestRetry = 60s;
 
 class Loop {
  public:
-  Loop(Syncer& syncer, Triggers& triggers, Clock::duration poll) : syncer_(syncer), triggers_(triggers), poll_(poll) {}
+  Loop(Syncer& syncer, LadderWatcher& ladders, Triggers& triggers, Clock::duration poll)
+      : syncer_(syncer), ladders_(ladders), triggers_(triggers), poll_(poll) {}
 
   // Returns on a stop, or when the state directory has gone.
   void run(const std::stop_token& stop) {
@@ -42,7 +44,10 @@ class Loop {
  private:
   void cycle(Fetch fetch) {
     const Clock::time_point started = Clock::now();
+    // Also before the cycle: stored ladders are watched even while every cycle fails.
+    ladders_.follow();
     CycleResult result = syncer_.cycle(fetch);
+    ladders_.follow();
     const Clock::time_point ended = Clock::now();
     log::debug("cycle done", {{"source", result.source_commit},
                               {"commits", std::to_string(result.commits)},
@@ -78,6 +83,7 @@ class Loop {
   }
 
   Syncer& syncer_;
+  LadderWatcher& ladders_;
   Triggers& triggers_;
   Clock::duration poll_;
   Clock::duration retry_ = kFirstRetry;
@@ -102,7 +108,8 @@ class ClusterSubscription {
   ClusterSource* cluster_;
 };
 
-web::Server listen(const ServeSettings& settings, int port, const store::Store& store, Triggers& triggers) try {
+web::Server listen(const ServeSettings& settings, int port, const store::Store& store, Triggers& triggers,
+                   LadderWatcher& ladders) try {
   return {
       settings.host, port, store,
       web::Options{
@@ -111,7 +118,11 @@ web::Server listen(const ServeSettings& settings, int port, const store::Store& 
           .simulated = settings.simulated,
           .repository = settings.sync.source.url,
           .version = std::string(version()),
-          .on_webhook = [&triggers] { triggers.webhook(); },
+          .on_webhook =
+              [&triggers, &ladders] {
+                triggers.webhook();
+                ladders.look_again();
+              },
           .on_problem = [](const std::string& problem) { log::warning("HTTP request refused", {{"reason", problem}}); },
       }};
 } catch (const web::ListenFailure& failure) {
@@ -133,11 +144,12 @@ void serve(const ServeSettings& settings, ClusterSource* cluster, const std::sto
     SyncSettings sync = settings.sync;
     sync.render.rebind = sync.render.rebind && first;
     Syncer syncer(std::move(sync), {.cluster = cluster, .stop = stop});
-    const web::Server server = listen(settings, port, syncer.store(), triggers);
+    LadderWatcher ladders(settings.sync.content, settings.sync.state, syncer.store(), settings.poll);
+    const web::Server server = listen(settings, port, syncer.store(), triggers, ladders);
     port = server.port();
     log::info("listening", {{"address", address_of(settings.host, port)}, {"version", std::string(version())}});
     if (first && on_listening) on_listening(address_of(settings.host, port));
-    Loop(syncer, triggers, settings.poll).run(stop);
+    Loop(syncer, ladders, triggers, settings.poll).run(stop);
     if (!stop.stop_requested()) log::warning("the state directory is gone; starting again from the output branch");
   }
   log::info("stopped");

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "daemon/ladders/content_hosts.hpp"
 #include "gitsync/remote.hpp"
 #include "render/pass/pass.hpp"
 
@@ -21,6 +22,7 @@ struct SyncSettings {
   std::string author_name = "stackvend";
   std::string author_email = "stackvend@localhost";
   std::chrono::seconds git_deadline = std::chrono::minutes(5);
+  ContentSettings content;
 };
 
 struct ServeSettings {

@@ -92,7 +92,7 @@ bool has_secret(std::string_view url) {
 bool is_branch_name(const std::string& name) {
   start_library();
   int valid = 0;
-  return git_branch_name_is_valid(&valid, name.c_str()) == 0 && valid != 0;
+  return name.find('\0') == std::string::npos && git_branch_name_is_valid(&valid, name.c_str()) == 0 && valid != 0;
 }
 
 std::string last_error() {

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <filesystem>
+#include <limits>
 #include <stdexcept>
 #include <stop_token>
 #include <string>
@@ -32,6 +33,7 @@ struct Remote {
 struct Limits {
   std::chrono::milliseconds deadline = std::chrono::minutes(5);
   std::stop_token stop;
+  std::size_t most_bytes = std::numeric_limits<std::size_t>::max();  // of the pack that a fetch receives
 };
 
 // How long a remote may stay silent, for the whole process. Call it before any transfer.

@@ -142,6 +142,16 @@ bool Repository::contains(const Id& head, const Id& ancestor) const {
   return descends == 1;
 }
 
+std::optional<Id> Repository::merge_base(const Id& one, const Id& other) const {
+  const git_oid first = parse_id(one);
+  const git_oid second = parse_id(other);
+  git_oid base{};
+  const int code = git_merge_base(&base, state_->get(), &first, &second);
+  if (code == GIT_ENOTFOUND) return std::nullopt;
+  check(code, "find a common ancestor");
+  return to_hex(base);
+}
+
 void Repository::walk(const Id& head, const std::function<bool(const Commit&)>& visit) const {
   for (std::optional<Id> next = head; next;) {
     const Commit current = commit(*next);

@@ -66,6 +66,8 @@ class Repository {
   bool has_commit(const Id& id) const;
   // True also when the two are equal.
   bool contains(const Id& head, const Id& ancestor) const;
+  // The newest commit that both contain; empty for unrelated histories.
+  std::optional<Id> merge_base(const Id& one, const Id& other) const;
   // Visits `head` and then its first parents, newest first, while `visit` returns true.
   void walk(const Id& head, const std::function<bool(const Commit&)>& visit) const;
 

@@ -3,6 +3,7 @@
 #include <condition_variable>
 #include <fstream>
 #include <mutex>
+#include <set>
 #include <thread>
 #include <utility>
 
@@ -12,9 +13,26 @@ namespace stackvend::git {
 namespace {
 
 constexpr std::size_t kMostRemoteText = 2000;
-constexpr int kMostAbandoned = 8;
+constexpr std::size_t kMostAbandoned = 8;
 
-std::atomic<int> running = 0;
+// The clone of each running transfer. They are counted by clone, so that one silent remote holds up no other.
+std::mutex running_mutex;
+std::multiset<std::filesystem::path> running;
+
+std::size_t running_in(const std::filesystem::path& clone) {
+  const std::lock_guard lock(running_mutex);
+  return running.count(clone);
+}
+
+void count_start(const std::filesystem::path& clone) {
+  const std::lock_guard lock(running_mutex);
+  running.insert(clone);
+}
+
+void count_end(const std::filesystem::path& clone) {
+  const std::lock_guard lock(running_mutex);
+  running.erase(running.find(clone));
+}
 
 Session& session_of(void* payload) { return *static_cast<Session*>(payload); }
 int proceed(void* payload) { return session_of(payload).abandoned ? GIT_EUSER : 0; }
@@ -30,7 +48,7 @@ std::string read_token(const Credentials& credentials) {
 }
 
 int give_up(Session& session, std::string problem) {
-  session.credential_problem = std::move(problem);
+  session.problem = std::move(problem);
   return GIT_EAUTH;
 }
 
@@ -57,6 +75,13 @@ int keep_remote_text(const char* text, int length, void* payload) {
   std::string& kept = session_of(payload).remote_text;
   if (kept.size() < kMostRemoteText) kept.append(text, length);
   return proceed(payload);
+}
+
+int check_size(const git_indexer_progress* progress, void* payload) {
+  Session& session = session_of(payload);
+  if (progress->received_bytes <= session.most_bytes) return proceed(payload);
+  session.problem = std::format("it sends more than the size limit of {} MiB", session.most_bytes >> 20U);
+  return GIT_EUSER;
 }
 
 int compare_with_expected(const git_push_update** updates, std::size_t count, void* payload) {
@@ -92,7 +117,7 @@ void work(Shared& shared, const std::filesystem::path& clone, const std::functio
   }
   const std::lock_guard lock(shared.mutex);
   shared.done = true;
-  --running;
+  count_end(clone);
   shared.finished.notify_all();
 }
 
@@ -104,7 +129,7 @@ git_remote_callbacks Session::callbacks() {
   callbacks.payload = this;
   callbacks.credentials = offer_credential;
   callbacks.sideband_progress = keep_remote_text;
-  callbacks.transfer_progress = [](const git_indexer_progress*, void* payload) { return proceed(payload); };
+  callbacks.transfer_progress = check_size;
   callbacks.pack_progress = [](int, std::uint32_t, std::uint32_t, void* payload) { return proceed(payload); };
   callbacks.push_transfer_progress = [](unsigned, unsigned, std::size_t, void* payload) { return proceed(payload); };
   callbacks.push_negotiation = compare_with_expected;
@@ -114,7 +139,7 @@ git_remote_callbacks Session::callbacks() {
 
 void Session::check(int code, std::string_view action) const {
   if (code >= 0) return;
-  std::string reason = credential_problem.empty() ? clean(last_error()) : credential_problem;
+  std::string reason = problem.empty() ? clean(last_error()) : problem;
   if (code == GIT_ECERTIFICATE) reason += "; add the host's key to the known hosts, or its authority to the CA file";
   throw Failure(std::format("cannot {} {}: {}", action, has_secret(remote.url) ? "the remote" : remote.url, reason));
 }
@@ -128,17 +153,24 @@ std::string Session::clean(std::string text) const {
   return text.substr(0, kMostRemoteText);
 }
 
-bool transfers_running() { return running > 0; }
+bool transfers_running() {
+  const std::lock_guard lock(running_mutex);
+  return !running.empty();
+}
+
+bool transfers_running(const std::filesystem::path& clone) { return running_in(clone) > 0; }
 
 void run_session(const std::filesystem::path& clone, const Remote& remote, const Limits& limits,
                  std::function<void(Session&, git_remote*)> job) {
   if (limits.stop.stop_requested()) throw Failure("the transfer was cancelled");
-  if (running >= kMostAbandoned) throw Failure("earlier transfers that passed their deadline have not ended yet");
+  if (running_in(clone) >= kMostAbandoned)
+    throw Failure("earlier transfers that passed their deadline have not ended yet");
   const auto shared = std::make_shared<Shared>();
   shared->session.remote = remote;
+  shared->session.most_bytes = limits.most_bytes;
   std::unique_lock lock(shared->mutex);
   std::thread thread([shared, clone, job = std::move(job)] { work(*shared, clone, job); });
-  ++running;
+  count_start(clone);
   if (!shared->finished.wait_for(lock, limits.stop, limits.deadline, [&] { return shared->done; })) {
     shared->session.abandoned = true;
     thread.detach();

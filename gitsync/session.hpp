@@ -14,7 +14,8 @@ struct Session {
   std::atomic<bool> abandoned = false;
   std::string token;
   bool credential_offered = false;
-  std::string credential_problem;
+  std::size_t most_bytes = 0;
+  std::string problem;      // why one of our callbacks ended the transfer
   std::string remote_text;  // the sideband, where hooks give their reasons
 
   git_oid expected{};  // of a push; zero when the branch must not exist
@@ -27,6 +28,9 @@ struct Session {
   // One printable line without the token.
   std::string clean(std::string text) const;
 };
+
+// Whether a transfer may still write to this clone.
+bool transfers_running(const std::filesystem::path& clone);
 
 // Runs `job` on a thread and a repository handle of its own. libgit2's timeout is for each read and cannot be
 // interrupted, so at the deadline or on a stop this throws and leaves the thread behind: `job` must own its data.

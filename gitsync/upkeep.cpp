@@ -1,6 +1,7 @@
 #include <span>
 
 #include "gitsync/repository_state.hpp"
+#include "gitsync/session.hpp"
 
 namespace stackvend::git {
 namespace {
@@ -58,7 +59,7 @@ void Repository::upkeep() {
   if (++state_->jobs_since_opening < kJobsPerOpening) return;
   state_->jobs_since_opening = 0;
   const std::vector<fs::path> packs = packs_smallest_first(state_->directory);
-  if (packs.size() > kMostPacks && !transfers_running())
+  if (packs.size() > kMostPacks && !transfers_running(state_->directory))
     merge(repository, std::span(packs).first(packs.size() - (kMostPacks - kPacksPerMerge)));
   state_->handle = open_bare(state_->directory);
 }

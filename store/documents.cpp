@@ -4,6 +4,7 @@
 #include <ctime>
 #include <utility>
 
+#include "store/ladder_documents.hpp"
 #include "store/names.hpp"
 
 namespace stackvend::store {
@@ -62,6 +63,10 @@ std::string status_document(const Snapshot& snapshot, const RequestFilter& filte
   std::string_view separator;
   for (const StoredRequest& request : snapshot.requests({.requests = filter})) {
     text += std::exchange(separator, ",");
+    if (request.rungs) {
+      text += to_text(as_json(request));
+      continue;
+    }
     append_unclosed(text, request.row.document);
     text += R"("phaseSince":")" + format_time(request.phase_since) + R"("})";
   }
@@ -85,6 +90,7 @@ Json as_json(const Summary& summary) {
 Json as_json(const StoredRequest& request) {
   Json document = Json::parse(request.row.document);
   document["phaseSince"] = format_time(request.phase_since);
+  if (request.rungs) add_looks(document.at("status"), *request.rungs);
   return document;
 }
 

@@ -14,11 +14,12 @@ std::string status_document(const Snapshot& snapshot, const RequestFilter& filte
 // {source: {branch, commit}, output: {branch, commit}, decidedAt, holds, diagnostics, phases,
 //  health: {git, cluster: {state, message, since, lastOkAt}}}
 nlohmann::json as_json(const Summary& summary);
-// The stored document, and "phaseSince".
+// The stored document and "phaseSince", and for a ladder its revisions and drift.
 nlohmann::json as_json(const StoredRequest& request);
 nlohmann::json as_json(const StoredCommit& commit);
 nlohmann::json as_json(const StoredDrift& drift);
 nlohmann::json as_json(const StoredDecommissionEvent& stored);
+nlohmann::json as_json(const StoredLadderEvent& event);
 
 // On one line. Git allows any bytes in a name or subject, so those that are not UTF-8 become U+FFFD.
 std::string to_text(const nlohmann::json& document);

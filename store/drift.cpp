@@ -5,19 +5,21 @@
 #include "store/tables.hpp"
 
 namespace stackvend::store {
-namespace {
 
-std::set<std::string> open_subjects(Database& database, DriftKind kind) {
-  std::set<std::string> subjects;
-  Statement rows = database.prepare("SELECT subject FROM drift WHERE kind = ? AND closed_at IS NULL");
-  for (rows.bind(to_string(kind)); rows.next_row();) subjects.insert(rows.text());
-  return subjects;
+std::vector<Drift> tables::open_drift(Database& database, DriftKind kind) {
+  Statement rows = database.prepare(
+      "SELECT subject, detail, request_namespace, request_kind, request_name FROM drift "
+      "WHERE kind = ? AND closed_at IS NULL");
+  std::vector<Drift> open;
+  for (rows.bind(to_string(kind)); rows.next_row();)
+    open.push_back(
+        {.kind = kind, .subject = rows.text(), .detail = rows.text(), .request = rows.optional_request_id()});
+  return open;
 }
 
-}  // namespace
-
 void tables::set_drift(Database& database, DriftKind kind, std::span<const Drift> open, Time now) {
-  std::set<std::string> ended = open_subjects(database, kind);
+  std::set<std::string> ended;
+  for (const Drift& drift : open_drift(database, kind)) ended.insert(drift.subject);
   Statement upsert = database.prepare(
       "INSERT INTO drift (kind, subject, detail, request_namespace, request_kind, request_name, opened_at) "
       "VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (kind, subject) WHERE closed_at IS NULL "

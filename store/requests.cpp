@@ -79,6 +79,7 @@ std::vector<StoredRequest> Snapshot::requests(const RequestQuery& query) const {
   rows.bind(query.phase, query.limit.value_or(-1), query.offset, query.requests.namespace_, query.requests.kind,
             query.requests.name);
   while (rows.next_row()) found.push_back(read_request(rows));
+  for (StoredRequest& request : found) request.rungs = rungs_of(request.row);
   return found;
 }
 
@@ -88,7 +89,9 @@ std::optional<StoredRequest> Snapshot::request(const RequestId& id) const {
                   "ORDER BY kind != ?2",
                   columns));
   if (!row.bind(id).next_row()) return std::nullopt;
-  return read_request(row);
+  StoredRequest request = read_request(row);
+  request.rungs = rungs_of(request.row);
+  return request;
 }
 
 }  // namespace stackvend::store

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "store/ladder_records.hpp"
 #include "store/records.hpp"
 
 namespace stackvend::store {
@@ -35,6 +36,7 @@ struct Summary {
 struct StoredRequest {
   RequestRow row;
   Time phase_since;
+  std::optional<std::vector<StoredRung>> rungs;  // of an accepted ladder: the latest look at its present spec
 };
 
 struct StoredCommit {
@@ -111,8 +113,14 @@ class Snapshot {
   // Newest first.
   std::vector<StoredDecommissionEvent> decommission_events(const HistoryQuery& query = {}) const;
   std::optional<LedgerPosition> ledger_position() const;
+  // The accepted ladders that are not removed.
+  std::vector<Ladder> ladders() const;
+  // Newest first.
+  std::vector<StoredLadderEvent> ladder_events(const HistoryQuery& query = {}) const;
 
  private:
+  std::optional<std::vector<StoredRung>> rungs_of(const RequestRow& row) const;
+
   std::shared_ptr<Database> database_;
 };
 

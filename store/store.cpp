@@ -75,6 +75,14 @@ void Store::set_drift(DriftKind kind, std::span<const Drift> open, Time now) {
   connections_->write([&](Database& database) { tables::set_drift(database, kind, open, now); });
 }
 
+void Store::record_ladder_look(const Ladder& ladder, std::span<const RungLook> looks, Time now) {
+  connections_->write([&](Database& database) { tables::record_ladder_look(database, ladder, looks, now); });
+}
+
+void Store::forget_removed_ladders(Time now) {
+  connections_->write([&](Database& database) { tables::forget_removed_ladders(database, now); });
+}
+
 std::size_t Store::save_status(const Status& status, Time now) {
   std::size_t written = 0;
   connections_->write([&](Database& database) {

@@ -43,6 +43,12 @@ class Store {
   // `open` is all the drift of that kind that exists now: new subjects are opened and missing ones closed.
   void set_drift(DriftKind kind, std::span<const Drift> open, Time now);
 
+  // Replaces the ladder's latest look, adds an event for each rung whose revision or drift changed, and opens and
+  // closes its drift. A look at a spec that is no longer the ladder's is dropped.
+  void record_ladder_look(const Ladder& ladder, std::span<const RungLook> looks, Time now);
+  // Drops their latest looks and closes their drift. Their events stay.
+  void forget_removed_ladders(Time now);
+
   // Replaces the latest status, and returns how many requests it had to write or drop.
   std::size_t save_status(const Status& status, Time now);
   // Apart from save_status, because a failed pass has no status and must leave the last one standing.

@@ -3,6 +3,7 @@
 #include <span>
 
 #include "store/database.hpp"
+#include "store/ladder_records.hpp"
 
 // The writes behind Store's methods of the same names. Each runs inside its caller's transaction.
 namespace stackvend::store::tables {
@@ -19,6 +20,11 @@ void record_decommission_events(Database& database, std::span<const Decommission
 
 // drift.cpp
 void set_drift(Database& database, DriftKind kind, std::span<const Drift> open, Time now);
+std::vector<Drift> open_drift(Database& database, DriftKind kind);
+
+// ladders.cpp
+void record_ladder_look(Database& database, const Ladder& ladder, std::span<const RungLook> looks, Time now);
+void forget_removed_ladders(Database& database, Time now);
 
 // status.cpp
 void save_summary(Database& database, const Status& status, Time now);

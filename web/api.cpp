@@ -10,6 +10,8 @@ namespace {
 
 using Json = nlohmann::json;
 
+constexpr std::int64_t highest_cursor = std::numeric_limits<std::int64_t>::max();
+
 Response text_response(int status, const std::string& line) {
   return {.status = status, .content_type = "text/plain; charset=utf-8", .body = line + "\n"};
 }
@@ -26,15 +28,38 @@ Response list_response(std::vector<Row> rows, std::int64_t limit) {
   return json_response(200, store::to_text(page));
 }
 
+// `reply` takes the cursor, which is `first` on the first page, and the limit.
+template <class Reply>
+Response with_paging(const Call& call, std::int64_t first, const Reply& reply) {
+  const auto limit = call.request.number("limit", 50, 500);
+  if (!limit) return error_response(400, "BadParameter", "limit must be a whole number from 1 to 500.");
+  const auto cursor = call.request.number("cursor", first, highest_cursor);
+  if (!cursor) return error_response(400, "BadParameter", "cursor must be the value of next in an earlier reply.");
+  return reply(*cursor, *limit);
+}
+
 // `read` gives at most `limit` rows that lie before a sequence number, newest first.
 template <class Read>
 Response paged(const Call& call, const Read& read) {
-  constexpr std::int64_t newest = std::numeric_limits<std::int64_t>::max();
-  const auto limit = call.request.number("limit", 50, 500);
-  if (!limit) return error_response(400, "BadParameter", "limit must be a whole number from 1 to 500.");
-  const auto cursor = call.request.number("cursor", newest, newest);
-  if (!cursor) return error_response(400, "BadParameter", "cursor must be the value of next in an earlier reply.");
-  return list_response(read(*cursor, *limit + 1), *limit);
+  return with_paging(call, highest_cursor, [&](std::int64_t cursor, std::int64_t limit) {
+    return list_response(read(cursor, limit + 1), limit);
+  });
+}
+
+Json ladder_json(const store::Snapshot& snapshot, const store::StoredRequest& ladder) {
+  constexpr std::int64_t recent_events = 20;
+  const store::RequestId& id = ladder.row.id;
+  Json item = {{"kind", id.kind}, {"namespace", id.namespace_}, {"name", id.name}, {"phase", ladder.row.phase}};
+  item["rungs"] = item["history"] = Json::array();
+  if (ladder.rungs) item.update(store::as_json(ladder).at("status"));
+  for (const auto& event :
+       snapshot.ladder_events({.requests = {.namespace_ = id.namespace_, .name = id.name}, .limit = recent_events}))
+    item["history"].push_back(store::as_json(event));
+  return item;
+}
+
+store::RequestFilter ladder_filter(const Call& call) {
+  return {call.request.parameter("namespace"), store::ladder_kind, call.request.parameter("name")};
 }
 
 std::optional<std::string> why_not_ready(const Call& call) {
@@ -64,6 +89,27 @@ Response decommissions(const Call& call) {
                                     call.request.parameter("name")};
   return paged(call, [&](std::int64_t before, std::int64_t limit) {
     return call.store.read().decommission_events({.requests = filter, .before = before, .limit = limit});
+  });
+}
+
+// The cursor is a position in the list, from 1.
+Response ladders(const Call& call) {
+  return with_paging(call, 1, [&](std::int64_t cursor, std::int64_t limit) {
+    const store::Snapshot snapshot = call.store.read();
+    auto rows = snapshot.requests({.requests = ladder_filter(call), .offset = cursor - 1, .limit = limit + 1});
+    Json page = {{"items", Json::array()}, {"next", nullptr}};
+    if (std::ssize(rows) > limit) {
+      rows.pop_back();
+      page["next"] = std::to_string(cursor + limit);
+    }
+    for (const store::StoredRequest& row : rows) page["items"].push_back(ladder_json(snapshot, row));
+    return json_response(200, store::to_text(page));
+  });
+}
+
+Response ladder_history(const Call& call) {
+  return paged(call, [&](std::int64_t before, std::int64_t limit) {
+    return call.store.read().ladder_events({.requests = ladder_filter(call), .before = before, .limit = limit});
   });
 }
 

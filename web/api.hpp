@@ -9,6 +9,8 @@ Response status(const Call& call);
 Response request(const Call& call);
 Response commits(const Call& call);
 Response decommissions(const Call& call);
+Response ladders(const Call& call);
+Response ladder_history(const Call& call);
 
 Response healthz(const Call& call);
 Response readyz(const Call& call);

@@ -66,6 +66,8 @@ Site::Site(const store::Store& store, Options options)
               {"GET", "/api/v1/requests/*/*/*", Guard::Token, api::request},
               {"GET", "/api/v1/commits", Guard::Token, api::commits},
               {"GET", "/api/v1/decommissions", Guard::Token, api::decommissions},
+              {"GET", "/api/v1/ladders", Guard::Token, api::ladders},
+              {"GET", "/api/v1/ladders/history", Guard::Token, api::ladder_history},
               {"GET", "/healthz", Guard::None, api::healthz},
               {"GET", "/readyz", Guard::None, api::readyz}} {
   if (options_.webhook_secret == "") throw std::invalid_argument("the webhook secret is empty");

@@ -8,6 +8,7 @@
 #include "daemon/commands/table.hpp"
 #include "render/base/text.hpp"
 #include "store/documents.hpp"
+#include "store/names.hpp"
 
 namespace stackvend {
 namespace {
@@ -60,8 +61,19 @@ Listing list_decommissions(const store::Snapshot& snapshot, const store::History
   return listing;
 }
 
+Listing list_ladders(const store::Snapshot& snapshot, const store::HistoryQuery& query) {
+  const std::vector<store::StoredLadderEvent> rows = snapshot.ladder_events(query);
+  Listing listing{.table = {{"TIME", "LADDER", "RUNG", "REVISION", "DRIFT", "MESSAGE"}}};
+  for (const store::StoredLadderEvent& row : rows) listing.items.push_back(store::as_json(row));
+  for (const store::StoredLadderEvent& row : std::views::reverse(rows))
+    listing.table.push_back({format_time(row.observed_at), row.ladder.namespace_ + "/" + row.ladder.name,
+                             row.look.rung.name, short_commit(row.look.revision.value_or("none")),
+                             std::string(store::to_string(row.look.drift)), row.look.message});
+  return listing;
+}
+
 // The first is the default.
-constexpr std::array kTopics{Topic{"decommissions", list_decommissions}};
+constexpr std::array kTopics{Topic{"decommissions", list_decommissions}, Topic{"ladders", list_ladders}};
 
 struct Question {
   const Topic* topic = kTopics.data();
@@ -111,12 +123,13 @@ Command history_command() {
                     {"until", "RFC3339", "Only what happened before this time"},
                     {"output", "FORMAT", "How the history is written", "table", {"table", "json"}, 'o'}};
   return {"history",
-          "Show each stage and extension, with its commit, author and evidence",
+          "Show the history of decommissions or of ladders",
           "TOPIC NAME",
           flags,
           run,
           {{"One stack's stages and extensions", "decommissions paymentsdev --state /var/lib/stackvend"},
-           {"All of them since a date, for a script",
+           {"Each change of one ladder's revisions and drift", "ladders storefront --state /var/lib/stackvend"},
+           {"Every decommission event since a date, for a script",
             "decommissions --since 2030-01-01T00:00:00Z --state /var/lib/stackvend -o json"}}};
 }
 

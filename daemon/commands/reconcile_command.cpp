@@ -1,6 +1,7 @@
 #include <iostream>
 
 #include "daemon/commands/shared_flags.hpp"
+#include "daemon/ladders/watcher.hpp"
 #include "daemon/serve.hpp"
 #include "daemon/sync/syncer.hpp"
 
@@ -36,6 +37,8 @@ ExitCode run(const Arguments& arguments) {
   const CycleResult result = syncer.cycle(Fetch::Always);
   print_problems(result.diagnostics, result.holds);
   print_outcome(result, settings.output_branch);
+  std::cout.flush();
+  look_at_ladders(settings.content, settings.state, syncer.store(), stop);
   if (const ClusterHealth health = cluster ? cluster->health() : ClusterHealth{}; !health.healthy())
     throw std::runtime_error("the cluster could not be read in full: " + health.problem);
   return result.refused ? ExitCode::Refused : ExitCode::Done;

@@ -1,5 +1,6 @@
 #include "daemon/commands/request_text.hpp"
 
+#include "daemon/commands/stored_state.hpp"
 #include "daemon/commands/table.hpp"
 #include "daemon/review/printable.hpp"
 #include "render/base/diagnostic.hpp"
@@ -83,6 +84,30 @@ std::string decommission_section(const Json& decommission) {
   return text;
 }
 
+std::string rungs_section(const std::string& title, const Json& status) {
+  if (!status.contains("rungs")) return "";
+  Rows rows{{"RUNG", "STACK", "READY", "BRANCH", "REVISION", "READ AT", "DRIFT", "SINCE", "MESSAGE"}};
+  for (const Json& rung : status.at("rungs"))
+    rows.push_back({text_of(rung, "name"), text_of(rung, "stackName"), rung.value("ready", false) ? "yes" : "no",
+                    text_of(rung, "branch"), short_commit(rung.value("observedRevision", "none")),
+                    text_of(rung, "observedAt"), text_of(rung, "drift"), text_of(rung, "driftedSince"),
+                    text_of(rung, "message")});
+  return section(title, rows) + (status.contains("note") ? indented({{text_of(status, "note")}}) : "");
+}
+
+Rows differing_file_rows(const Json& status) {
+  Rows rows;
+  for (const Json& rung : status.value("rungs", Json::array())) {
+    const Json files = rung.value("files", Json::array());
+    for (const Json& file : files)
+      rows.push_back({text_of(rung, "name"), text_of(file, "path"), text_of(file, "state"),
+                      file.value("ownChange", false) ? "own change" : "behind"});
+    if (const std::size_t count = rung.value("fileCount", 0U); count > files.size())
+      rows.push_back({text_of(rung, "name"), "and " + std::to_string(count - files.size()) + " more"});
+  }
+  return rows;
+}
+
 }  // namespace
 
 std::string problem_text(const Json& problem) {
@@ -105,6 +130,8 @@ std::string left_behind_text(const Json& request) {
   return section(title_of(request) + " left behind", list_rows(request.at("leftBehind")));
 }
 
+std::string ladder_text(const Json& request) { return rungs_section(title_of(request), request.at("status")); }
+
 std::string request_text(const Json& request) {
   const Rows outline = labelled(request, {{"File", "path"},
                                           {"UID", "uid"},
@@ -114,11 +141,12 @@ std::string request_text(const Json& request) {
                                           {"Message", "message"}});
   Json fields = request.at("status");
   const Json tokens = fields.value("tokenExpiries", Json::object());
-  fields.erase("tokenExpiries");
+  const std::string rungs = rungs_section("Rungs", fields) + section("Files that differ", differing_file_rows(fields));
+  for (const char* shown : {"tokenExpiries", "rungs", "note"}) fields.erase(shown);
   return title_of(request) + "\n" + indented(outline) + section("Problems", problem_rows(request)) +
          decommission_section(request.at("decommission")) +
          section("Left behind", list_rows(request.at("leftBehind"))) + section("Tokens expire", field_rows(tokens)) +
-         section("Status", field_rows(fields)) + section("Children", child_rows(request));
+         rungs + section("Status", field_rows(fields)) + section("Children", child_rows(request));
 }
 
 }  // namespace stackvend

@@ -11,6 +11,8 @@ namespace stackvend {
 std::string decommission_text(const Json& request);
 // Empty if it left nothing in Grafana Cloud or the secret store.
 std::string left_behind_text(const Json& request);
+// Its rungs, with their revisions and drift. Empty unless it is a ladder.
+std::string ladder_text(const Json& request);
 // All that is known of it.
 std::string request_text(const Json& request);
 

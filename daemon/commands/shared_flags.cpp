@@ -2,6 +2,7 @@
 
 #include <iostream>
 
+#include "daemon/commands/content_flags.hpp"
 #include "daemon/log.hpp"
 
 namespace stackvend {
@@ -89,6 +90,7 @@ Flags sync_flags() {
       render_flags(),
       credential_flags("", "--repo"),
       credential_flags("output-", "--output-repo"),
+      content_flags(),
       {{"ssh-known-hosts-file", "FILE", "Host keys to trust, instead of ~/.ssh/known_hosts"},
        {"git-ca-file", "FILE", "Certificate authorities to trust beside the host's"},
        {"git-timeout", "DURATION", "How long a remote may stay silent", "30s"},
@@ -108,6 +110,7 @@ SyncSettings prepare_sync(const Arguments& arguments) {
       .author_name = arguments.text("author-name"),
       .author_email = arguments.text("author-email"),
       .git_deadline = std::chrono::ceil<std::chrono::seconds>(arguments.duration("git-deadline")),
+      .content = content_settings(arguments),
   };
   settings.render.source_branch = branch(arguments, "branch");
   settings.render.rebind = arguments.enabled("rebind");

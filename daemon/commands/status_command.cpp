@@ -40,6 +40,7 @@ std::vector<TableRow> overview(const store::Summary& summary) {
 
 std::string fleet_text(const store::Snapshot& snapshot) {
   std::vector<TableRow> rows{{"NAMESPACE", "KIND", "NAME", "PHASE", "STAGE", "REASON", "MESSAGE"}};
+  std::string ladders;
   std::string decommissions;
   std::string left_behind;
   for (const store::StoredRequest& stored : snapshot.requests()) {
@@ -47,10 +48,11 @@ std::string fleet_text(const store::Snapshot& snapshot) {
     const Json request = store::as_json(stored);
     const std::string stage = request.at("decommission").at("stage");
     rows.push_back({row.id.namespace_, row.id.kind, row.id.name, row.phase, stage, row.reason, row.message});
+    ladders += ladder_text(request);
     decommissions += decommission_text(request);
     left_behind += left_behind_text(request);
   }
-  return format_table(rows) + decommissions + left_behind;
+  return format_table(rows) + ladders + decommissions + left_behind;
 }
 
 // A product request often has the name of its stack, so one name may match several.

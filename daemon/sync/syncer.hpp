@@ -44,7 +44,7 @@ class Syncer {
   // that trying again will not help.
   CycleResult cycle(Fetch fetch);
 
-  const store::Store& store() const { return store_; }
+  store::Store& store() { return store_; }
   bool state_intact() const { return state_.intact(); }
 
  private:

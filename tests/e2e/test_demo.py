@@ -41,6 +41,7 @@ def test_requests_become_ready_and_a_push_shows(demo, clone):
     kinds = {request["kind"] for request in demo.status()["requests"]}
     assert {"GrafanaTeamAccess", "GrafanaCustomRoleBinding", "GrafanaContentAccessPolicy"} <= kinds
     assert {"GrafanaK6Project", "GrafanaSyntheticMonitoring", "GrafanaFleetPipelines"} <= kinds
+    assert {"GrafanaProvisioningConnection", "GrafanaProvisioningRepository"} <= kinds
 
     deadline = yaml.safe_load((clone / "enabled/trial/stack.yaml").read_text())["spec"]["expiry"]["expiresAt"]
     assert timedelta(0) < datetime.fromisoformat(deadline) - datetime.now(UTC) <= timedelta(minutes=15)
@@ -73,3 +74,18 @@ def test_three_reviews_delete_a_stack(demo, clone):
     units = git(clone, "ls-tree", "--name-only", "origin/rendered:manifests/grafana-vending").split()
     assert "searchdev" in units
     assert "warehouseprod" not in units
+
+
+def test_the_ladder_follows_its_content_repository(demo, tmp_path):
+    def wait_for_drift(*wanted: str) -> None:
+        def drift() -> tuple[str, ...]:
+            return tuple(rung["drift"] for rung in demo.request("storefront").get("status", {}).get("rungs", []))
+
+        demo.wait_for(lambda: drift() == wanted, f"the drift {wanted}")
+
+    wait_for_drift("Source", "InSync", "Drifted")
+    git(tmp_path, "clone", re.search(r"Content: +(.+)\n", demo.stdout())[1], "content")
+    git(tmp_path / "content", *re.search(r"git (push origin .+)\n", demo.stdout())[1].split())
+    wait_for_drift("Source", "InSync", "InSync")
+    push(tmp_path / "content", {"dashboards/errors.json": "{}"}, "Add a dashboard")
+    wait_for_drift("Source", "Drifted", "InSync")

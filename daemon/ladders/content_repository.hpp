@@ -1,0 +1,39 @@
+#pragma once
+
+#include <map>
+#include <span>
+#include <tuple>
+
+#include "gitsync/transfer.hpp"
+#include "store/ladder_records.hpp"
+
+namespace stackvend {
+
+using LadderLook = std::vector<store::RungLook>;
+
+// Every rung without a revision, for one reason.
+LadderLook unread(const store::Ladder& ladder, const std::string& reason, const std::string& message);
+
+// Our clone of one content repository. Nothing is ever pushed from it.
+class ContentRepository {
+ public:
+  ContentRepository(std::filesystem::path directory, git::Remote remote)
+      : directory_(std::move(directory)), remote_(std::move(remote)) {}
+
+  // Fetches once, and gives a look for each ladder. A failure to read is a result, not an exception.
+  std::vector<LadderLook> look(std::span<const store::Ladder> ladders, const git::Limits& limits);
+
+ private:
+  using Differences = std::map<std::tuple<git::Id, git::Id, std::string>, store::Difference>;
+
+  git::Heads fetch(std::span<const store::Ladder> ladders, const git::Limits& limits);
+  void compare(store::RungLook& look, const std::string& path, const std::stop_token& stop);
+
+  std::filesystem::path directory_;
+  git::Remote remote_;
+  std::optional<git::Repository> clone_;
+  // Of this look and the one before, so that a rung which stays drifted is compared once.
+  Differences differences_, earlier_differences_;
+};
+
+}  // namespace stackvend
