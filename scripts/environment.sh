@@ -46,3 +46,18 @@ use_environment() {
     export LDFLAGS="-fuse-ld=lld -L$prefix/lib -Wl,-rpath,$prefix/lib"
   fi
 }
+
+install_npm_package() {
+  local prefix=$tools/npm/$1
+  [[ -f $prefix/.installed-$2 ]] && return
+  echo "Installing $1 $2 from npm into $prefix" >&2
+  rm -rf "$prefix"
+  npm install --prefix "$prefix" --no-package-lock --ignore-scripts --no-audit --no-fund --loglevel error "$1@$2" >&2 || return
+  touch "$prefix/.installed-$2"
+}
+
+# npm_package NAME VERSION: installs it if need be, and prints its folder. The test environment provides npm.
+npm_package() {
+  locked "$tools/npm.lock" install_npm_package "$1" "$2" || return
+  echo "$tools/npm/$1/node_modules/$1"
+}

@@ -15,3 +15,6 @@ dependencies:
   - redis-server=8.8.0
   - go-nocgo=1.26.3
   - k6=1.2.3
+  - playwright-python=1.58.0
+  - playwright=1.58.0
+  - nodejs=24.16.0
