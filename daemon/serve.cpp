@@ -7,8 +7,10 @@
 #include "daemon/ladders/watcher.hpp"
 #include "daemon/log.hpp"
 #include "daemon/sync/syncer.hpp"
+#include "daemon/trees/published_files.hpp"
 #include "daemon/triggers.hpp"
 #include "daemon/version.hpp"
+#include "daemon/vitals.hpp"
 #include "web/server.hpp"
 
 namespace stackvend {
@@ -23,18 +25,21 @@ constexpr Clock::duration kLongestRetry = 60s;
 
 class Loop {
  public:
-  Loop(Syncer& syncer, LadderWatcher& ladders, Triggers& triggers, Clock::duration poll)
-      : syncer_(syncer), ladders_(ladders), triggers_(triggers), poll_(poll) {}
+  Loop(Syncer& syncer, LadderWatcher& ladders, Triggers& triggers, VitalsKeeper& vitals, Clock::duration poll)
+      : syncer_(syncer), ladders_(ladders), triggers_(triggers), vitals_(vitals), poll_(poll) {}
 
   // Returns on a stop, or when the state directory has gone.
   void run(const std::stop_token& stop) {
     bool webhook = false;
     while (!stop.stop_requested() && syncer_.state_intact()) {
+      const Clock::time_point started = Clock::now();
       try {
-        cycle(webhook || Clock::now() >= next_fetch_ ? Fetch::Always : Fetch::BeforePublishing);
+        cycle(webhook || started >= next_fetch_ ? Fetch::Always : Fetch::BeforePublishing);
+        vitals_.count_pass(VitalsKeeper::Outcome::Good, Clock::now() - started);
       } catch (const UsageError&) {
         throw;
       } catch (const std::exception& failure) {
+        vitals_.count_pass(VitalsKeeper::Outcome::Failed, Clock::now() - started);
         if (!stop.stop_requested()) back_off(failure);
       }
       webhook = triggers_.wait(quiet_until_, std::min(next_fetch_, next_deadline_), stop);
@@ -85,6 +90,7 @@ class Loop {
   Syncer& syncer_;
   LadderWatcher& ladders_;
   Triggers& triggers_;
+  VitalsKeeper& vitals_;
   Clock::duration poll_;
   Clock::duration retry_ = kFirstRetry;
   Clock::time_point next_fetch_ = Clock::time_point::min();
@@ -108,15 +114,15 @@ class ClusterSubscription {
   ClusterSource* cluster_;
 };
 
-web::Server listen(const ServeSettings& settings, int port, const store::Store& store, Triggers& triggers,
-                   LadderWatcher& ladders) try {
-  return {
-      settings.host, port, store,
-      web::Options{
-          .webhook_secret = settings.webhook_secret,
+web::Options site_options(const ServeSettings& settings, Triggers& triggers, LadderWatcher& ladders,
+                          VitalsKeeper& vitals) {
+  const SyncSettings& sync = settings.sync;
+  return {.webhook_secret = settings.webhook_secret,
           .api_token = settings.api_token,
           .simulated = settings.simulated,
-          .repository = settings.sync.source.url,
+          .repository = sync.source.url,
+          .output_repository = sync.output.value_or(sync.source).url,
+          .commit_url = settings.commit_url,
           .version = std::string(version()),
           .on_webhook =
               [&triggers, &ladders] {
@@ -124,32 +130,53 @@ web::Server listen(const ServeSettings& settings, int port, const store::Store& 
                 ladders.look_again();
               },
           .on_problem = [](const std::string& problem) { log::warning("HTTP request refused", {{"reason", problem}}); },
-      }};
-} catch (const web::ListenFailure& failure) {
-  throw UsageError(failure.what());
+          .vitals = [&vitals] { return vitals.read(); },
+          .manifests = std::bind_front(read_published, sync.state / "clone.git")};
 }
 
-std::string address_of(const std::string& host, int port) {
-  return std::format("http://{}:{}", host.find(':') == std::string::npos ? host : "[" + host + "]", port);
+// Notes the ports that it took in `settings`, so that a restart takes the same.
+class Listeners {
+ public:
+  Listeners(ServeSettings& settings, const store::Store& store, web::Options options) try {
+    if (settings.webhook_listen) {
+      const web::Options own{.webhook_secret = std::exchange(options.webhook_secret, std::nullopt),
+                             .webhook_only = true,
+                             .on_webhook = options.on_webhook,
+                             .on_problem = options.on_problem};
+      settings.webhook_listen->port = webhook_.emplace(*settings.webhook_listen, settings.tls, store, own).port();
+    }
+    settings.listen.port = site_.emplace(settings.listen, settings.tls, store, std::move(options)).port();
+  } catch (const web::ListenFailure& failure) {
+    throw UsageError(failure.what());
+  }
+
+ private:
+  std::optional<web::Server> webhook_;
+  std::optional<web::Server> site_;
+};
+
+std::string url_of(const ServeSettings& settings) {
+  const auto& [host, port] = settings.listen;
+  return std::format("{}://{}:{}", settings.tls ? "https" : "http",
+                     host.find(':') == std::string::npos ? host : "[" + host + "]", port);
 }
 
 }  // namespace
 
-void serve(const ServeSettings& settings, ClusterSource* cluster, const std::stop_token& stop,
+void serve(ServeSettings settings, ClusterSource* cluster, const std::stop_token& stop,
            const std::function<void(const std::string& address)>& on_listening) {
   Triggers triggers;
   const ClusterSubscription subscription(cluster, triggers);
-  int port = settings.port;
+  VitalsKeeper vitals(cluster, settings.poll);
   for (bool first = true; !stop.stop_requested(); first = false) {
     SyncSettings sync = settings.sync;
     sync.render.rebind = sync.render.rebind && first;
     Syncer syncer(std::move(sync), {.cluster = cluster, .stop = stop});
     LadderWatcher ladders(settings.sync.content, settings.sync.state, syncer.store(), settings.poll);
-    const web::Server server = listen(settings, port, syncer.store(), triggers, ladders);
-    port = server.port();
-    log::info("listening", {{"address", address_of(settings.host, port)}, {"version", std::string(version())}});
-    if (first && on_listening) on_listening(address_of(settings.host, port));
-    Loop(syncer, ladders, triggers, settings.poll).run(stop);
+    const Listeners listeners(settings, syncer.store(), site_options(settings, triggers, ladders, vitals));
+    log::info("listening", {{"address", url_of(settings)}, {"version", std::string(version())}});
+    if (first && on_listening) on_listening(url_of(settings));
+    Loop(syncer, ladders, triggers, vitals, settings.poll).run(stop);
     if (!stop.stop_requested()) log::warning("the state directory is gone; starting again from the output branch");
   }
   log::info("stopped");

@@ -8,6 +8,7 @@
 #include "daemon/ladders/content_hosts.hpp"
 #include "gitsync/remote.hpp"
 #include "render/pass/pass.hpp"
+#include "web/server.hpp"
 
 namespace stackvend {
 
@@ -27,15 +28,17 @@ struct SyncSettings {
 
 struct ServeSettings {
   SyncSettings sync;
-  std::string host = "127.0.0.1";
-  int port = 8080;  // 0 takes any free port
+  web::Address listen;
+  std::optional<web::Address> webhook_listen;  // the webhook is then served there alone
+  std::optional<web::TlsFiles> tls;
+  std::string commit_url;
   std::chrono::milliseconds poll = std::chrono::seconds(60);
   std::optional<std::string> webhook_secret;
   std::optional<std::string> api_token;
   bool simulated = false;  // every page says that the cluster is simulated
 };
 
-// Sets host and port from --listen. Throws UsageError unless it is HOST:PORT.
-void read_address(const std::string& address, ServeSettings& settings);
+// Throws UsageError, which names the flag, unless the text is HOST:PORT.
+web::Address parse_address(const std::string& flag, const std::string& address);
 
 }  // namespace stackvend

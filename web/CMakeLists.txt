@@ -8,4 +8,4 @@ stackvend_embed(stackvend_web web_templates templates)
 # httplib calls getaddrinfo_a, which is in libanl before glibc 2.34.
 target_link_libraries(stackvend_web
   PUBLIC stackvend_store
-  PRIVATE httplib::httplib anl pantor::inja OpenSSL::Crypto)
+  PRIVATE httplib::httplib anl pantor::inja OpenSSL::SSL)

@@ -131,4 +131,15 @@ Response webhook(const Call& call) {
   return json_response(202, R"({"accepted":true})");
 }
 
+Routes routes() {
+  return {{"GET", "/api/v1/status", Guard::Token, status},
+          {"GET", "/api/v1/requests/*/*/*", Guard::Token, request},
+          {"GET", "/api/v1/commits", Guard::Token, commits},
+          {"GET", "/api/v1/decommissions", Guard::Token, decommissions},
+          {"GET", "/api/v1/ladders", Guard::Token, ladders},
+          {"GET", "/api/v1/ladders/history", Guard::Token, ladder_history},
+          {"GET", "/healthz", Guard::None, healthz},
+          {"GET", "/readyz", Guard::None, readyz}};
+}
+
 }  // namespace stackvend::web::api

@@ -1,9 +1,12 @@
 #pragma once
 
-#include "web/call.hpp"
+#include "web/route.hpp"
 
 // The routes for programs.
 namespace stackvend::web::api {
+
+// All but the webhook.
+Routes routes();
 
 Response status(const Call& call);
 Response request(const Call& call);

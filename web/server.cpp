@@ -4,19 +4,23 @@
 #include <httplib.h>
 
 #include <format>
-#include <mutex>
 #include <semaphore>
-#include <set>
 #include <thread>
 
+#include "web/connections.hpp"
 #include "web/site.hpp"
+#include "web/tls.hpp"
 
 namespace stackvend::web {
 namespace {
 
 // A connection holds a thread for as long as it is open, so a few slow clients would fill the default pool.
 constexpr std::size_t threads = 128;
+// Kept free by ending the oldest connections, so that no number of slow clients shuts out a probe.
+constexpr std::size_t spare_threads = 16;
 constexpr std::size_t most_waiting_connections = 256;
+constexpr auto time_for_headers = std::chrono::seconds(10);
+constexpr auto time_for_bodies = std::chrono::seconds(60);  // the request's and the reply's
 // The most that GitHub and GitLab send.
 constexpr std::size_t largest_body = std::size_t{25} << 20;
 // A body is in memory before its signature can be checked, so only a few large ones are read at a time.
@@ -33,7 +37,7 @@ Request convert(const httplib::Request& from) {
 void reply(Response response, httplib::Response& to) {
   to.status = response.status;
   for (const auto& [name, value] : response.headers) to.set_header(name, value);
-  to.set_content(std::move(response.body), response.content_type);
+  if (!response.content_type.empty()) to.set_content(std::move(response.body), response.content_type);
 }
 
 std::optional<Response> refuse_body(const httplib::Request& request) {
@@ -55,12 +59,16 @@ void set_listening_options(socket_t socket) {
   setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on);
 }
 
-// httplib's server, able to end the connections that are open: a client that keeps sending a byte now and then would
-// otherwise hold up a shutdown for ever.
-class InterruptibleServer : public httplib::Server {
+// httplib's server, with a time limit on each connection and optional TLS.
+class BoundedServer : public httplib::Server {
  public:
+  explicit BoundedServer(const std::optional<TlsFiles>& tls) {
+    if (tls) tls_.emplace(*tls);
+  }
+
   // Returns the port, or nothing.
-  std::optional<int> bind(const std::string& host, int port) {
+  std::optional<int> bind(const Address& address) {
+    const auto& [host, port] = address;
     const int bound = port == 0 ? bind_to_any_port(host) : (bind_to_port(host, port) ? port : -1);
     if (bound < 0) return std::nullopt;
     ::listen(svr_sock_, SOMAXCONN);  // the library's backlog is 5
@@ -69,46 +77,80 @@ class InterruptibleServer : public httplib::Server {
 
   void interrupt() {
     stop();
-    const std::lock_guard lock(mutex_);
-    for (const socket_t socket : open_) ::shutdown(socket, SHUT_RDWR);
+    connections_.end_all();
   }
 
  private:
   bool process_and_close_socket(socket_t socket) override {
-    {
-      const std::lock_guard lock(mutex_);
-      open_.insert(socket);
-    }
-    const bool served = httplib::detail::process_server_socket(
-        svr_sock_, socket, keep_alive_max_count_, keep_alive_timeout_sec_, read_timeout_sec_, read_timeout_usec_,
-        write_timeout_sec_, write_timeout_usec_, [this](httplib::Stream& stream, bool last, bool& closed) {
-          return process_request(stream, "", 0, "", 0, last, closed, nullptr);
-        });
-    const std::lock_guard lock(mutex_);
-    open_.erase(socket);
+    connections_.enter(socket, time_for_headers);
+    const bool served = svr_sock_ != INVALID_SOCKET && (tls_ ? serve_tls(socket) : serve_plain(socket));
+    connections_.leave(socket);
     ::shutdown(socket, SHUT_RDWR);
     ::close(socket);
     return served;
   }
 
-  std::mutex mutex_;
-  std::set<socket_t> open_;
+  auto exchange(socket_t socket) {
+    return [this, socket](httplib::Stream& stream, bool last, bool& closed) {
+      const bool served = process_request(stream, "", 0, "", 0, last, closed,
+                                          [&](httplib::Request&) { connections_.allow(socket, time_for_bodies); });
+      connections_.allow(socket, time_for_headers);
+      return served;
+    };
+  }
+
+  bool serve_plain(socket_t socket);
+  bool serve_tls(socket_t socket);
+
+  std::optional<Tls> tls_;
+  Connections connections_{threads - spare_threads};
 };
+
+bool BoundedServer::serve_plain(socket_t socket) {
+  return httplib::detail::process_server_socket(svr_sock_, socket, keep_alive_max_count_, keep_alive_timeout_sec_,
+                                                read_timeout_sec_, read_timeout_usec_, write_timeout_sec_,
+                                                write_timeout_usec_, exchange(socket));
+}
+
+bool BoundedServer::serve_tls(socket_t socket) {
+  const Tls::Session session = tls_->accept(socket);
+  if (!session) return false;
+  const bool served = httplib::detail::process_server_socket_ssl(
+      svr_sock_, session.get(), socket, keep_alive_max_count_, keep_alive_timeout_sec_, read_timeout_sec_,
+      read_timeout_usec_, write_timeout_sec_, write_timeout_usec_, exchange(socket));
+  if (served) SSL_shutdown(session.get());
+  return served;
+}
+
+bool is_loopback(const sockaddr& address) {
+  if (address.sa_family == AF_INET)
+    return ntohl(reinterpret_cast<const sockaddr_in&>(address).sin_addr.s_addr) >> 24 == IN_LOOPBACKNET;
+  return address.sa_family == AF_INET6 &&
+         IN6_IS_ADDR_LOOPBACK(&reinterpret_cast<const sockaddr_in6&>(address).sin6_addr);
+}
 
 }  // namespace
 
 std::string as_received_in_header(const std::string& value) { return httplib::decode_path_component(value); }
 
+bool is_loopback(const Address& address) {
+  addrinfo* found = nullptr;
+  if (getaddrinfo(address.host.c_str(), nullptr, nullptr, &found) != 0) return false;
+  const std::unique_ptr<addrinfo, void (*)(addrinfo*)> owned(found, freeaddrinfo);
+  while (found != nullptr && is_loopback(*found->ai_addr)) found = found->ai_next;
+  return found == nullptr;
+}
+
 class Server::Listener {
  public:
-  Listener(const std::string& host, int port, const store::Store& store, Options options)
-      : site_(store, std::move(options)) {
+  Listener(const Address& address, const std::optional<TlsFiles>& tls, const store::Store& store, Options options)
+      : site_(store, std::move(options)), server_(tls) {
     configure();
-    const auto bound = server_.bind(host, port);
+    const auto bound = server_.bind(address);
     if (!bound) {
       throw ListenFailure(
           std::format("cannot listen on port {} of {}: it is in use, not permitted, or not an address of this machine",
-                      port, host));
+                      address.port, address.host));
     }
     port_ = *bound;
     thread_ = std::jthread([this] { server_.listen_after_bind(); });
@@ -160,13 +202,13 @@ class Server::Listener {
 
   Site site_;
   Slots large_bodies_{most_large_bodies};
-  InterruptibleServer server_;
+  BoundedServer server_;
   int port_ = 0;
   std::jthread thread_;  // last, so that it is joined before the rest is destroyed
 };
 
-Server::Server(const std::string& host, int port, const store::Store& store, Options options)
-    : listener_(std::make_unique<Listener>(host, port, store, std::move(options))) {}
+Server::Server(const Address& address, const std::optional<TlsFiles>& tls, const store::Store& store, Options options)
+    : listener_(std::make_unique<Listener>(address, tls, store, std::move(options))) {}
 
 Server::~Server() = default;
 

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <filesystem>
 #include <memory>
+#include <optional>
 #include <stdexcept>
 #include <string>
 
@@ -9,7 +11,20 @@
 
 namespace stackvend::web {
 
-// The address cannot be listened on.
+struct Address {
+  std::string host;  // a name or an address, an IPv6 one without brackets
+  int port = 0;      // 0 takes a free one
+};
+
+// Whether only this machine can reach it. False for a name that cannot be resolved.
+bool is_loopback(const Address& address);
+
+struct TlsFiles {
+  std::filesystem::path certificate;
+  std::filesystem::path key;
+};
+
+// The address cannot be listened on, or the certificate cannot be used.
 class ListenFailure : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
@@ -19,9 +34,8 @@ class ListenFailure : public std::runtime_error {
 // destruction. The store must outlive it.
 class Server {
  public:
-  // `host` is a name or an address, an IPv6 one without brackets. Port 0 takes a free one.
   // Throws ListenFailure, or std::invalid_argument for an empty secret or token.
-  Server(const std::string& host, int port, const store::Store& store, Options options);
+  Server(const Address& address, const std::optional<TlsFiles>& tls, const store::Store& store, Options options);
   ~Server();
 
   int port() const;

@@ -39,7 +39,8 @@ Response method_not_allowed(std::string_view allowed) {
 }
 
 Response not_found(const Call& call) {
-  const bool for_people = call.request.method == "GET" && call.request.path.front() != "api";
+  const bool for_people =
+      !call.options.webhook_only && call.request.method == "GET" && call.request.path.front() != "api";
   if (for_people) return pages::not_found(call, "There is no page at this address.");
   return error_response(404, "NotFound", "There is no such route.");
 }
@@ -57,19 +58,9 @@ Response with_safety_headers(Response response) {
 }  // namespace
 
 Site::Site(const store::Store& store, Options options)
-    : store_(store),
-      options_(std::move(options)),
-      routes_{{"GET", "/", Guard::Token, pages::overview},
-              {"GET", "/requests/*/*/*", Guard::Token, pages::request},
-              {"GET", "/assets/*", Guard::Token, pages::asset},
-              {"GET", "/api/v1/status", Guard::Token, api::status},
-              {"GET", "/api/v1/requests/*/*/*", Guard::Token, api::request},
-              {"GET", "/api/v1/commits", Guard::Token, api::commits},
-              {"GET", "/api/v1/decommissions", Guard::Token, api::decommissions},
-              {"GET", "/api/v1/ladders", Guard::Token, api::ladders},
-              {"GET", "/api/v1/ladders/history", Guard::Token, api::ladder_history},
-              {"GET", "/healthz", Guard::None, api::healthz},
-              {"GET", "/readyz", Guard::None, api::readyz}} {
+    : store_(store), options_(std::move(options)), routes_(api::routes()) {
+  std::ranges::copy(pages::routes(), std::back_inserter(routes_));
+  if (options_.webhook_only) std::erase_if(routes_, [](const Route& route) { return route.guard != Guard::None; });
   if (options_.webhook_secret == "") throw std::invalid_argument("the webhook secret is empty");
   if (options_.api_token == "") throw std::invalid_argument("the API token is empty");
   if (options_.webhook_secret) routes_.push_back({"POST", "/webhook", Guard::None, api::webhook});
@@ -89,7 +80,7 @@ Response Site::answer(const Request& request) const {
   }
 }
 
-const Site::Route* Site::find_route(const Request& request) const {
+const Route* Site::find_route(const Request& request) const {
   const auto found =
       std::ranges::find_if(routes_, [&](const Route& route) { return match(route.pattern, request.path).has_value(); });
   return found == routes_.end() ? nullptr : &*found;

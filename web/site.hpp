@@ -1,9 +1,6 @@
 #pragma once
 
-#include <string_view>
-#include <vector>
-
-#include "web/call.hpp"
+#include "web/route.hpp"
 
 namespace stackvend::web {
 
@@ -19,21 +16,13 @@ class Site {
   Response answer(const Request& request) const;
 
  private:
-  enum class Guard { None, Token };
-  struct Route {
-    std::string_view method;
-    std::string_view pattern;  // * stands for one segment
-    Guard guard;
-    Response (*handler)(const Call&);
-  };
-
   const Route* find_route(const Request& request) const;
   bool holds_token(const Request& request) const;
   Response dispatch(const Request& request) const;
 
   const store::Store& store_;
   Options options_;
-  std::vector<Route> routes_;
+  Routes routes_;
 };
 
 }  // namespace stackvend::web

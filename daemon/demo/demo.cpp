@@ -107,7 +107,7 @@ void print_welcome(const std::string& address, const fs::path& repository, const
 
 int run_demo(const DemoOptions& options) {
   ServeSettings settings{.poll = std::chrono::seconds(1), .simulated = true};
-  read_address(options.listen, settings);
+  settings.listen = parse_address("listen", options.listen);
 
   const Workspace workspace(options.directory);
   const fs::path repository = workspace.path() / "requests.git";

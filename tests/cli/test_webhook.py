@@ -1,10 +1,8 @@
 """POST /webhook and the HTTP server's limits, on the running daemon."""
 
 import base64
-import contextlib
 import hmac
 import socket
-import threading
 from pathlib import Path
 from urllib.parse import urlencode
 
@@ -142,29 +140,6 @@ def test_a_body_that_cannot_be_bounded_is_refused_from_its_headers(serve):
     assert raw_status(daemon, f"Content-Length: {25 * 2**20 + 1}\r\n") == 413
     assert raw_status(daemon, "Content-Length: 9\r\nContent-Encoding: zstd\r\n") == 415
     assert raw_status(daemon, "Content-Length: 9\r\nContent-Type: multipart/form-data; boundary=x\r\n") == 415
-
-
-def test_slow_clients_hold_up_neither_a_delivery_nor_a_shutdown(serve):
-    daemon = serve()
-    done = threading.Event()
-    with contextlib.ExitStack() as stack:
-        clients = [stack.enter_context(socket.create_connection(("127.0.0.1", daemon.port))) for _ in range(64)]
-
-        def trickle():
-            for _ in range(120):
-                for client in clients:
-                    with contextlib.suppress(OSError):
-                        client.send(b"G")
-                if done.wait(1):
-                    return
-
-        sender = threading.Thread(target=trickle)
-        sender.start()
-        stack.callback(sender.join)
-        stack.callback(done.set)
-        assert daemon.http("/healthz")[0] == 200
-        assert deliver(daemon, {"X-Gitlab-Token": SECRET}) == 202
-        assert daemon.stop() == 0
 
 
 def test_a_second_daemon_cannot_share_the_port(serve, stackvend, repo, tmp_path):

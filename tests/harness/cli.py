@@ -107,10 +107,10 @@ class Cli:
     def status(self) -> dict:
         return self.json("status", "--state", self.state, "-o", "json", expect=None)
 
-    def start(self, *args: object, env: Mapping[str, str] | None = None) -> Daemon:
+    def start(self, *args: object, env: Mapping[str, str] | None = None, host: str = "127.0.0.1") -> Daemon:
         """Starts a command with --listen on a free port, and waits until it listens."""
         port = free_port()
-        command = [str(self.binary), *map(str, args), "--listen", f"127.0.0.1:{port}"]
+        command = [str(self.binary), *map(str, args), "--listen", f"{host}:{port}"]
         daemon = Daemon(command, self.env | dict(env or {}), port, self.scratch / f"daemon-{len(self._daemons)}")
         self._daemons.append(daemon)
         daemon.wait_for(lambda: accepts(port), "the daemon to listen")

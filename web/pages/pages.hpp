@@ -2,10 +2,12 @@
 
 #include <string_view>
 
-#include "web/call.hpp"
+#include "web/route.hpp"
 
 // The routes for people.
 namespace stackvend::web::pages {
+
+Routes routes();
 
 Response overview(const Call& call);
 Response request(const Call& call);

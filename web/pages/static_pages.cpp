@@ -24,4 +24,10 @@ Response not_found(const Call& call, std::string_view message) {
   return page(call, "not_found.html", {{"title", "Not found"}, {"message", message}}, 404);
 }
 
+Routes routes() {
+  return {{"GET", "/", Guard::Token, overview},
+          {"GET", "/requests/*/*/*", Guard::Token, request},
+          {"GET", "/assets/*", Guard::Token, asset}};
+}
+
 }  // namespace stackvend::web::pages
