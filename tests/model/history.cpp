@@ -157,13 +157,19 @@ void History::check_rest() const {
   const RequestStatus* status = stack();
   if (!status) return;
   // What is left needs a person: a forbidden edit, or dependants of a stack that is gone.
-  const bool at_rest =
-      repository_.has_stack
-          ? status->phase == Phase::Ready || status->reason == "HeldWhileArmed" || status->reason == "ExtensionChanged"
-          : status->phase == Phase::Removed || (has_dependants && status->reason == "Orphaning");
+  const auto held_by_refused_namesake = [&](const RequestStatus& request) {
+    return request.reason == "RemovalHeld" &&
+           std::ranges::any_of(world_.last.requests, [&](const RequestStatus& other) {
+             return other.id.name == request.id.name && other.phase == Phase::Refused;
+           });
+  };
+  const bool at_rest = repository_.has_stack ? status->phase == Phase::Ready || status->reason == "HeldWhileArmed" ||
+                                                   status->reason == "ExtensionChanged"
+                                             : status->phase == Phase::Removed || held_by_refused_namesake(*status) ||
+                                                   (has_dependants && status->reason == "Orphaning");
   if (!at_rest) throw Violation("it came to rest at " + status->reason + ": " + status->message);
   for (const RequestStatus& request : world_.last.requests)
-    if (&request != status && request.phase == Phase::Removing)
+    if (&request != status && request.phase == Phase::Removing && !held_by_refused_namesake(request))
       throw Violation("a removal never ends: " + request.message);
 }
 
