@@ -24,6 +24,8 @@ struct SyncSettings {
   std::string author_email = "stackvend@localhost";
   std::chrono::seconds git_deadline = std::chrono::minutes(5);
   ContentSettings content;
+  std::chrono::seconds drift_grace = std::chrono::minutes(10);
+  std::optional<std::chrono::seconds> keep_history;  // for ever when empty
 };
 
 struct ServeSettings {

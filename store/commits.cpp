@@ -89,13 +89,17 @@ std::optional<std::string> Snapshot::source_head() const {
 std::vector<StoredCommit> Snapshot::commits(const CommitQuery& query) const {
   Statement rows = database_->prepare(
       "SELECT sequence, id, author, subject, committed_at, policy_changed, forced, seen_at, decided, output_commit "
-      "FROM source_commits WHERE sequence < ?1 AND (?2 IS NULL OR sequence IN ("
-      "  SELECT source_sequence FROM source_changes WHERE namespace = ?2 AND kind = ?3 AND name = ?4)) "
-      "ORDER BY sequence DESC LIMIT ?5");
+      "FROM source_commits WHERE sequence < ?1 AND (coalesce(?2, ?3, ?4) IS NULL OR sequence IN ("
+      "  SELECT source_sequence FROM source_changes WHERE (?2 IS NULL OR namespace = ?2) "
+      "    AND (?3 IS NULL OR kind = ?3 COLLATE NOCASE) AND (?4 IS NULL OR name = ?4))) "
+      "  AND (?5 IS NULL OR committed_at >= ?5) AND (?6 IS NULL OR committed_at < ?6) "
+      "ORDER BY sequence DESC LIMIT ?7");
   Statement changes = database_->prepare(
       "SELECT namespace, kind, name FROM source_changes WHERE source_sequence = ? AND change = ? "
       "ORDER BY namespace, kind, name");
-  rows.bind(query.before.value_or(std::numeric_limits<std::int64_t>::max()), query.request, query.limit);
+  const RequestFilter filter = query.request ? only(*query.request) : query.requests;
+  rows.bind(query.before.value_or(std::numeric_limits<std::int64_t>::max()), filter.namespace_, filter.kind,
+            filter.name, query.since, query.until, query.limit.value_or(-1));
   std::vector<StoredCommit> commits;
   while (rows.next_row()) commits.push_back(read_commit(rows, changes));
   return commits;

@@ -46,6 +46,17 @@ Json change_json(const Extension& extension) {
           {"reason", extension.reason}};
 }
 
+// What the store adds to a request's document.
+Json ages_json(const StoredRequest& request) {
+  Json ages = {{"phaseSince", format_time(request.phase_since)}};
+  for (const auto& [name, member] : milestone_names<Milestone>) {
+    const auto& [reached, since] = request.milestones.*member;
+    ages["milestones"][name] = {{"reached", reached == Reached::Unknown ? Json() : Json(reached == Reached::Yes)},
+                                {"since", time_or_null(since)}};
+  }
+  return ages;
+}
+
 // Appends the text of a JSON object up to where one more member can follow.
 void append_unclosed(std::string& text, std::string_view object) {
   const std::string_view members = object.substr(0, object.rfind('}'));
@@ -68,7 +79,7 @@ std::string status_document(const Snapshot& snapshot, const RequestFilter& filte
       continue;
     }
     append_unclosed(text, request.row.document);
-    text += R"("phaseSince":")" + format_time(request.phase_since) + R"("})";
+    text += to_text(ages_json(request)).substr(1);
   }
   text += "]}";
   return text;
@@ -89,7 +100,7 @@ Json as_json(const Summary& summary) {
 
 Json as_json(const StoredRequest& request) {
   Json document = Json::parse(request.row.document);
-  document["phaseSince"] = format_time(request.phase_since);
+  document.update(ages_json(request));
   if (request.rungs) add_looks(document.at("status"), *request.rungs);
   return document;
 }

@@ -14,9 +14,11 @@ std::string status_document(const Snapshot& snapshot, const RequestFilter& filte
 // {source: {branch, commit}, output: {branch, commit}, decidedAt, holds, diagnostics, phases,
 //  health: {git, cluster: {state, message, since, lastOkAt}}}
 nlohmann::json as_json(const Summary& summary);
-// The stored document and "phaseSince", and for a ladder its revisions and drift.
+// The stored document with "phaseSince" and "milestones": {accepted, published, applied, ready: {reached: true, false
+// or null, since}}, and for a ladder its revisions and drift.
 nlohmann::json as_json(const StoredRequest& request);
 nlohmann::json as_json(const StoredCommit& commit);
+// {kind, subject, detail, request, openedAt, closedAt}
 nlohmann::json as_json(const StoredDrift& drift);
 nlohmann::json as_json(const StoredDecommissionEvent& stored);
 nlohmann::json as_json(const StoredLadderEvent& event);

@@ -29,6 +29,11 @@ std::string_view to_string(HealthState state) { return health_states.at(static_c
 std::string_view to_string(RungDrift drift) { return rung_drifts.at(static_cast<std::size_t>(drift)); }
 std::string_view to_string(FileState state) { return file_states.at(static_cast<std::size_t>(state)); }
 
+std::optional<DriftKind> find_drift_kind(std::string_view name) {
+  if (std::ranges::find(drift_kinds, name) == drift_kinds.end()) return std::nullopt;
+  return named<DriftKind>(drift_kinds, name);
+}
+
 DriftKind drift_kind_named(std::string_view name) { return named<DriftKind>(drift_kinds, name); }
 HealthState health_state_named(std::string_view name) { return named<HealthState>(health_states, name); }
 RungDrift rung_drift_named(std::string_view name) { return named<RungDrift>(rung_drifts, name); }

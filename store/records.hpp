@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <variant>
@@ -122,6 +123,16 @@ struct Drift {
   bool operator==(const Drift&) const = default;
 };
 
+// Since when each published child has not been applied, by the subject that its drift would have.
+using Unapplied = std::map<std::string, Time>;
+
+struct ObjectType {
+  std::string group;
+  std::string version;
+  std::string kind;
+  std::string plural;
+};
+
 enum class HealthState { Unknown, Ok, Failing, NotConfigured };
 
 // How the daemon's view of Git or of the cluster is doing.
@@ -133,6 +144,27 @@ struct Health {
   bool operator==(const Health&) const = default;
 };
 
+// Unknown: there is no current view of the cluster.
+enum class Reached { No, Yes, Unknown };
+
+// How far a request has come, as it is written now. One that is refused or removed has reached none.
+template <class Each>
+struct Milestones {
+  Each accepted{};
+  Each published{};  // the children whose gates are open are on the output branch
+  Each applied{};    // all of those are in the cluster as they were rendered
+  Each ready{};
+
+  bool operator==(const Milestones&) const = default;
+};
+
+struct Token {
+  std::string name;
+  std::optional<Time> expires_at;  // when left empty, the stored time is kept
+
+  bool operator==(const Token&) const = default;
+};
+
 struct RequestRow {
   RequestId id;
   std::string phase;
@@ -140,6 +172,13 @@ struct RequestRow {
   std::string message;
   std::string path;
   std::string document;  // the request's whole status, as the text of a JSON object
+  // The rest feeds the indexed lists and StoredRequest's ages. A Snapshot leaves it empty.
+  std::string spec_digest;  // when it changes, every milestone's age starts again
+  Milestones<Reached> reached;
+  std::string gate;  // the first that withholds a child
+  std::string stage = "None";
+  std::optional<Time> deadline;  // of a sandbox; a refused request keeps the stored one
+  std::vector<Token> tokens;
 
   bool operator==(const RequestRow&) const = default;
 };

@@ -1,7 +1,9 @@
 #include <format>
-#include <functional>
-#include <map>
+#include <sstream>
+#include <stdexcept>
 
+#include "store/documents.hpp"
+#include "store/names.hpp"
 #include "store/snapshot.hpp"
 #include "store/tables.hpp"
 
@@ -10,78 +12,106 @@ namespace {
 
 constexpr std::string_view columns = "namespace, kind, name, phase, reason, message, path, document, phase_since";
 
-// std::hash may differ between builds, which costs one rewrite of each row and nothing else.
-std::int64_t digest_of(const RequestRow& row) {
-  std::uint64_t digest = 0;
-  for (const std::string* part : {&row.phase, &row.reason, &row.message, &row.path, &row.document}) {
-    digest = digest * 1099511628211U + std::hash<std::string>{}(*part);
+constexpr std::string_view matching =
+    "requests INDEXED BY requests_listing "
+    "WHERE (?1 IS NULL OR phase = ?1) AND (?2 IS NULL OR namespace = ?2) "
+    "  AND (?3 IS NULL OR kind = ?3 COLLATE NOCASE) AND (?4 IS NULL OR name = ?4) "
+    "  AND (?5 IS NULL OR NOT EXISTS (SELECT 1 FROM json_each(?5) AS word WHERE instr(lower("
+    "    namespace || '/' || name || ' ' || kind || ' ' || requests.path || ' ' || reason || ' ' || message), "
+    "    lower(word.value)) = 0))";
+
+// As a JSON array; empty if there are none.
+std::optional<std::string> words_of(const std::string& search) {
+  nlohmann::json words = nlohmann::json::array();
+  std::istringstream stream(search);
+  for (std::string word; stream >> word;) words.push_back(word);
+  return words.empty() ? std::nullopt : std::optional(to_text(words));
+}
+
+template <class... More>
+Statement& bind_matching(Statement& statement, const RequestQuery& query, const More&... more) {
+  return statement.bind(query.phase, query.requests.namespace_, query.requests.kind, query.requests.name,
+                        words_of(query.search), more...);
+}
+
+std::string ordering(const RequestQuery& query) {
+  const std::string_view forwards = query.descending ? "DESC" : "ASC";
+  switch (query.order) {
+    case RequestOrder::Attention:
+      return std::format(
+          "CASE phase WHEN 'Refused' THEN 0 WHEN 'Degraded' THEN 1 WHEN 'Ready' THEN 3 WHEN 'Removed' THEN 4 "
+          "ELSE 2 END {0}, namespace {0}, name {0}, kind {0}",
+          forwards);
+    case RequestOrder::Name:
+      return std::format("name {0}, namespace {0}, kind {0}", forwards);
+    case RequestOrder::Namespace:
+      return std::format("namespace {0}, name {0}, kind {0}", forwards);
+    case RequestOrder::Age:
+      return std::format("-phase_since {0}, namespace {0}, name {0}, kind {0}", forwards);
+    case RequestOrder::Identity:
+      break;
   }
-  return static_cast<std::int64_t>(digest);
+  return std::format("kind {0}, namespace {0}, name {0}", forwards);
 }
 
-std::map<RequestId, std::int64_t> stored_digests(Database& database) {
-  std::map<RequestId, std::int64_t> digests;
-  Statement rows = database.prepare("SELECT namespace, kind, name, digest FROM requests");
-  while (rows.next_row()) digests.insert({rows.request_id(), rows.integer()});
-  return digests;
+Statement prepare_milestones(Database& database) {
+  return database.prepare(
+      "SELECT milestone, reached, since FROM milestones WHERE namespace = ? AND kind = ? AND name = ? AND known");
 }
 
-StoredRequest read_request(Statement& row) {
-  return {.row = {.id = row.request_id(),
-                  .phase = row.text(),
-                  .reason = row.text(),
-                  .message = row.text(),
-                  .path = row.text(),
-                  .document = row.text()},
-          .phase_since = row.time()};
+StoredRequest read_request(Statement& row, Statement& milestones) {
+  StoredRequest request{.row = {.id = row.request_id(),
+                                .phase = row.text(),
+                                .reason = row.text(),
+                                .message = row.text(),
+                                .path = row.text(),
+                                .document = row.text()},
+                        .phase_since = row.time()};
+  for (milestones.bind(request.row.id); milestones.next_row();) {
+    const std::string name = milestones.text();
+    const Milestone milestone{milestones.flag() ? Reached::Yes : Reached::No, milestones.time()};
+    for (const auto& [known_as, member] : milestone_names<Milestone>)
+      if (name == known_as) request.milestones.*member = milestone;
+  }
+  return request;
 }
 
-std::string_view ordering(RequestOrder order) {
-  if (order == RequestOrder::Identity) return "kind, namespace, name";
-  return "CASE phase WHEN 'Refused' THEN 0 WHEN 'Degraded' THEN 1 WHEN 'Ready' THEN 3 WHEN 'Removed' THEN 4 ELSE 2 END,"
-         " namespace, name, kind";
+std::vector<std::string> distinct(Database& database, std::string_view column) {
+  Statement rows = database.prepare(std::format("SELECT DISTINCT {0} FROM requests ORDER BY {0}", column));
+  std::vector<std::string> values;
+  while (rows.next_row()) values.push_back(rows.text());
+  return values;
 }
 
 }  // namespace
 
-std::size_t tables::save_requests(Database& database, std::span<const RequestRow> requests, Time now) {
-  std::map<RequestId, std::int64_t> unlisted = stored_digests(database);
-  Statement upsert = database.prepare(
-      std::format("INSERT INTO requests ({}, digest) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) "
-                  "ON CONFLICT (namespace, kind, name) DO UPDATE SET phase = excluded.phase, reason = excluded.reason, "
-                  "  message = excluded.message, path = excluded.path, document = excluded.document, "
-                  "  digest = excluded.digest, "
-                  "  phase_since = iif(phase = excluded.phase, phase_since, excluded.phase_since)",
-                  columns));
-  std::size_t written = 0;
-  for (const RequestRow& row : requests) {
-    const std::int64_t digest = digest_of(row);
-    const auto stored = unlisted.extract(row.id);
-    if (stored && stored.mapped() == digest) continue;
-    upsert.run(row.id, row.phase, row.reason, row.message, row.path, row.document, now, digest);
-    ++written;
-  }
-  Statement drop = database.prepare("DELETE FROM requests WHERE namespace = ? AND kind = ? AND name = ?");
-  for (const auto& entry : unlisted) drop.run(entry.first);
-  return written + unlisted.size();
-}
-
 std::vector<StoredRequest> Snapshot::requests(const RequestQuery& query) const {
+  if (query.after && (query.order != RequestOrder::Identity || query.descending))
+    throw std::logic_error("a cursor needs ascending Identity order");
   // The page is chosen from an index first, so that only its own documents are read and sorted.
   Statement rows = database_->prepare(
       std::format("SELECT {0} FROM requests WHERE rowid IN ("
-                  "  SELECT rowid FROM requests WHERE (?1 IS NULL OR phase = ?1) AND (?4 IS NULL OR namespace = ?4) "
-                  "    AND (?5 IS NULL OR kind = ?5 COLLATE NOCASE) AND (?6 IS NULL OR name = ?6) "
-                  "  ORDER BY {1} LIMIT ?2 OFFSET ?3) "
-                  "ORDER BY {1}",
-                  columns, ordering(query.order)));
+                  "  SELECT rowid FROM {1} AND (?6 IS NULL OR (kind, namespace, name) > (?7, ?6, ?8)) "
+                  "  ORDER BY {2} LIMIT ?9 OFFSET ?10) "
+                  "ORDER BY {2}",
+                  columns, matching, ordering(query)));
+  Statement milestones = prepare_milestones(*database_);
   std::vector<StoredRequest> found;
-  rows.bind(query.phase, query.limit.value_or(-1), query.offset, query.requests.namespace_, query.requests.kind,
-            query.requests.name);
-  while (rows.next_row()) found.push_back(read_request(rows));
+  bind_matching(rows, query, query.after, query.limit.value_or(-1), query.offset);
+  while (rows.next_row()) found.push_back(read_request(rows, milestones));
   for (StoredRequest& request : found) request.rungs = rungs_of(request.row);
   return found;
 }
+
+std::int64_t Snapshot::count_requests(const RequestQuery& query) const {
+  Statement count = database_->prepare(std::format("SELECT count(*) FROM {}", matching));
+  bind_matching(count, query).next_row();
+  return count.integer();
+}
+
+std::vector<std::string> Snapshot::kinds() const { return distinct(*database_, "kind"); }
+
+std::vector<std::string> Snapshot::namespaces() const { return distinct(*database_, "namespace"); }
 
 std::optional<StoredRequest> Snapshot::request(const RequestId& id) const {
   Statement row = database_->prepare(
@@ -89,7 +119,8 @@ std::optional<StoredRequest> Snapshot::request(const RequestId& id) const {
                   "ORDER BY kind != ?2",
                   columns));
   if (!row.bind(id).next_row()) return std::nullopt;
-  StoredRequest request = read_request(row);
+  Statement milestones = prepare_milestones(*database_);
+  StoredRequest request = read_request(row, milestones);
   request.rungs = rungs_of(request.row);
   return request;
 }

@@ -46,6 +46,10 @@ void migrate(Database& database) {
   transaction.commit();
 }
 
+void require_ours(Database& database) {
+  if (database.integer("PRAGMA application_id") != application_id) database.fail("this is not a stackvend database");
+}
+
 void require_current_schema(Database& database) {
   const std::int64_t found = usable_version(database);
   if (found < current_version()) {

@@ -5,9 +5,12 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <variant>
 #include <vector>
 
+#include "store/attention_records.hpp"
 #include "store/ladder_records.hpp"
+#include "store/queries.hpp"
 #include "store/records.hpp"
 
 namespace stackvend::store {
@@ -33,9 +36,15 @@ struct Summary {
   std::map<std::string, std::int64_t> phases;  // how many requests are in each
 };
 
+struct Milestone {
+  Reached reached = Reached::Unknown;
+  std::optional<Time> since;  // of Yes or of No; empty while Unknown
+};
+
 struct StoredRequest {
   RequestRow row;
   Time phase_since;
+  Milestones<Milestone> milestones;
   std::optional<std::vector<StoredRung>> rungs;  // of an accepted ladder: the latest look at its present spec
 };
 
@@ -48,6 +57,7 @@ struct StoredCommit {
 };
 
 struct StoredDrift {
+  std::int64_t sequence = 0;  // rises in the order in which drift opened
   Drift drift;
   Time opened_at;
   std::optional<Time> closed_at;
@@ -58,40 +68,36 @@ struct StoredDecommissionEvent {
   DecommissionEvent event;
 };
 
-// A part that is not set matches every request.
-struct RequestFilter {
-  std::optional<std::string> namespace_;
-  std::optional<std::string> kind;  // in any case
-  std::optional<std::string> name;
+// A commit of the output branch, with what it did to one request.
+struct Publication {
+  std::string output_commit;
+  std::string source_commit;
+  OutputChange change;
 };
 
-struct HistoryQuery {
-  RequestFilter requests;
-  std::optional<Time> since;
-  std::optional<Time> until;           // exclusive
-  std::optional<std::int64_t> before;  // a sequence number
-  std::optional<std::int64_t> limit;
+// A commit of the source branch, with what it did to one request.
+struct SourceEdit {
+  std::string commit;
+  std::string author;
+  std::string subject;
+  std::string change;  // added, changed or removed
 };
 
-enum class RequestOrder { Identity, Attention };
-
-struct RequestQuery {
-  std::optional<std::string> phase;
-  RequestFilter requests;
-  RequestOrder order = RequestOrder::Identity;
-  std::int64_t offset = 0;
-  std::optional<std::int64_t> limit;
+struct PhaseChange {
+  std::optional<std::string> previous_phase;
+  std::string phase;
+  std::string reason;
+  std::string message;
 };
 
-struct CommitQuery {
-  std::optional<RequestId> request;    // only those that added, changed or removed it
-  std::optional<std::int64_t> before;  // a sequence number
-  std::int64_t limit = 50;
+struct DriftChange {
+  Drift drift;
+  bool opened = true;  // false: it closed
 };
 
-struct DriftQuery {
-  bool only_open = false;
-  std::int64_t limit = 50;
+struct TimelineEntry {
+  Time time;
+  std::variant<SourceEdit, Publication, DecommissionEvent, PhaseChange, DriftChange> what;
 };
 
 // The database as it was at one moment, whatever is written meanwhile. For one thread.
@@ -103,8 +109,28 @@ class Snapshot {
   Summary summary() const;
   std::optional<std::string> source_head() const;
   std::vector<StoredRequest> requests(const RequestQuery& query = {}) const;
+  // Whatever the query's order and page.
+  std::int64_t count_requests(const RequestQuery& query = {}) const;
+  // Those that some request has, sorted.
+  std::vector<std::string> kinds() const;
+  std::vector<std::string> namespaces() const;
   // The kind may be in any case.
   std::optional<StoredRequest> request(const RequestId& id) const;
+  // Newest first. The kind must be spelt as it is stored.
+  std::vector<TimelineEntry> timeline(const RequestId& id, std::int64_t limit = 50) const;
+
+  // Soonest first, and with `before` only those that expire before then.
+  std::vector<TokenExpiry> token_expiries(std::optional<Time> before = std::nullopt) const;
+  std::vector<SandboxDeadline> sandbox_deadlines(std::optional<Time> before = std::nullopt) const;
+  // Longest wait first: the requests that have waited at one gate since before then.
+  std::vector<ClosedGate> closed_gates(Time before) const;
+  // Longest in its stage first.
+  std::vector<OpenDecommission> open_decommissions() const;
+  // Newest first.
+  std::vector<Orphan> orphans() const;
+  // Has every kind, also with 0.
+  std::map<DriftKind, std::int64_t> open_drift_counts() const;
+
   // Newest first.
   std::vector<StoredCommit> commits(const CommitQuery& query = {}) const;
   std::optional<OutputCommit> output_commit(const std::string& id) const;
@@ -113,6 +139,8 @@ class Snapshot {
   // Newest first.
   std::vector<StoredDecommissionEvent> decommission_events(const HistoryQuery& query = {}) const;
   std::optional<LedgerPosition> ledger_position() const;
+  Unapplied unapplied() const;
+  std::vector<ObjectType> stray_kinds() const;
   // The accepted ladders that are not removed.
   std::vector<Ladder> ladders() const;
   // Newest first.

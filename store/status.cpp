@@ -12,12 +12,14 @@ std::vector<std::string> read_notices(Database& database, std::string_view type)
   return bodies;
 }
 
-void save_notices(Database& database, std::string_view type, const std::vector<std::string>& bodies) {
-  if (read_notices(database, type) == bodies) return;
+// False if they were stored already.
+bool save_notices(Database& database, std::string_view type, const std::vector<std::string>& bodies) {
+  if (read_notices(database, type) == bodies) return false;
   database.prepare("DELETE FROM notices WHERE type = ?").run(type);
   Statement insert = database.prepare("INSERT INTO notices (type, position, body) VALUES (?, ?, ?)");
   std::int64_t position = 0;
   for (const std::string& body : bodies) insert.run(type, position++, body);
+  return true;
 }
 
 StoredHealth read_health(Database& database, std::string_view component) {
@@ -36,14 +38,16 @@ std::map<std::string, std::int64_t> count_phases(Database& database) {
 
 }  // namespace
 
-void tables::save_summary(Database& database, const Status& status, Time now) {
+void tables::save_summary(Database& database, const Status& status, bool requests_changed, Time now) {
+  const bool holds_changed = save_notices(database, "hold", status.holds);
+  const bool diagnostics_changed = save_notices(database, "diagnostic", status.diagnostics);
   database
       .prepare(
           "REPLACE INTO status (only_row, decided_at, source_branch, source_commit, output_branch, output_commit) "
-          "VALUES (1, ?, ?, ?, ?, ?)")
-      .run(now, status.source_branch, status.source_commit, status.output_branch, status.output_commit);
-  save_notices(database, "hold", status.holds);
-  save_notices(database, "diagnostic", status.diagnostics);
+          "SELECT 1, ?1, ?2, ?3, ?4, ?5 WHERE ?6 OR NOT EXISTS (SELECT 1 FROM status "
+          "  WHERE (source_branch, source_commit, output_branch, output_commit) = (?2, ?3, ?4, ?5))")
+      .run(now, status.source_branch, status.source_commit, status.output_branch, status.output_commit,
+           requests_changed || holds_changed || diagnostics_changed);
 }
 
 void tables::save_health(Database& database, std::string_view component, const Health& health, Time now) {

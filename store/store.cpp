@@ -75,6 +75,14 @@ void Store::set_drift(DriftKind kind, std::span<const Drift> open, Time now) {
   connections_->write([&](Database& database) { tables::set_drift(database, kind, open, now); });
 }
 
+void Store::set_unapplied(const Unapplied& unapplied) {
+  connections_->write([&](Database& database) { tables::set_unapplied(database, unapplied); });
+}
+
+void Store::set_stray_kinds(std::span<const ObjectType> types) {
+  connections_->write([&](Database& database) { tables::set_stray_kinds(database, types); });
+}
+
 void Store::record_ladder_look(const Ladder& ladder, std::span<const RungLook> looks, Time now) {
   connections_->write([&](Database& database) { tables::record_ladder_look(database, ladder, looks, now); });
 }
@@ -86,9 +94,9 @@ void Store::forget_removed_ladders(Time now) {
 std::size_t Store::save_status(const Status& status, Time now) {
   std::size_t written = 0;
   connections_->write([&](Database& database) {
-    tables::save_summary(database, status, now);
     tables::mark_decided(database, status.source_commit, std::nullopt);
     written = tables::save_requests(database, status.requests, now);
+    tables::save_summary(database, status, written > 0, now);
   });
   return written;
 }
@@ -99,6 +107,12 @@ void Store::save_git_health(const Health& health, Time now) {
 
 void Store::save_cluster_health(const Health& health, Time now) {
   connections_->write([&](Database& database) { tables::save_health(database, "cluster", health, now); });
+}
+
+std::size_t Store::trim_history(Time before) {
+  std::size_t dropped = 0;
+  connections_->write([&](Database& database) { dropped = tables::trim_history(database, before); });
+  return dropped;
 }
 
 Snapshot Store::read() const { return Snapshot(connections_->readers.borrow()); }

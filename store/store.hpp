@@ -43,17 +43,26 @@ class Store {
   // `open` is all the drift of that kind that exists now: new subjects are opened and missing ones closed.
   void set_drift(DriftKind kind, std::span<const Drift> open, Time now);
 
+  // Each replaces its list.
+  void set_unapplied(const Unapplied& unapplied);
+  void set_stray_kinds(std::span<const ObjectType> types);
+
   // Replaces the ladder's latest look, adds an event for each rung whose revision or drift changed, and opens and
   // closes its drift. A look at a spec that is no longer the ladder's is dropped.
   void record_ladder_look(const Ladder& ladder, std::span<const RungLook> looks, Time now);
   // Drops their latest looks and closes their drift. Their events stay.
   void forget_removed_ladders(Time now);
 
-  // Replaces the latest status, and returns how many requests it had to write or drop.
+  // Replaces the latest status, and returns how many requests it had to write or drop. If it is the stored
+  // status, nothing is written and its time stays.
   std::size_t save_status(const Status& status, Time now);
   // Apart from save_status, because a failed pass has no status and must leave the last one standing.
   void save_git_health(const Health& health, Time now);
   void save_cluster_health(const Health& health, Time now);
+
+  // Drops the history from before then, and returns how many entries that was. Decommission history stays, and so do
+  // open drift and the rows that the next commit, phase or look is compared with.
+  std::size_t trim_history(Time before);
 
   // One consistent view. Let go of it soon, and before the Store.
   Snapshot read() const;

@@ -20,6 +20,8 @@ void record_decommission_events(Database& database, std::span<const Decommission
 
 // drift.cpp
 void set_drift(Database& database, DriftKind kind, std::span<const Drift> open, Time now);
+void set_unapplied(Database& database, const Unapplied& unapplied);
+void set_stray_kinds(Database& database, std::span<const ObjectType> types);
 std::vector<Drift> open_drift(Database& database, DriftKind kind);
 
 // ladders.cpp
@@ -27,10 +29,13 @@ void record_ladder_look(Database& database, const Ladder& ladder, std::span<cons
 void forget_removed_ladders(Database& database, Time now);
 
 // status.cpp
-void save_summary(Database& database, const Status& status, Time now);
+void save_summary(Database& database, const Status& status, bool requests_changed, Time now);
 void save_health(Database& database, std::string_view component, const Health& health, Time now);
 
-// requests.cpp
+// retention.cpp
+std::size_t trim_history(Database& database, Time before);
+
+// saving_requests.cpp
 std::size_t save_requests(Database& database, std::span<const RequestRow> requests, Time now);
 
 }  // namespace stackvend::store::tables

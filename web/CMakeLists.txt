@@ -5,7 +5,8 @@ include(${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
 stackvend_library(stackvend_web)
 stackvend_embed(stackvend_web web_assets assets)
 stackvend_embed(stackvend_web web_templates templates)
+stackvend_embed(stackvend_web api_description api/description)
 # httplib calls getaddrinfo_a, which is in libanl before glibc 2.34.
 target_link_libraries(stackvend_web
   PUBLIC stackvend_store
-  PRIVATE httplib::httplib anl pantor::inja OpenSSL::SSL)
+  PRIVATE stackvend_render httplib::httplib anl pantor::inja OpenSSL::SSL)

@@ -1,5 +1,6 @@
 #include <unistd.h>
 
+#include <charconv>
 #include <format>
 
 #include "daemon/commands/command.hpp"
@@ -9,6 +10,28 @@
 namespace stackvend {
 
 using namespace std::chrono_literals;
+
+namespace {
+
+std::optional<std::int64_t> positive_number(std::string_view text) {
+  std::int64_t number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  return error == std::errc() && end == text.data() + text.size() && number > 0 ? std::optional(number) : std::nullopt;
+}
+
+}  // namespace
+
+std::optional<std::chrono::seconds> parse_age(const std::string& text) {
+  constexpr std::chrono::days kOldest{36'500};
+  if (text.ends_with('d')) {
+    const auto days = positive_number(std::string_view(text).substr(0, text.size() - 1));
+    if (!days || *days > kOldest.count()) return std::nullopt;
+    return std::chrono::days(*days);
+  }
+  const auto age = parse_duration(text);
+  if (!age || *age < 1s || *age > kOldest) return std::nullopt;
+  return std::chrono::floor<std::chrono::seconds>(*age);
+}
 
 std::string variable_name(const std::string& flag) {
   std::string name = "STACKVEND_";
@@ -53,6 +76,12 @@ std::optional<Time> Arguments::time(const std::string& flag) const {
   if (!has(flag)) return std::nullopt;
   if (const auto parsed = parse_time(text(flag))) return parsed;
   throw UsageError(std::format("--{} must be a time such as 2030-01-20T00:00:00Z, not \"{}\"", flag, text(flag)));
+}
+
+std::optional<std::int64_t> Arguments::count(const std::string& flag) const {
+  if (!has(flag)) return std::nullopt;
+  if (const auto number = positive_number(text(flag))) return number;
+  throw UsageError(std::format("--{} must be a whole number from 1 up, not \"{}\"", flag, text(flag)));
 }
 
 std::filesystem::path Arguments::file(const std::string& flag) const {

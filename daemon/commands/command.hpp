@@ -41,6 +41,8 @@ class Arguments {
   bool enabled(const std::string& flag) const;
   std::chrono::milliseconds duration(const std::string& flag) const;
   std::optional<Time> time(const std::string& flag) const;
+  // Empty when the flag is not set.
+  std::optional<std::int64_t> count(const std::string& flag) const;
   // A file that can be read; empty when the flag is not set.
   std::filesystem::path file(const std::string& flag) const;
   // The content of --NAME-file, else the variable STACKVEND_NAME. No flag takes a secret itself.
@@ -61,6 +63,9 @@ struct Command {
   std::vector<Example> examples;
 };
 
+// Whole days, as 90d, or a duration. Empty unless it is from a second to a hundred years.
+std::optional<std::chrono::seconds> parse_age(const std::string& text);
+
 // "output-branch" gives STACKVEND_OUTPUT_BRANCH.
 std::string variable_name(const std::string& flag);
 // That variable's value, unless it is unset or empty.
@@ -74,6 +79,7 @@ Command check_command();
 Command plan_command();
 Command status_command();
 Command history_command();
+Command backup_command();
 Command demo_command();
 Command init_command();
 Command new_command();

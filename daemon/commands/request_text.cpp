@@ -60,6 +60,19 @@ Rows problem_rows(const Json& request) {
   return rows;
 }
 
+Rows milestone_rows(const Json& request) {
+  if (text_of(request, "phase") == "Removing" || text_of(request, "phase") == "Removed") return {};
+  Rows rows;
+  for (const char* name : {"accepted", "published", "applied", "ready"}) {
+    const Json& milestone = request.at("milestones").at(name);
+    if (const Json& reached = milestone.at("reached"); reached.is_null())
+      rows.push_back({name, "unknown"});
+    else
+      rows.push_back({name, reached.get<bool>() ? "yes" : "no", "since " + text_of(milestone, "since")});
+  }
+  return rows;
+}
+
 Rows child_rows(const Json& request) {
   Rows rows;
   for (const Json& child : request.at("children"))
@@ -143,8 +156,8 @@ std::string request_text(const Json& request) {
   const Json tokens = fields.value("tokenExpiries", Json::object());
   const std::string rungs = rungs_section("Rungs", fields) + section("Files that differ", differing_file_rows(fields));
   for (const char* shown : {"tokenExpiries", "rungs", "note"}) fields.erase(shown);
-  return title_of(request) + "\n" + indented(outline) + section("Problems", problem_rows(request)) +
-         decommission_section(request.at("decommission")) +
+  return title_of(request) + "\n" + indented(outline) + section("Milestones", milestone_rows(request)) +
+         section("Problems", problem_rows(request)) + decommission_section(request.at("decommission")) +
          section("Left behind", list_rows(request.at("leftBehind"))) + section("Tokens expire", field_rows(tokens)) +
          rungs + section("Status", field_rows(fields)) + section("Children", child_rows(request));
 }

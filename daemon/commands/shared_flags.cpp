@@ -51,6 +51,14 @@ std::string dns_name(const Arguments& arguments, const std::string& flag, bool d
   return name;
 }
 
+std::optional<std::chrono::seconds> history_age(const Arguments& arguments) {
+  const std::string text = arguments.text("keep-history");
+  if (text == "forever") return std::nullopt;
+  if (const auto age = parse_age(text)) return age;
+  throw UsageError(
+      std::format("--keep-history must be forever, or an age from 1s to 36500d such as 90d or 36h, not \"{}\"", text));
+}
+
 void configure_git(const Arguments& arguments) try {
   git::set_silence_timeout(arguments.duration("git-timeout"));
   if (arguments.has("git-ca-file")) git::trust_authorities(arguments.file("git-ca-file"));
@@ -86,7 +94,10 @@ Flags sync_flags() {
        {"output-branch", "NAME", "The branch to publish to", defaults.output_branch},
        state_flag(),
        {"kubeconfig", "FILE", "The cluster to read; without it, the in-cluster account if there is one"},
-       {"rebind", "", "Accept settings or a cluster that differ from the ledger's"}},
+       {"rebind", "", "Accept settings or a cluster that differ from the ledger's"},
+       {"drift-grace", "DURATION", "How long a published child may stay unapplied before that is drift",
+        format_duration(defaults.drift_grace)},
+       {"keep-history", "AGE", "Drop history older than this, such as 90d; never that of decommissions", "forever"}},
       render_flags(),
       credential_flags("", "--repo"),
       credential_flags("output-", "--output-repo"),
@@ -111,6 +122,8 @@ SyncSettings prepare_sync(const Arguments& arguments) {
       .author_email = arguments.text("author-email"),
       .git_deadline = std::chrono::ceil<std::chrono::seconds>(arguments.duration("git-deadline")),
       .content = content_settings(arguments),
+      .drift_grace = std::chrono::ceil<std::chrono::seconds>(arguments.duration("drift-grace")),
+      .keep_history = history_age(arguments),
   };
   settings.render.source_branch = branch(arguments, "branch");
   settings.render.rebind = arguments.enabled("rebind");

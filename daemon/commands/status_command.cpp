@@ -1,10 +1,13 @@
+#include <format>
 #include <iostream>
 
 #include "daemon/commands/request_text.hpp"
 #include "daemon/commands/shared_flags.hpp"
 #include "daemon/commands/stored_state.hpp"
 #include "daemon/commands/table.hpp"
+#include "render/base/text.hpp"
 #include "store/documents.hpp"
+#include "store/names.hpp"
 
 namespace stackvend {
 namespace {
@@ -27,11 +30,20 @@ std::string position(const std::string& branch, const std::string& commit) {
   return commit.empty() ? "nothing yet" : branch + " at " + short_commit(commit);
 }
 
-std::vector<TableRow> overview(const store::Summary& summary) {
+std::string open_drift(const store::Snapshot& snapshot) {
+  std::vector<std::string> counts;
+  for (const auto& [kind, count] : snapshot.open_drift_counts())
+    if (count > 0) counts.push_back(std::format("{} {}", count, store::to_string(kind)));
+  return counts.empty() ? "none open" : join(counts, ", ") + "; see `stackvend history drift --open`";
+}
+
+std::vector<TableRow> overview(const store::Snapshot& snapshot) {
+  const store::Summary summary = snapshot.summary();
   std::vector<TableRow> rows{{"Source", position(summary.source_branch, summary.source_commit)},
                              {"Output", position(summary.output_branch, summary.output_commit)},
                              {"Git", describe(summary.git.health)},
-                             {"Cluster", describe(summary.cluster.health)}};
+                             {"Cluster", describe(summary.cluster.health)},
+                             {"Drift", open_drift(snapshot)}};
   for (const std::string& hold : summary.holds) rows.push_back({"Held", hold});
   for (const std::string& problem : summary.diagnostics)
     rows.push_back({"Problem", problem_text(Json::parse(problem))});
@@ -72,7 +84,7 @@ ExitCode run(const Arguments& arguments) {
   if (arguments.text("output") == "json")
     std::cout << store::status_document(snapshot, filter) << '\n';
   else
-    std::cout << format_table(overview(snapshot.summary())) << '\n'
+    std::cout << format_table(overview(snapshot)) << '\n'
               << (name ? detail_text(snapshot, filter) : fleet_text(snapshot));
   return ExitCode::Done;
 }

@@ -6,11 +6,15 @@
 
 namespace stackvend {
 
-store::Store open_store(const Arguments& arguments) {
-  const std::filesystem::path file = std::filesystem::path(arguments.text("state")) / store::file_name;
+std::filesystem::path database_file(const Arguments& arguments) {
+  std::filesystem::path file = std::filesystem::path(arguments.text("state")) / store::file_name;
   if (!std::filesystem::exists(file))
     throw UsageError(file.string() + " does not exist; give the --state of `serve` or `reconcile`");
-  return store::Store(file, store::Access::ReadOnly);
+  return file;
+}
+
+store::Store open_store(const Arguments& arguments) {
+  return store::Store(database_file(arguments), store::Access::ReadOnly);
 }
 
 store::RequestFilter parse_request_filter(const std::string& text) {

@@ -8,6 +8,8 @@
 // What the commands that read a state directory share.
 namespace stackvend {
 
+// It must exist.
+std::filesystem::path database_file(const Arguments& arguments);
 // Read-only, so also beside a running daemon.
 store::Store open_store(const Arguments& arguments);
 

@@ -8,19 +8,16 @@
 
 #include "daemon/clock.hpp"
 #include "daemon/demo/demo_ladder.hpp"
+#include "daemon/demo/demo_requests.hpp"
 #include "daemon/demo/simulated_cluster.hpp"
 #include "daemon/errors.hpp"
 #include "daemon/serve.hpp"
-#include "embedded/example_files.hpp"
 #include "gitsync/repository.hpp"
-#include "render/base/time.hpp"
 
 namespace stackvend {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr auto kSandboxLifetime = std::chrono::minutes(15);
 
 // The given directory, or a temporary one that goes with this object.
 class Workspace {
@@ -46,42 +43,17 @@ class Workspace {
   fs::path path_;
 };
 
-// It is inside its warning window from the start, and expires while someone is still looking.
-std::string sandbox_request(Time start) {
-  return std::format(R"(apiVersion: platform.example.org/v1beta1
-kind: GrafanaCloudStackRequest
-metadata:
-  name: trialsandbox
-spec:
-  displayName: Trial sandbox
-  slug: trialsandbox
-  organization: americas
-  region: prod-us-central-0
-  usage: development
-  incidentIntegration:
-    enabled: true
-    profile: on-call
-  expiry:
-    expiresAt: "{}"
-)",
-                     format_time(start + kSandboxLifetime));
-}
-
-git::PathChanges first_commit(Time start) {
-  git::PathChanges files;
-  for (const auto& [path, content] : embedded::example_files()) files.emplace(path, std::string(content));
-  files.emplace("enabled/trial/stack.yaml", sandbox_request(start));
-  files.emplace("enabled/storefront/ladder.yaml", demo::ladder_request());
-  return files;
-}
-
 void seed(const fs::path& directory, const std::string& branch, const git::Signature& author) {
   auto repository = git::Repository::open_clone(directory);
   const std::string reference = "refs/heads/" + branch;
   if (repository.resolve(reference)) return;
-  const git::Id tree = repository.write_tree(std::nullopt, first_commit(author.time));
-  repository.set_reference(reference,
-                           repository.write_commit(tree, std::nullopt, author, "Request the first stacks\n"));
+  std::optional<git::Id> tree;
+  std::optional<git::Id> head;
+  for (const demo::SeedCommit& commit : demo::seed_commits(author.time)) {
+    tree = repository.write_tree(tree, commit.files);
+    head = repository.write_commit(*tree, head, author, commit.subject + "\n");
+    repository.set_reference(reference, *head);
+  }
   // So that a clone checks the branch out.
   std::ofstream(directory / "HEAD") << "ref: " << reference << '\n';
 }
@@ -95,6 +67,7 @@ void print_welcome(const std::string& address, const fs::path& repository, const
                    "Argo CD, the cluster and Grafana Cloud are simulated. To change a request:\n"
                    "  git clone '{1}' /tmp/requests && cd /tmp/requests\n"
                    "  edit a file under enabled/, then: git commit -am 'Try it' && git push\n"
+                   "Two are wrong on purpose, for you to mend: enabled/support and enabled/maps.\n"
                    "The manifests are on the branch \"rendered\". To promote along the ladder \"storefront\":\n"
                    "  git clone '{2}' /tmp/content && cd /tmp/content\n"
                    "  git push origin origin/staging:production\n"

@@ -128,9 +128,10 @@ Json condition(const Json& live, const char* type, bool holds, const char* reaso
 
 void run_provider(Json& live, Instant now) {
   const ManagedKind& row = row_for(live);
-  const bool created = has_existed_for(live, row.creation, now);
+  const bool synced = row.kind != "PluginInstallation" || text(live, "/spec/forProvider/slug") != kMissingPlugin;
+  const bool created = synced && has_existed_for(live, row.creation, now);
   Json conditions = Json::array({condition(live, "Ready", created, created ? "Available" : "Creating"),
-                                 condition(live, "Synced", true, "ReconcileSuccess")});
+                                 condition(live, "Synced", synced, synced ? "ReconcileSuccess" : "ReconcileError")});
   for (Json& each : conditions) each["observedGeneration"] = live["metadata"]["generation"];
   live["status"]["conditions"] = conditions;
   live["metadata"]["finalizers"] = Json::array({"finalizer.managedresource.crossplane.io"});

@@ -2,12 +2,16 @@
 
 #include <chrono>
 #include <optional>
+#include <string_view>
 
 #include "render/base/json.hpp"
 
 // A stand-in for the API server, provider-grafana and External Secrets, one object at a time. It is a model of
 // their status fields and calls nothing: the same arguments give the same object.
 namespace stackvend::demo {
+
+// The one thing that fails: a PluginInstallation with this slug reports Synced=False.
+inline constexpr std::string_view kMissingPlugin = "no-such-panel";
 
 // The live object after `manifest` is applied over `previous`, which is null for a new one. Its generation rises
 // when its spec changes; its status, finalizers and external name stay.

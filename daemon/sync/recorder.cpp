@@ -3,8 +3,10 @@
 #include <ranges>
 
 #include "daemon/clock.hpp"
+#include "daemon/log.hpp"
 #include "daemon/sync/commit_message.hpp"
 #include "daemon/sync/decommission_history.hpp"
+#include "daemon/sync/request_row.hpp"
 #include "daemon/trees/commit_tree.hpp"
 #include "store/documents.hpp"
 
@@ -12,13 +14,12 @@ namespace stackvend {
 namespace {
 
 constexpr std::size_t kCommitsPerTransaction = 100;
-
-store::RequestId stored(const Identity& id) { return {id.kind, id.namespace_, id.name}; }
+constexpr std::chrono::seconds kTrimEvery = std::chrono::hours(1);
 
 std::vector<store::RequestId> stored(const std::vector<Identity>& ids) {
   std::vector<store::RequestId> converted;
   converted.reserve(ids.size());
-  for (const Identity& id : ids) converted.push_back(stored(id));
+  for (const Identity& id : ids) converted.push_back(stored_id(id));
   return converted;
 }
 
@@ -49,23 +50,11 @@ void add_results(store::Status& status, const PassResult& result) {
   std::set<Diagnostic> owned;
   for (const RequestStatus& request : result.requests) {
     owned.insert(request.diagnostics.begin(), request.diagnostics.end());
-    status.requests.push_back({stored(request.id), std::string(to_string(request.phase)), request.reason,
-                               request.message, request.path, store::to_text(as_json(request))});
+    status.requests.push_back(row_of(request));
   }
   for (const Diagnostic& diagnostic : result.diagnostics)
     if (!owned.contains(diagnostic)) status.diagnostics.push_back(store::to_text(as_json(diagnostic)));
   status.holds = result.holds;
-}
-
-bool already_holds(const store::Snapshot& snapshot, const store::Status& status) {
-  const auto outline = [](const auto& s) {
-    return std::tie(s.source_branch, s.source_commit, s.output_branch, s.output_commit, s.holds, s.diagnostics);
-  };
-  const store::Summary summary = snapshot.summary();
-  if (outline(summary) != outline(status)) return false;
-  std::vector<store::StoredRequest> rows = snapshot.requests();
-  std::ranges::stable_sort(rows, {}, [](const store::StoredRequest& request) -> auto& { return request.row.id; });
-  return std::ranges::equal(rows, status.requests, {}, &store::StoredRequest::row);
 }
 
 bool differs(const store::Health& a, const store::Health& b) { return a.state != b.state || a.message != b.message; }
@@ -136,13 +125,21 @@ void Recorder::decommissions(const git::Id& head, const std::stop_token& stop) {
 void Recorder::status(const PassResult& result, const git::Id& source, const git::Id& output) {
   store::Status status{settings_.render.source_branch, source, settings_.output_branch, output};
   add_results(status, result);
-  if (!already_holds(store_.read(), status)) store_.save_status(status, wall_clock());
+  store_.save_status(status, wall_clock());
 }
 
 void Recorder::branch_drift(const std::vector<store::Drift>& open) {
   if (drift_ == open) return;
   store_.set_drift(store::DriftKind::Branch, open, wall_clock());
   drift_ = open;
+}
+
+void Recorder::trim_history() {
+  const Time now = wall_clock();
+  if (!settings_.keep_history || now < next_trim_) return;
+  if (const std::size_t dropped = store_.trim_history(now - *settings_.keep_history); dropped > 0)
+    log::info("trimmed the history", {{"entries", std::to_string(dropped)}});
+  next_trim_ = now + std::min(*settings_.keep_history, kTrimEvery);
 }
 
 void Recorder::git_health(const store::Health& health) {

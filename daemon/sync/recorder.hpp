@@ -23,6 +23,8 @@ class Recorder {
   void branch_drift(const std::vector<store::Drift>& open);
   void git_health(const store::Health& health);
   void cluster_health(const store::Health& health);
+  // By --keep-history, and only now and then.
+  void trim_history();
 
  private:
   store::SourceCommit describe(const git::Id& id);
@@ -32,6 +34,7 @@ class Recorder {
   const SyncSettings& settings_;
   Cache& cache_;
   std::optional<std::vector<store::Drift>> drift_;
+  Time next_trim_;
 };
 
 }  // namespace stackvend

@@ -21,6 +21,10 @@ std::optional<git::Id> head_of(const git::Heads& heads, const std::string& branc
   return found != heads.end() ? std::optional(found->second) : std::nullopt;
 }
 
+std::optional<Time> earlier(std::optional<Time> a, std::optional<Time> b) {
+  return a && b ? std::min(a, b) : a ? a : b;
+}
+
 void throw_if_stopped(const PassResult& result) {
   if (!result.stop) return;
   if (result.stop->cause == Stop::Cause::Rebind) throw UsageError(result.stop->message);
@@ -42,7 +46,8 @@ Syncer::Syncer(SyncSettings settings, SyncInputs inputs)
       state_(settings_.state),
       store_(state_.path() / store::file_name),
       clone_(git::Repository::open_clone(state_.path() / "clone.git")),
-      recorder_(store_, clone_, settings_, cache_) {
+      recorder_(store_, clone_, settings_, cache_),
+      drift_(store_, settings_.drift_grace) {
   if (!settings_.known_hosts.empty()) git::trust_host_keys(settings_.known_hosts, state_.path() / "ssh");
 }
 
@@ -50,6 +55,7 @@ CycleResult Syncer::cycle(Fetch fetch) {
   try {
     clone_.upkeep();
     CycleResult result = converge(fetch);
+    recorder_.trim_history();
     record_health(std::nullopt);
     return result;
   } catch (const store::Failure&) {
@@ -83,7 +89,7 @@ CycleResult Syncer::converge(Fetch fetch) {
     if (!publish(decision.branch, tree ? commit_for(decision, *tree) : decision.branch.parent->id)) continue;
     commits += tree ? 1 : 0;
     fresh = false;
-    record(decision.result, last_of_ours(clone_, *heads_->output)->id);
+    record(decision, last_of_ours(clone_, *heads_->output)->id);
     // A fleet that is coming up gives each pass something new, and that is no fault.
     if (look() != decision.view) round = 0;
   }
@@ -140,9 +146,14 @@ Syncer::Decision Syncer::decide() {
                                 .now = decision.now,
                                 .cache = &cache_});
     throw_if_stopped(decision.result);
-  } while (inputs_.cluster != nullptr &&
-           inputs_.cluster->follow(decision.result.types_in_use, inputs_.cluster_patience));
+  } while (follow(decision.result.types_in_use));
   return decision;
+}
+
+// True if that may have widened the view.
+bool Syncer::follow(std::set<ResourceType> types) const {
+  types.insert(drift_.stray_types().begin(), drift_.stray_types().end());
+  return inputs_.cluster != nullptr && inputs_.cluster->follow(types, inputs_.cluster_patience);
 }
 
 // A made-up clock or view could take a real stack through its removal.
@@ -195,18 +206,19 @@ bool Syncer::publish(const OutputBranch& branch, const git::Id& commit) {
   return false;
 }
 
-void Syncer::record(const PassResult& result, const git::Id& output) {
+void Syncer::record(const Decision& decision, const git::Id& output) {
   recorder_.source_commits(heads_->source, inputs_.stop);
   if (!output.empty()) recorder_.output_commits(output);
   if (!output.empty()) recorder_.decommissions(output, inputs_.stop);
   recorder_.branch_drift({});
-  recorder_.status(result, heads_->source, output);
+  drift_.update(decision.result, *decision.view.observed, decision.now);
+  recorder_.status(decision.result, heads_->source, output);
 }
 
 CycleResult Syncer::settle(Decision decision) {
   const git::Id output = decision.branch.published ? decision.branch.published->id : "";
   if (heads_->output) clone_.set_reference(accepted_ref(), *heads_->output);
-  record(decision.result, output);
+  record(decision, output);
   // Consent to one change is no consent to the next.
   if (inputs_.cluster == nullptr || decision.view.cluster) settings_.render.rebind = false;
   const bool refused = decision.result.refused();
@@ -217,7 +229,7 @@ CycleResult Syncer::settle(Decision decision) {
                 .diagnostics = std::move(decision.result.diagnostics),
                 .holds = std::move(decision.result.holds),
                 .refused = refused,
-                .wake_at = decision.result.wake_at}};
+                .wake_at = earlier(decision.result.wake_at, drift_.wake_at())}};
   return rest_->result;
 }
 

@@ -4,6 +4,7 @@
 #include <stop_token>
 
 #include "daemon/settings.hpp"
+#include "daemon/sync/drift_tracker.hpp"
 #include "daemon/sync/output_branch.hpp"
 #include "daemon/sync/recorder.hpp"
 #include "daemon/sync/state_directory.hpp"
@@ -76,11 +77,12 @@ class Syncer {
   View look() const;
   bool at_rest() const;
   Decision decide();
+  bool follow(std::set<ResourceType> types) const;
   void refuse_pretence(const Tree& output) const;
   Time clock_for(const OutputBranch& branch, const Tree& output) const;
   git::Id commit_for(const Decision& decision, const git::Id& tree);
   bool publish(const OutputBranch& branch, const git::Id& commit);
-  void record(const PassResult& result, const git::Id& output);
+  void record(const Decision& decision, const git::Id& output);
   CycleResult settle(Decision decision);
   void record_health(const std::optional<std::string>& failure);
 
@@ -95,6 +97,7 @@ class Syncer {
   git::Repository clone_;
   Cache cache_;
   Recorder recorder_;
+  DriftTracker drift_;
   std::optional<Heads> heads_;
   std::optional<Rest> rest_;
   std::optional<Time> last_success_;

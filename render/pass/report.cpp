@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <format>
 
+#include "render/base/hash.hpp"
 #include "render/base/text.hpp"
 #include "render/children/types.hpp"
 #include "render/pass/guidance.hpp"
@@ -41,11 +42,18 @@ ChildState state_of(const ChildRecord& child, const ChildNote& note) {
   return note.wanted ? ChildState::Withheld : ChildState::Withdrawn;
 }
 
+std::optional<Time> expiry_of(const Sighting& token) {
+  for (const Fact fact : {Fact::Expiration, Fact::ExpiresAt})
+    if (const auto text = token.fact(fact)) return parse_time(*text);
+  return std::nullopt;
+}
+
 RequestStatus outline(const Settled& settled, Whereabouts whereabouts, const Json& drawn_details,
                       const Observation& observed) {
   const Record& record = settled.record;
   RequestStatus status{
       .id = record.id, .uid = record.uid, .path = record.path, .unit = record.directory(), .details = drawn_details};
+  status.spec_digest = std::to_string(fnv1a_64(record.uid + record.spec.dump()));
   const Kind* kind = find_kind(record.id.kind);
   if (kind && kind->describe) kind->describe(record, observed, status.details);
   if (record.parent) status.details["ladder"] = record.parent->name;
@@ -58,9 +66,11 @@ RequestStatus outline(const Settled& settled, Whereabouts whereabouts, const Jso
     const Sighting seen = observed.look(key);
     auto [health, detail] = health_of(child, note, seen);
     if (!note.rendered && note.blocker) detail = "waiting for " + *note.blocker;
+    const bool is_token = child.type.kind.ends_with("RotatingToken");
     status.children.push_back({child.logical_name, key, child.yielded ? "" : record.path_of(child), child.gate,
                                state_of(child, note), health, std::move(detail), note.differs_at,
-                               seen.present() && seen.object->synced.status == Truth::False});
+                               seen.present() && seen.object->synced.status == Truth::False, is_token,
+                               is_token ? expiry_of(seen) : std::nullopt});
   }
   return status;
 }
@@ -72,6 +82,7 @@ struct Tally {
   std::size_t waiting = 0;
   std::optional<std::string> first_blocker;
   bool all_ready = true;
+  bool any_unapplied = false;  // also one that is failing, or that we have yet to adopt
 
   Tally(const Settled& settled, const RequestStatus& status, const Observation& observed) {
     for (std::size_t i = 0; i < status.children.size(); ++i)
@@ -88,6 +99,7 @@ struct Tally {
     if (child.state == ChildState::Withheld) return;
     ++published;
     const std::string name = child.key.kind + " " + child.key.name;
+    any_unapplied = any_unapplied || child.health == ChildHealth::NotApplied || child.differs_at;
     if (child.health == ChildHealth::Failing)
       failing.push_back(name + " reports " + child.detail);
     else if (child.health == ChildHealth::Unknown)
@@ -134,6 +146,16 @@ Verdict judge(const Tally& tally, const std::vector<Blueprint::Obstacle>& obstac
           tally.published == 1 ? "Its child is Ready." : std::format("All {} children are Ready.", tally.published)};
 }
 
+// A request that is made of others, such as a ladder, has their troubles as its obstacles.
+Delivery delivery_of(const Tally& tally, const std::vector<Blueprint::Obstacle>& obstacles) {
+  const auto obstructed = [&](std::string_view reason) {
+    return std::ranges::count(obstacles, reason, &Blueprint::Obstacle::reason) > 0;
+  };
+  if (tally.published == 0 && tally.first_blocker) return Delivery::Unpublished;
+  if (tally.any_unapplied || obstructed("NotApplied")) return Delivery::Unapplied;
+  return !tally.unknown.empty() || obstructed("ClusterUnknown") ? Delivery::Unknown : Delivery::Applied;
+}
+
 Verdict judge_unrendered(const Settled& settled, Whereabouts whereabouts, const Diagnostic* cause) {
   const Decommission& state = settled.record.decommission;
   const std::string stage(to_string(state.stage));
@@ -165,6 +187,9 @@ Report conclude(RequestStatus status, Verdict verdict, bool serving = false) {
 Report report_accepted(const Settled& settled, const Blueprint::Drawing& drawing, const Observation& observed) {
   RequestStatus status = outline(settled, Whereabouts::Accepted, drawing.details, observed);
   const Tally tally(settled, status, observed);
+  status.delivery = delivery_of(tally, drawing.obstacles);
+  const auto withheld = std::ranges::find(status.children, ChildState::Withheld, &ChildStatus::state);
+  if (withheld != status.children.end()) status.closed_gate = withheld->gate;
   return conclude(std::move(status), judge(tally, drawing.obstacles), tally.all_ready && drawing.obstacles.empty());
 }
 

@@ -20,7 +20,8 @@ Json as_json(const ChildStatus& child) {
           {"health", to_string(child.health)},
           {"detail", child.detail},
           {"differsAt", child.differs_at ? Json(*child.differs_at) : Json()},
-          {"outOfSync", child.out_of_sync}};
+          {"outOfSync", child.out_of_sync},
+          {"expiresAt", child.expires_at ? Json(format_time(*child.expires_at)) : Json()}};
 }
 
 }  // namespace

@@ -8,6 +8,7 @@
 #include "render/base/diagnostic.hpp"
 #include "render/base/identity.hpp"
 #include "render/base/json.hpp"
+#include "render/base/time.hpp"
 
 namespace stackvend {
 
@@ -32,7 +33,12 @@ struct ChildStatus {
   std::string detail;                     // what it waits for, or the condition that fails
   std::optional<std::string> differs_at;  // the first rendered field that the live object lacks
   bool out_of_sync = false;               // Synced=False
+  bool is_token = false;
+  std::optional<Time> expires_at;  // of a token, as observed
 };
+
+// How much of an accepted request's present spec has reached the cluster.
+enum class Delivery { Unpublished, Unknown, Unapplied, Applied };
 
 struct RequestStatus {
   Identity id;
@@ -47,6 +53,10 @@ struct RequestStatus {
   std::vector<ChildStatus> children;
   std::vector<std::string> left_behind;  // what stays in Grafana Cloud and the secret store after a removal
   Diagnostics diagnostics;
+  // These three are not part of its JSON.
+  std::string spec_digest;  // of the last accepted spec
+  Delivery delivery = Delivery::Unpublished;
+  std::string closed_gate;  // the first that withholds a child
 };
 
 std::string_view to_string(Phase phase);
@@ -57,7 +67,7 @@ std::string_view to_string(ChildHealth health);
 Json as_json(const Diagnostic& diagnostic);
 // An element of "requests" in `status -o json`: {kind, namespace, name, uid, path, unit, phase, reason, message,
 // status, decommission, leftBehind, diagnostics, children: [{logicalName, group, kind, name, path, gate, state,
-// health, detail, differsAt, outOfSync}]}
+// health, detail, differsAt, outOfSync, expiresAt}]}
 Json as_json(const RequestStatus& status);
 
 }  // namespace stackvend

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 import yaml
-from harness import read_files
+from harness import ROOT, read_files
 from harness.fleet import policy, stack
 
 
@@ -131,8 +131,9 @@ def test_status_has_the_documented_shape_and_a_table(stackvend, repo):
 
 
 def test_every_flag_is_documented(stackvend):
-    manual = (Path(__file__).parents[2] / "docs/commands.md").read_text()
-    for command in ("serve", "reconcile", "render", "status", "demo"):
+    pages = ("commands", "history", "http", "ladders")
+    manual = "".join((ROOT / f"docs/{page}.md").read_text() for page in pages)
+    for command in ("serve", "reconcile", "render", "status", "history", "backup", "demo"):
         flags = {word for word in stackvend.run(command, "--help").stdout.split() if word.startswith("--")}
         assert "--config" in flags
         assert [flag for flag in flags if f"`{flag.rstrip(',')}" not in manual] == []

@@ -14,7 +14,7 @@ import pytest
 import yaml
 from harness import git, wait_for
 from harness.fleet import API_VERSION, policy, stack
-from harness.provider import FAR_FUTURE, healthy_status
+from harness.provider import FAR_FUTURE, live_copy
 from harness.review import AGAINST, checkout
 
 ALPHA, CLAIM = "enabled/alpha/stack.yaml", "enabled/alpha/team.yaml"
@@ -60,11 +60,7 @@ def settle(stackvend, repo, state=None) -> None:
     """Publishes until nothing more follows from the cluster matching the output branch."""
     view, head = stackvend.scratch / "observed.json", ""
     while head != repo.head():
-        head, items = repo.head(), list(repo.manifests().values())
-        for live in items:
-            live["metadata"] |= {"generation": 1, "creationTimestamp": "2026-01-01T00:00:00Z"}
-            live["metadata"]["finalizers"] = ["pushsecret.externalsecrets.io/finalizer"]
-            live["status"] = healthy_status(live) or {}
+        head, items = repo.head(), list(map(live_copy, repo.manifests().values()))
         view.write_text(json.dumps({"kind": "List", "items": items}))
         done = stackvend.run(
             "reconcile", "--repo", repo.url, "--state", state or stackvend.state, "--observed", view, expect=None

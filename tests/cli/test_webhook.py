@@ -115,7 +115,7 @@ def test_a_delivery_makes_the_daemon_fetch(serve, repo):
     assert deliver(daemon, {"X-Gitlab-Token": SECRET}) == 202
     daemon.wait_for(lambda: daemon.status()["source"]["commit"] == head, "the pushed commit")
     assert daemon.request("exampleminimal")["phase"] == "Progressing"
-    assert b"Request a stack" in daemon.http("/")[1]
+    assert b"Request a stack" in daemon.http("/commits")[1]
 
 
 def test_without_a_secret_there_is_no_route(serve):

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import sqlite3
 import threading
 import time
 
@@ -125,17 +126,24 @@ def test_events_arrive_in_any_pieces_and_a_watch_resumes(api, watching):
     assert watching.daemon.stop() == 0
 
 
-def test_events_that_change_no_kept_field_start_no_pass(api, watching):
+def row_counts(state) -> dict[str, int]:
+    with contextlib.closing(sqlite3.connect(f"file:{state / 'stackvend.db'}?mode=ro", uri=True)) as database:
+        tables = [name for (name,) in database.execute("SELECT name FROM sqlite_schema WHERE type = 'table'")]
+        return {name: database.execute(f"SELECT count(*) FROM {name}").fetchone()[0] for name in tables}
+
+
+def test_10000_events_that_change_no_kept_field_add_no_pass_commit_or_row(stackvend, repo, api, watching):
     api.send("ADDED", live_stack(version="11"))
     watching.sees("present")
     time.sleep(2)
-    passes = watching.daemon.log().count("cycle done")
+    passes, head, rows = watching.daemon.log().count("cycle done"), repo.head(), row_counts(stackvend.state)
     for version in range(12, 10012):
         api.send("MODIFIED", live_stack(version=str(version)) | {"noise": version})
     api.events.put(None)
     watching.daemon.wait_for(lambda: api.watches()[-1]["resourceVersion"] == "10011", "the last event")
     time.sleep(1)
     assert 0 < passes == watching.daemon.log().count("cycle done")
+    assert (repo.head(), row_counts(stackvend.state)) == (head, rows)
 
 
 BAD_STREAMS = {

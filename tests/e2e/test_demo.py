@@ -29,14 +29,16 @@ def push(clone: Path, files: dict[str, str | None], message: str) -> None:
     git(clone, "push")
 
 
-def phases(demo) -> set[str]:
-    return {request["phase"] for request in demo.status()["requests"]}
+def unready(demo) -> dict[str, str]:
+    return {request["name"]: request["phase"] for request in demo.status()["requests"] if request["phase"] != "Ready"}
 
 
 def test_requests_become_ready_and_a_push_shows(demo, clone):
     assert demo.url in demo.stdout()
-    demo.wait_for(lambda: "Progressing" in phases(demo), "Progressing")
-    demo.wait_for(lambda: phases(demo) == {"Ready"}, "Ready", 120)
+    demo.wait_for(lambda: "Progressing" in unready(demo).values(), "Progressing")
+    demo.wait_for(
+        lambda: unready(demo) == {"supportdev": "Refused", "mapsdev": "Degraded"}, "the rest to be Ready", 120
+    )
     assert b"simulated" in demo.http("/")[1].lower()
     kinds = {request["kind"] for request in demo.status()["requests"]}
     assert {"GrafanaTeamAccess", "GrafanaCustomRoleBinding", "GrafanaContentAccessPolicy"} <= kinds
@@ -48,8 +50,13 @@ def test_requests_become_ready_and_a_push_shows(demo, clone):
     demo.wait_for(lambda: fleet.child(demo.request("trialsandbox"), "expiry-warning").get("health") == "Ready", "it")
 
     request = re.sub(r"(?m)^(  (?:name|slug):) .*", r"\1 pushed", (clone / "enabled/search/stack.yaml").read_text())
-    push(clone, {"enabled/pushed/stack.yaml": request}, "Request one more stack")
-    demo.wait_for(lambda: demo.request("pushed").get("phase") == "Ready", "the pushed stack", 120)
+    support, maps = "enabled/support/stack.yaml", "enabled/maps/stack.yaml"
+    mended = {
+        support: (clone / support).read_text().replace("americas", "europe"),
+        maps: (clone / maps).read_text().replace("no-such-panel", "grafana-clock-panel"),
+    }
+    push(clone, mended | {"enabled/pushed/stack.yaml": request}, "Request one more stack, and mend two")
+    demo.wait_for(lambda: demo.request("pushed") and not unready(demo), "every request to be Ready", 120)
     assert demo.status()["source"]["commit"] == git(clone, "rev-parse", "HEAD")
     assert b"pushed" in demo.http("/")[1]
 

@@ -81,6 +81,14 @@ def healthy_status(live: dict) -> dict | None:
     }
 
 
+def live_copy(manifest: dict) -> dict:
+    """The manifest as a healthy object of an `--observed` file."""
+    live = json.loads(json.dumps(manifest))
+    live["metadata"] |= {"generation": 1, "creationTimestamp": "2026-01-01T00:00:00Z"}
+    live["metadata"]["finalizers"] = ["pushsecret.externalsecrets.io/finalizer"]
+    return live | {"status": healthy_status(live) or {}}
+
+
 def template_of(maker: dict) -> str | None:
     """The template of the spec, if this is an ExternalSecret that makes something other than a Secret."""
     target = maker["spec"].get("target", {})

@@ -95,7 +95,7 @@ TEST_CASE_METHOD(Fixture, "drift opens once, closes when it is gone, and opens a
   CHECK(all[1].closed_at == noon + 2min);
   CHECK(all[2].drift == failing[0]);
   CHECK_FALSE(all[2].closed_at);
-  CHECK(store.read().drift({.only_open = true}).size() == 2);
+  CHECK(store.read().drift({.open = true}).size() == 2);
 }
 
 }  // namespace stackvend::store::testing

@@ -28,7 +28,8 @@ TEST_CASE_METHOD(Fixture, "the status document holds the last pass, with request
                      .requests = {{.id = stack("z"), .phase = "Ready", .document = "{ }"}, row("a", "Refused", "}")}},
                     noon);
 
-  const Json status = Json::parse(status_document(store.read()));
+  Json status = Json::parse(status_document(store.read()));
+  for (Json& request : status.at("requests")) CHECK(request.erase("milestones") == 1);
   CHECK(status.at("source").at("commit") == "a");
   CHECK(status.at("output").at("commit") == "b");
   CHECK(status.at("holds") == Json::array({"held"}));

@@ -1,120 +1,127 @@
-#include <algorithm>
+#include <array>
 
-#include "store/names.hpp"
+#include "web/pages/attention.hpp"
 #include "web/pages/pages.hpp"
-#include "web/pages/views.hpp"
+#include "web/pages/paging.hpp"
 
 namespace stackvend::web::pages {
 namespace {
 
-constexpr std::int64_t page_size = 50;
-constexpr std::int64_t last_possible_page = 1'000'000;
-constexpr std::size_t most_diagnostics = 20;
+constexpr std::int64_t kPageSize = 50;
+constexpr std::size_t kMostDiagnostics = 20;
 
-// Which requests the table shows. It lives in the URL.
-struct Selection {
-  std::optional<std::string> phase;
-  std::int64_t page = 1;
-
-  std::string link() const {
-    return "?" + (phase ? "phase=" + percent_encode(*phase) + "&" : "") + "page=" + std::to_string(page);
-  }
+struct Column {
+  const char* key;  // the value of ?sort=
+  const char* label;
+  store::RequestOrder order;
 };
 
-std::int64_t count(const store::Summary& summary, const std::optional<std::string>& phase) {
-  std::int64_t total = 0;
-  for (const auto& [name, number] : summary.phases) total += !phase || phase == name ? number : 0;
-  return total;
+constexpr std::array kColumns{
+    Column{"name", "Request", store::RequestOrder::Name}, Column{"kind", "Kind", store::RequestOrder::Identity},
+    Column{"phase", "Phase", store::RequestOrder::Attention}, Column{"age", "Since", store::RequestOrder::Age}};
+
+store::RequestQuery query_in(const Request& request) {
+  store::RequestQuery query{.phase = chosen(request, "phase"),
+                            .requests = {.namespace_ = chosen(request, "namespace"), .kind = chosen(request, "kind")},
+                            .search = chosen(request, "q").value_or(""),
+                            .order = store::RequestOrder::Attention};
+  const std::string sort = chosen(request, "sort").value_or("");
+  for (const Column& column : kColumns) {
+    if (sort != column.key && sort != std::string("-") + column.key) continue;
+    query.order = column.order;
+    query.descending = sort.starts_with('-');
+  }
+  return query;
 }
 
-Json tile_view(const store::Summary& summary, const Selection& selection, const std::optional<std::string>& phase) {
-  return {{"badge", badge_view(phase.value_or("All"))},
-          {"count", count(summary, phase)},
-          {"link", Selection{phase}.link()},
-          {"current", selection.phase == phase}};
+// Another choice of rows starts on its first page.
+std::string table_link(const Request& request, const std::string& parameter, const std::string& value) {
+  return link_with(request, {{parameter, value}, {"page", ""}}) + "#requests";
 }
 
-Json tiles_view(const store::Summary& summary, const Selection& selection) {
-  Json tiles = Json::array({tile_view(summary, selection, std::nullopt)});
-  for (const char* phase : {"Ready", "Progressing", "Waiting", "Degraded", "Refused"}) {
-    tiles.push_back(tile_view(summary, selection, phase));
+Json columns_view(const Request& request, const store::RequestQuery& query) {
+  Json views;
+  for (const Column& column : kColumns) {
+    const bool current = column.order == query.order;
+    const std::string direction = query.descending ? "descending" : "ascending";
+    views[column.key] = {
+        {"label", column.label},
+        {"sorted", current ? direction : ""},
+        {"link", table_link(request, "sort", std::string(current && !query.descending ? "-" : "") + column.key)}};
   }
-  for (const char* phase : {"Removing", "Removed"}) {
-    if (summary.phases.contains(phase)) tiles.push_back(tile_view(summary, selection, phase));
-  }
+  return views;
+}
+
+Json tiles_view(const Scene& scene, const store::RequestQuery& query) {
+  Json tiles = Json::array();
+  const auto add = [&](const std::optional<std::string>& phase) {
+    std::int64_t count = 0;
+    for (const auto& [name, number] : scene.summary.phases) count += !phase || phase == name ? number : 0;
+    tiles.push_back({{"badge", badge_view(phase.value_or("All"))},
+                     {"count", count},
+                     {"link", table_link(scene.request, "phase", phase.value_or(""))},
+                     {"current", query.phase == phase}});
+  };
+  add(std::nullopt);
+  for (const char* phase : {"Ready", "Progressing", "Waiting", "Degraded", "Refused"}) add(phase);
+  for (const char* phase : {"Removing", "Removed"})
+    if (scene.summary.phases.contains(phase) || query.phase == phase) add(phase);
   return tiles;
 }
 
-Json table_view(const store::Snapshot& snapshot, const Selection& selection, std::int64_t total, store::Time now) {
-  const std::int64_t offset = (selection.page - 1) * page_size;
-  Json rows = Json::array();
-  for (const store::StoredRequest& request : snapshot.requests(
-           {.phase = selection.phase, .order = store::RequestOrder::Attention, .offset = offset, .limit = page_size})) {
-    rows.push_back(request_view(request, now));
-  }
-  const std::int64_t last = offset + std::ssize(rows);
-  return {{"rows", rows},
-          {"phase", selection.phase.value_or("")},
-          {"first", offset + 1},
-          {"last", last},
-          {"total", total},
-          {"previous", selection.page > 1 ? Selection{selection.phase, selection.page - 1}.link() : ""},
-          {"next", last < total ? Selection{selection.phase, selection.page + 1}.link() : ""}};
+// A value from the URL that no request has is offered too, or the form would not show what it filters by.
+Json choice_view(std::vector<std::string> values, const std::optional<std::string>& current) {
+  if (current && std::ranges::count(values, *current) == 0) values.push_back(*current);
+  return {{"values", values}, {"current", current.value_or("")}};
 }
 
-Json health_view(const store::StoredHealth& stored) {
-  return {{"badge", badge_view(to_string(stored.health.state))}, {"message", stored.health.message}};
+Json filters_view(const Scene& scene, const store::RequestQuery& query) {
+  return {{"search", query.search},
+          {"phase", query.phase.value_or("")},
+          {"sort", chosen(scene.request, "sort").value_or("")},
+          {"kind", choice_view(scene.snapshot.kinds(), query.requests.kind)},
+          {"namespace", choice_view(scene.snapshot.namespaces(), query.requests.namespace_)},
+          {"any", query.phase || query.requests.kind || query.requests.namespace_ || !query.search.empty()}};
 }
 
-Json diagnostics_view(const store::Summary& summary) {
-  Json views = Json::array();
-  for (const std::string& diagnostic : summary.diagnostics) {
-    if (views.size() == most_diagnostics) break;
-    views.push_back(diagnostic_view(Json::parse(diagnostic)));
-  }
-  return views;
-}
-
-Json drift_view(const store::Snapshot& snapshot, store::Time now) {
-  Json views = Json::array();
-  for (const store::StoredDrift& stored : snapshot.drift({.limit = 5})) {
-    views.push_back({{"kind", to_string(stored.drift.kind)},
-                     {"subject", stored.drift.subject},
-                     {"detail", stored.drift.detail},
-                     {"opened", time_view(stored.opened_at, now)},
-                     {"closed", time_view(stored.closed_at, now)}});
-  }
-  return views;
+Json table_view(const Scene& scene, store::RequestQuery query) {
+  const NumberedPage page(scene.request, "page", kPageSize, scene.snapshot.count_requests(query));
+  query.offset = page.offset();
+  query.limit = kPageSize;
+  const auto row_view = [&](const store::StoredRequest& request) {
+    return Json{{"request", request_view(request.row.id)},
+                {"phase", badge_view(request.row.phase)},
+                {"message", request.row.message},
+                {"since", scene.time_view(request.phase_since)}};
+  };
+  return {{"columns", columns_view(scene.request, query)},
+          {"rows", view_each(scene.snapshot.requests(query), row_view)},
+          {"paging", page.view("requests")}};
 }
 
 }  // namespace
 
 Response overview(const Call& call) {
-  const store::Time now = call.options.clock();
-  const store::Snapshot snapshot = call.store.read();
-  const store::Summary summary = snapshot.summary();
-
-  Selection selection{.phase = call.request.parameter("phase")};
-  const std::int64_t total = count(summary, selection.phase);
-  // The table can shrink under someone who is on its last page.
-  const std::int64_t last_page = std::max<std::int64_t>(1, (total + page_size - 1) / page_size);
-  selection.page = std::min(call.request.number("page", 1, last_possible_page).value_or(1), last_page);
-
-  const Json diagnostics = diagnostics_view(summary);
-  return page(call, "overview.html",
-              {{"title", "Requests"},
-               {"decided", time_view(summary.decided_at, now)},
-               {"source", {{"branch", summary.source_branch}, {"commit", commit_id_view(summary.source_commit)}}},
-               {"output", {{"branch", summary.output_branch}, {"commit", commit_id_view(summary.output_commit)}}},
-               {"git", health_view(summary.git)},
-               {"cluster", health_view(summary.cluster)},
-               {"alerts", alerts_view(summary, now)},
-               {"diagnostics", diagnostics},
-               {"more_diagnostics", summary.diagnostics.size() - diagnostics.size()},
-               {"tiles", tiles_view(summary, selection)},
-               {"table", table_view(snapshot, selection, total, now)},
-               {"commits", commits_view(snapshot.commits({.limit = 8}), now)},
-               {"drift", drift_view(snapshot, now)}});
+  const Scene scene(call);
+  const store::Summary& summary = scene.summary;
+  const store::RequestQuery query = query_in(call.request);
+  const auto diagnostics = std::span(summary.diagnostics).first(std::min(summary.diagnostics.size(), kMostDiagnostics));
+  return scene.page(
+      "overview.html",
+      {{"title", "Overview"},
+       {"tab", "overview"},
+       {"decided", scene.time_view(summary.decided_at)},
+       {"last_pass", scene.time_view(call.options.vitals().last_good_pass)},
+       {"source", {{"branch", summary.source_branch}, {"commit", scene.source_commit_view(summary.source_commit)}}},
+       {"output", {{"branch", summary.output_branch}, {"commit", scene.output_commit_view(summary.output_commit)}}},
+       {"git", git_view(scene)},
+       {"cluster", cluster_view(scene)},
+       {"diagnostics", view_each(diagnostics, [](const auto& text) { return diagnostic_view(Json::parse(text)); })},
+       {"more_diagnostics", summary.diagnostics.size() - diagnostics.size()},
+       {"groups", attention_view(scene)},
+       {"tiles", tiles_view(scene, query)},
+       {"filters", filters_view(scene, query)},
+       {"table", table_view(scene, query)}});
 }
 
 }  // namespace stackvend::web::pages

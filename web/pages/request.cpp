@@ -1,36 +1,73 @@
 #include <algorithm>
 
 #include "store/documents.hpp"
+#include "web/pages/attention.hpp"
 #include "web/pages/pages.hpp"
-#include "web/pages/views.hpp"
+#include "web/pages/request_views.hpp"
 
 namespace stackvend::web::pages {
 namespace {
 
-bool is_ready(const Json& child) { return text_at(child, "health") == "Ready"; }
+constexpr const char* kStackKind = "GrafanaCloudStackRequest";
 
-Json child_view(const Json& child) {
-  const std::string state = text_at(child, "state");
-  const bool withheld = state == "Withheld";  // it does not exist yet, so its health says nothing
-  return {{"logical_name", text_at(child, "logicalName")},
-          {"kind", text_at(child, "kind")},
-          {"name", text_at(child, "name")},
-          {"badge", badge_view(withheld ? state : text_at(child, "health"))},
-          {"state", withheld ? "Not yet" : state},
-          {"detail", text_at(child, "detail")},
-          {"differs_at", text_at(child, "differsAt")}};
+// A request that is gone from the source has none.
+Json milestones_view(const Scene& scene, const store::StoredRequest& request) {
+  const std::string& phase = request.row.phase;
+  Json views = Json::array();
+  if (phase == "Removing" || phase == "Removed") return views;
+
+  // Only the first that is missing is what the request waits for.
+  const char* missing_tone = phase == "Refused" ? "bad" : phase == "Degraded" ? "warn" : "busy";
+  bool blocked = false;
+  const auto add = [&](const char* label, const char* meaning, const store::Milestone& milestone) {
+    const bool reached = milestone.reached == store::Reached::Yes;
+    const bool current = milestone.reached == store::Reached::No && !std::exchange(blocked, true);
+    views.push_back({{"label", label},
+                     {"meaning", meaning},
+                     {"reached", reached},
+                     {"unknown", milestone.reached == store::Reached::Unknown},
+                     {"current", current},
+                     {"tone", reached   ? "good"
+                              : current ? missing_tone
+                                        : "idle"},
+                     {"since", scene.time_view(milestone.since)}});
+  };
+  add("Accepted", "It passes the schema and the policy.", request.milestones.accepted);
+  add("Published", "Its open gates' manifests are in Git.", request.milestones.published);
+  add("Applied", "The cluster holds them as rendered.", request.milestones.applied);
+  add("Ready", "Every child reports Ready.", request.milestones.ready);
+  return views;
 }
 
-// Children under their gates, in the order in which each gate first appears.
-Json gates_view(const Json& children) {
-  Json gates = Json::array();
+Json tokens_view(const Scene& scene, const Json& children) {
+  Json views = Json::array();
   for (const Json& child : children) {
-    const std::string name = text_at(child, "gate");
-    auto gate = std::find_if(gates.begin(), gates.end(), [&](const Json& known) { return known["name"] == name; });
-    if (gate == gates.end()) gate = gates.insert(gate, Json{{"name", name}, {"children", Json::array()}});
-    (*gate)["children"].push_back(child_view(child));
+    const std::optional<store::Time> expiry = read_time(text_at(child, "expiresAt"));
+    if (!expiry) continue;
+    Json badge = {{"label", "Valid"}, {"tone", "good"}};
+    if (*expiry < scene.now + kExpiryNotice) badge = {{"label", "Near expiry"}, {"tone", "warn"}};
+    if (*expiry <= scene.now) badge = {{"label", "Expired"}, {"tone", "bad"}};
+    views.push_back({{"name", text_at(child, "logicalName")}, {"time", scene.time_view(expiry)}, {"badge", badge}});
   }
-  return gates;
+  return views;
+}
+
+// A file that cannot be read just now keeps its place, so that a refresh does not close it.
+Json manifests_view(const Scene& scene, const Json& children) {
+  Json views = Json::array();
+  if (!scene.options.manifests || scene.summary.output_commit.empty()) return views;
+  std::vector<std::string> paths;
+  for (const Json& child : children) {
+    const std::string state = text_at(child, "state");
+    std::string path = text_at(child, "path");
+    if (!path.empty() && (state == "Published" || state == "Held")) paths.push_back(std::move(path));
+  }
+  if (paths.empty()) return views;
+  const std::vector<ManifestFile> files = scene.options.manifests(scene.summary.output_commit, paths);
+  return view_each(paths, [&](const std::string& path) {
+    const auto file = std::ranges::find(files, path, &ManifestFile::path);
+    return Json{{"name", path.substr(path.rfind('/') + 1)}, {"text", file == files.end() ? "" : file->text}};
+  });
 }
 
 // One row for each scalar, under its dotted path.
@@ -46,40 +83,86 @@ void add_fields(Json& fields, const std::string& path, const Json& value) {
   }
 }
 
-Json details_view(const Json& document) {
-  const Json children = list_at(document, "children");
+Json fields_view(const Json& document) {
   Json fields = Json::array();
-  add_fields(fields, "", document.value("status", Json()));
-  Json left_behind = Json::array();
-  add_fields(left_behind, "", list_at(document, "leftBehind"));
-  return {{"uid", text_at(document, "uid")},
-          {"unit", text_at(document, "unit")},
-          {"stage", text_at(document.value("decommission", Json()), "stage")},
-          {"gates", gates_view(children)},
-          {"children", children.size()},
-          {"ready", std::count_if(children.begin(), children.end(), is_ready)},
-          {"fields", fields},
-          {"left_behind", left_behind}};
+  for (const char* key : {"uid", "unit"})
+    if (const std::string value = text_at(document, key); !value.empty()) add_fields(fields, key, value);
+  Json status = object_at(document, "status");
+  for (const char* has_own_section : {"tokenExpiries", "rungs", "note"}) status.erase(has_own_section);
+  add_fields(fields, "", status);
+  return fields;
+}
+
+// Null for a kind that is never armed, until it is removed.
+Json decommission_view(const Scene& scene, const store::RequestId& id, const Json& document) {
+  const Json& state = object_at(document, "decommission");
+  const std::string stage = text_at(state, "stage");
+  const bool begun = !stage.empty() && stage != "None";
+  if (!begun && !state.contains("next")) return {};
+  Json dependants = Json::array();
+  add_fields(dependants, "", list_at(state, "dependants"));
+  return {{"begun", begun || state.contains("deleteRequested")},
+          {"stages", stages_view(scene, id, stage)},
+          {"next", text_at(state, "next")},
+          {"blocked_by", text_at(state, "blockedBy")},
+          {"dependants", dependants},
+          {"entry", begun ? "" : text_at(state, "authorizationEntry")}};
+}
+
+// Where else to look: the stack in Grafana, the ladder that made it, the stack that it is part of.
+Json related_view(const Scene& scene, const store::RequestId& id, const Json& document) {
+  const Json& status = object_at(document, "status");
+  const std::string url = text_at(object_at(status, "stack"), "url");
+  const std::string ladder = text_at(status, "ladder");
+  const std::string unit = text_at(document, "unit");
+  const store::RequestId stack{kStackKind, id.namespace_, unit.substr(unit.rfind('/') + 1)};
+  return {{"url", url.starts_with("https://") && !scene.options.simulated ? url : ""},
+          {"ladder", ladder.empty() ? Json() : request_view({store::ladder_kind, id.namespace_, ladder})},
+          {"stack", id.kind != kStackKind && scene.snapshot.request(stack) ? request_view(stack) : Json()}};
+}
+
+std::string commits_link(const store::RequestId& id) {
+  return "commits?namespace=" + percent_encode(id.namespace_) + "&kind=" + percent_encode(id.kind) +
+         "&name=" + percent_encode(id.name);
 }
 
 }  // namespace
 
 Response request(const Call& call) {
-  const store::Time now = call.options.clock();
-  const store::Snapshot snapshot = call.store.read();
-  const auto found = snapshot.request(call.request_id());
+  const Scene scene(call);
+  const auto found = scene.snapshot.request(call.request_id());
   if (!found) return not_found(call, "No request has this namespace, kind and name. It may have been removed.");
 
+  const store::RequestRow& row = found->row;
   const Json document = store::as_json(*found);
-  Json diagnostics = Json::array();
-  for (const Json& diagnostic : list_at(document, "diagnostics")) diagnostics.push_back(diagnostic_view(diagnostic));
-  return page(call, "request.html",
-              {{"title", found->row.id.name},
-               {"request", request_view(*found, now)},
-               {"details", details_view(document)},
-               {"alerts", alerts_view(snapshot.summary(), now)},
-               {"diagnostics", diagnostics},
-               {"commits", commits_view(snapshot.commits({.request = found->row.id, .limit = 10}), now)}});
+  const Json& children = list_at(document, "children");
+  const Json& expiry = object_at(object_at(document, "status"), "expiry");
+  const bool is_ladder = row.id.kind == store::ladder_kind;
+  Json left_behind = Json::array();
+  add_fields(left_behind, "", list_at(document, "leftBehind"));
+  return scene.page("request.html", {{"title", row.id.name},
+                                     {"tab", is_ladder ? "ladders" : "overview"},
+                                     {"request", request_view(row.id)},
+                                     {"phase", badge_view(row.phase)},
+                                     {"since", scene.time_view(found->phase_since)},
+                                     {"reason", row.reason},
+                                     {"message", row.message},
+                                     {"path", row.path},
+                                     {"expires", scene.written_time_view(text_at(expiry, "effectiveExpiresAt"))},
+                                     {"related", related_view(scene, row.id, document)},
+                                     {"diagnostics", view_each(list_at(document, "diagnostics"), diagnostic_view)},
+                                     {"milestones", milestones_view(scene, *found)},
+                                     {"ladder", is_ladder ? ladder_view(scene, *found, document) : Json()},
+                                     {"history", is_ladder ? ladder_history_view(scene, store::only(row.id)) : Json()},
+                                     {"decommission", decommission_view(scene, row.id, document)},
+                                     {"left_behind", left_behind},
+                                     {"gates", gates_view(children)},
+                                     {"tokens", tokens_view(scene, children)},
+                                     {"fields", fields_view(document)},
+                                     {"timeline", timeline_view(scene, row.id)},
+                                     {"commits_link", commits_link(row.id)},
+                                     {"output_commit", scene.output_commit_view(scene.summary.output_commit)},
+                                     {"manifests", manifests_view(scene, children)}});
 }
 
 }  // namespace stackvend::web::pages

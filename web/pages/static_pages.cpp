@@ -21,12 +21,20 @@ Response asset(const Call& call) {
 }
 
 Response not_found(const Call& call, std::string_view message) {
-  return page(call, "not_found.html", {{"title", "Not found"}, {"message", message}}, 404);
+  Response response =
+      plain_page(call.request, call.options, "not_found.html", {{"title", "Not found"}, {"message", message}});
+  response.status = 404;
+  return response;
 }
 
 Routes routes() {
   return {{"GET", "/", Guard::Token, overview},
           {"GET", "/requests/*/*/*", Guard::Token, request},
+          {"GET", "/attention/*", Guard::Token, attention},
+          {"GET", "/ladders", Guard::Token, ladders},
+          {"GET", "/decommissions", Guard::Token, decommissions},
+          {"GET", "/commits", Guard::Token, commits},
+          {"GET", "/drift", Guard::Token, drift},
           {"GET", "/assets/*", Guard::Token, asset}};
 }
 

@@ -1,8 +1,11 @@
 #include "web/pages/views.hpp"
 
+#include <ctime>
 #include <map>
 
 #include "store/documents.hpp"
+#include "web/pages/attention.hpp"
+#include "web/pages/git_host.hpp"
 #include "web/pages/templates.hpp"
 
 namespace stackvend::web::pages {
@@ -33,46 +36,52 @@ std::string place_of(const Json& located) {
   return place;
 }
 
-void add_changes(Json& changes, std::string_view verb, const std::vector<store::RequestId>& requests) {
-  constexpr std::size_t most_named = 3;
-  if (requests.empty()) return;
-  Json named = Json::array();
-  for (std::size_t at = 0; at < std::min(requests.size(), most_named); ++at) {
-    named.push_back({{"name", requests[at].name}, {"link", request_link(requests[at])}});
-  }
-  changes.push_back({{"verb", verb}, {"named", named}, {"others", requests.size() - named.size()}});
-}
-
-Json commit_view(const store::StoredCommit& stored, store::Time now) {
-  const store::SourceCommit& commit = stored.commit;
-  Json changes = Json::array();
-  add_changes(changes, "Added", commit.added);
-  add_changes(changes, "Changed", commit.changed);
-  add_changes(changes, "Removed", commit.removed);
-  return {{"source", commit_id_view(commit.id)},
-          {"output", commit_id_view(stored.output_commit.value_or(""))},
-          {"author", commit.author},
-          {"subject", commit.subject},
-          {"time", time_view(commit.committed_at, now)},
-          {"changes", changes},
-          {"policy", commit.policy_changed},
-          {"forced", commit.forced},
-          {"decided", stored.decided}};
-}
-
-void add_health_alert(Json& alerts, std::string_view title, const store::StoredHealth& stored, store::Time now) {
-  if (stored.health.state != store::HealthState::Failing) return;
-  alerts.push_back({{"title", title}, {"message", stored.health.message}, {"time", time_view(stored.since, now)}});
+const Json& member_or(const Json& object, const std::string& key, const Json& fallback) {
+  const auto found = object.find(key);
+  return found != object.end() && found->type() == fallback.type() ? *found : fallback;
 }
 
 }  // namespace
 
-Response page(const Call& call, const std::string& name, Json data, int status) {
-  data["root"] = way_to_root(call.request);
-  data["simulated"] = call.options.simulated;
-  data["repository"] = call.options.repository;
-  data["version"] = call.options.version;
-  return {.status = status, .content_type = "text/html; charset=utf-8", .body = render_template(name, data)};
+Scene::Scene(const Call& call)
+    : request(call.request),
+      options(call.options),
+      now(options.clock()),
+      snapshot(call.store.read()),
+      summary(snapshot.summary()),
+      source_commit_url_(options.commit_url.empty() ? commit_url_of(options.repository) : options.commit_url),
+      output_commit_url_(options.output_repository.empty() || options.output_repository == options.repository
+                             ? source_commit_url_
+                             : commit_url_of(options.output_repository)) {}
+
+Response Scene::page(const std::string& name, Json data) const {
+  data["alerts"] = alerts_view(*this);
+  return plain_page(request, options, name, std::move(data));
+}
+
+Json Scene::time_view(const std::optional<store::Time>& time) const {
+  if (!time) return {{"at", ""}, {"age", ""}, {"span", ""}};
+  return {{"at", store::format_time(*time)},
+          {"age", describe_age(*time, now)},
+          {"span", describe_span(std::chrono::abs(now - *time))}};
+}
+
+Json Scene::written_time_view(const std::string& text) const {
+  const std::optional<store::Time> time = read_time(text);
+  return time ? time_view(time) : Json{{"at", text}, {"age", text}, {"span", ""}};
+}
+
+Json Scene::source_commit_view(const std::string& id) const { return commit_view(id, source_commit_url_); }
+Json Scene::output_commit_view(const std::string& id) const { return commit_view(id, output_commit_url_); }
+
+Response plain_page(const Request& request, const Options& options, const std::string& name, Json data) {
+  data["root"] = way_to_root(request);
+  data["simulated"] = options.simulated;
+  data["repository"] = options.repository;
+  data["version"] = options.version;
+  data.emplace("tab", "");
+  data.emplace("alerts", Json::array());
+  return {.content_type = "text/html; charset=utf-8", .body = render_template(name, data)};
 }
 
 std::string text_at(const Json& object, const std::string& key) {
@@ -81,9 +90,22 @@ std::string text_at(const Json& object, const std::string& key) {
   return found->is_string() ? found->get<std::string>() : store::to_text(*found);
 }
 
-Json list_at(const Json& object, const std::string& key) {
-  const auto found = object.find(key);
-  return found != object.end() && found->is_array() ? *found : Json::array();
+const Json& list_at(const Json& object, const std::string& key) {
+  static const Json empty = Json::array();
+  return member_or(object, key, empty);
+}
+
+const Json& object_at(const Json& object, const std::string& key) {
+  static const Json empty = Json::object();
+  return member_or(object, key, empty);
+}
+
+std::optional<store::Time> read_time(const std::string& text) {
+  std::tm parts{};
+  const char* end = strptime(text.c_str(), "%Y-%m-%dT%H:%M:%S%z", &parts);
+  if (end == nullptr || *end != '\0') return std::nullopt;
+  const long offset = parts.tm_gmtoff;  // timegm clears it
+  return store::Time(std::chrono::seconds(timegm(&parts) - offset));
 }
 
 std::string describe_age(store::Time time, store::Time now) {
@@ -95,58 +117,40 @@ std::string request_link(const store::RequestId& id) {
   return "requests/" + percent_encode(id.namespace_) + "/" + percent_encode(id.kind) + "/" + percent_encode(id.name);
 }
 
-Json time_view(const std::optional<store::Time>& time, store::Time now) {
-  return {{"at", time ? store::format_time(*time) : ""}, {"age", time ? describe_age(*time, now) : ""}};
-}
-
 Json badge_view(std::string_view state) {
   static const std::map<std::string_view, std::string_view> tones{
-      {"Ready", "good"},       {"Ok", "good"},      {"Refused", "bad"},   {"Failing", "bad"},     {"Degraded", "warn"},
-      {"Progressing", "busy"}, {"Pending", "busy"}, {"Removing", "busy"}, {"Terminating", "busy"}};
+      {"Ready", "good"},       {"Ok", "good"},       {"InSync", "good"},   {"Refused", "bad"},
+      {"Failing", "bad"},      {"Degraded", "warn"}, {"Drifted", "warn"},  {"Stale", "warn"},
+      {"Progressing", "busy"}, {"Pending", "busy"},  {"Removing", "busy"}, {"Terminating", "busy"},
+      {"NotApplied", "busy"},  {"Differs", "warn"}};
   static const std::map<std::string_view, std::string_view> labels{
-      {"Ok", "OK"}, {"NotApplied", "Not applied"}, {"NotConfigured", "Not configured"}};
+      {"Ok", "OK"}, {"NotApplied", "Not applied"}, {"NotConfigured", "Not configured"}, {"InSync", "In sync"}};
   return {{"label", labels.contains(state) ? labels.at(state) : state},
           {"tone", tones.contains(state) ? tones.at(state) : "idle"}};
 }
 
-Json commit_id_view(const std::string& id) { return {{"id", id}, {"short", id.substr(0, 8)}}; }
+Json commit_view(const std::string& id, std::string url) {
+  constexpr std::string_view slot = "{commit}";
+  for (auto at = url.find(slot); at != std::string::npos; at = url.find(slot, at))
+    url.replace(at, slot.size(), percent_encode(id));
+  return {{"id", id}, {"short", id.substr(0, 8)}, {"link", url}};
+}
 
-Json request_view(const store::StoredRequest& request, store::Time now) {
-  const store::RequestRow& row = request.row;
-  return {
-      {"kind", row.id.kind},          {"namespace", row.id.namespace_}, {"name", row.id.name},
-      {"link", request_link(row.id)}, {"phase", badge_view(row.phase)}, {"since", time_view(request.phase_since, now)},
-      {"reason", row.reason},         {"message", row.message},         {"path", row.path}};
+Json request_view(const store::RequestId& id) {
+  return {{"name", id.name}, {"kind", id.kind}, {"namespace", id.namespace_}, {"link", request_link(id)}};
 }
 
 Json diagnostic_view(const Json& diagnostic) {
-  Json related = Json::array();
-  for (const Json& other : list_at(diagnostic, "related")) {
-    related.push_back({{"place", place_of(other)}, {"note", text_at(other, "note")}});
-  }
+  const auto related_view = [](const Json& other) {
+    return Json{{"place", place_of(other)}, {"note", text_at(other, "note")}};
+  };
   return {{"warning", lower_case(text_at(diagnostic, "severity")) == "warning"},
           {"place", place_of(diagnostic)},
           {"code", text_at(diagnostic, "code")},
           {"field", text_at(diagnostic, "field")},
           {"message", text_at(diagnostic, "message")},
           {"remedy", text_at(diagnostic, "remedy")},
-          {"related", related}};
-}
-
-Json commits_view(const std::vector<store::StoredCommit>& commits, store::Time now) {
-  Json views = Json::array();
-  for (const store::StoredCommit& commit : commits) views.push_back(commit_view(commit, now));
-  return views;
-}
-
-Json alerts_view(const store::Summary& summary, store::Time now) {
-  Json alerts = Json::array();
-  add_health_alert(alerts, "Git is failing, so this status may be out of date", summary.git, now);
-  add_health_alert(alerts, "The cluster cannot be read, so no gate opens", summary.cluster, now);
-  for (const std::string& hold : summary.holds) {
-    alerts.push_back({{"title", "Held"}, {"message", hold}, {"time", time_view(std::nullopt, now)}});
-  }
-  return alerts;
+          {"related", view_each(list_at(diagnostic, "related"), related_view)}};
 }
 
 }  // namespace stackvend::web::pages

@@ -13,29 +13,60 @@ namespace stackvend::web::pages {
 
 using Json = nlohmann::json;
 
-// Renders a template that extends layout.html. `data` needs a "title".
-Response page(const Call& call, const std::string& name, Json data, int status = 200);
+// What one page is drawn from: the store and the clock at one moment.
+struct Scene {
+  explicit Scene(const Call& call);
+
+  // Renders a template that extends layout.html. `data` needs a "title", and may name the "tab" that it belongs to.
+  Response page(const std::string& name, Json data) const;
+
+  // {at, age, span}; all are empty for no time.
+  Json time_view(const std::optional<store::Time>& time) const;
+  // Of a time in RFC 3339. Other text is shown as it is.
+  Json written_time_view(const std::string& text) const;
+  Json source_commit_view(const std::string& id) const;
+  Json output_commit_view(const std::string& id) const;
+
+  const Request& request;
+  const Options& options;
+  store::Time now;
+  store::Snapshot snapshot;
+  store::Summary summary;
+
+ private:
+  std::string source_commit_url_;
+  std::string output_commit_url_;
+};
+
+// As Scene::page, for a page that needs no store.
+Response plain_page(const Request& request, const Options& options, const std::string& name, Json data);
 
 // The member as text: empty when it is missing or null, and JSON when it is not a string.
 std::string text_at(const Json& object, const std::string& key);
 // The member, or an empty list.
-Json list_at(const Json& object, const std::string& key);
+const Json& list_at(const Json& object, const std::string& key);
+// The member, or an empty object.
+const Json& object_at(const Json& object, const std::string& key);
 
+std::optional<store::Time> read_time(const std::string& text);
 // Such as "5 min ago" or "in 3 days".
 std::string describe_age(store::Time time, store::Time now);
 // Relative to the site's root.
 std::string request_link(const store::RequestId& id);
 
-// {at, age}; both are empty for no time.
-Json time_view(const std::optional<store::Time>& time, store::Time now);
-// {label, tone}, for a phase, a child's health or a component's state.
+// {label, tone}, for a phase, a child's health, a rung's drift or a component's state.
 Json badge_view(std::string_view state);
-// {id, short}
-Json commit_id_view(const std::string& id);
-Json request_view(const store::StoredRequest& request, store::Time now);
+// {id, short, link}. `url` has {commit} for the ID, or is empty.
+Json commit_view(const std::string& id, std::string url);
+// {name, kind, namespace, link}
+Json request_view(const store::RequestId& id);
 Json diagnostic_view(const Json& diagnostic);
-Json commits_view(const std::vector<store::StoredCommit>& commits, store::Time now);
-// What makes the whole status doubtful: a failing view of Git or of the cluster, or a hold.
-Json alerts_view(const store::Summary& summary, store::Time now);
+
+template <class Rows, class View>
+Json view_each(const Rows& rows, const View& view) {
+  Json views = Json::array();
+  for (const auto& row : rows) views.push_back(view(row));
+  return views;
+}
 
 }  // namespace stackvend::web::pages

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <chrono>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+
+#include "render/pass/pass.hpp"
+#include "store/store.hpp"
+
+namespace stackvend {
+
+// Keeps the store's unapplied, provider and stray drift up to date. An object that cannot be observed keeps whatever
+// was last concluded about it. Nothing is written when nothing changed.
+class DriftTracker {
+ public:
+  // The store must outlive it, and have no other writer of these kinds.
+  DriftTracker(store::Store& store, std::chrono::seconds grace);
+
+  // For a pass whose manifests have been pushed, and the view that it decided on.
+  void update(const PassResult& result, const Observation& observed, Time now);
+
+  // When the next grace runs out.
+  std::optional<Time> wake_at() const { return wake_at_; }
+  // What must be observed for each stray object to be seen gone.
+  const std::set<ResourceType>& stray_types() const { return stray_types_; }
+
+ private:
+  using Open = std::map<std::string, store::Drift>;  // by subject
+
+  void update_unapplied(const PassResult& result, Time now);
+  void update_provider(const PassResult& result, Time now);
+  void update_strays(const PassResult& result, const Observation& observed, Time now);
+  void keep_if_open(store::DriftKind kind, const std::string& subject, Open& next);
+  void save(store::DriftKind kind, Open next, Time now);
+  void save_stray_types();
+
+  store::Store& store_;
+  std::chrono::seconds grace_;
+  std::map<store::DriftKind, Open> open_;
+  store::Unapplied unapplied_;
+  std::set<ResourceType> known_types_;
+  std::set<ResourceType> stray_types_;
+  std::optional<Time> wake_at_;
+};
+
+}  // namespace stackvend

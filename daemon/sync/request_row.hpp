@@ -1,0 +1,13 @@
+#pragma once
+
+#include "render/pass/status.hpp"
+#include "store/records.hpp"
+
+namespace stackvend {
+
+inline store::RequestId stored_id(const Identity& id) { return {id.kind, id.namespace_, id.name}; }
+
+// For a status whose manifests have been pushed.
+store::RequestRow row_of(const RequestStatus& request);
+
+}  // namespace stackvend

@@ -1,0 +1,112 @@
+#include "web/api/parameters.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <format>
+#include <limits>
+
+#include "render/base/time.hpp"
+
+namespace stackvend::web::api {
+namespace {
+
+constexpr std::int64_t kDefaultLimit = 50;
+constexpr std::int64_t kHighestLimit = 500;
+constexpr const char* kBadCursor = "cursor must be the value of next in an earlier reply of this route.";
+
+std::string listed(const auto& words) {
+  std::string text;
+  for (const auto& word : words) text.append(text.empty() ? "" : ", ").append(word);
+  return text;
+}
+
+std::string to_hex(std::string_view bytes) {
+  std::string digits;
+  for (const char byte : bytes) digits += std::format("{:02x}", static_cast<unsigned char>(byte));
+  return digits;
+}
+
+std::optional<std::string> from_hex(std::string_view digits) {
+  if (digits.size() % 2 != 0) return std::nullopt;
+  std::string bytes;
+  for (std::size_t at = 0; at < digits.size(); at += 2) {
+    unsigned char byte = 0;
+    const char* pair = &digits[at];
+    if (std::from_chars(pair, pair + 2, byte, 16).ptr != pair + 2) return std::nullopt;
+    bytes += static_cast<char>(byte);
+  }
+  return bytes;
+}
+
+std::optional<store::RequestId> request_in(std::string_view cursor) {
+  const std::vector<std::string_view> parts = split(cursor, '.');
+  if (parts.size() != 3) return std::nullopt;
+  const auto kind = from_hex(parts[0]), namespace_ = from_hex(parts[1]), name = from_hex(parts[2]);
+  if (!kind || !namespace_ || !name) return std::nullopt;
+  return store::RequestId{.kind = *kind, .namespace_ = *namespace_, .name = *name};
+}
+
+}  // namespace
+
+std::string cursor_after(const store::RequestId& id) {
+  return to_hex(id.kind) + '.' + to_hex(id.namespace_) + '.' + to_hex(id.name);
+}
+
+std::optional<std::string> Parameters::text(const std::string& name) {
+  known_.push_back(name);
+  const std::optional<std::string> value = request_.parameter(name);
+  return value == "" ? std::nullopt : value;
+}
+
+std::optional<std::string> Parameters::one_of(const std::string& name, std::span<const std::string_view> words) {
+  std::optional<std::string> value = text(name);
+  if (!value || std::ranges::find(words, *value) != words.end()) return value;
+  fault_ = std::format("{} must be one of: {}.", name, listed(words));
+  return std::nullopt;
+}
+
+std::optional<store::Time> Parameters::time(const std::string& name) {
+  const std::optional<std::string> value = text(name);
+  if (!value) return std::nullopt;
+  const std::optional<store::Time> parsed = parse_time(*value);
+  if (!parsed) fault_ = name + " must be a time such as 2030-01-20T00:00:00Z. Write the + of an offset as %2B.";
+  return parsed;
+}
+
+store::RequestFilter Parameters::requests() {
+  return {.namespace_ = text("namespace"), .kind = text("kind"), .name = text("name")};
+}
+
+std::int64_t Parameters::limit() {
+  known_.emplace_back("limit");
+  const auto value = request_.number("limit", kDefaultLimit, kHighestLimit);
+  if (!value) fault_ = std::format("limit must be a whole number from 1 to {}.", kHighestLimit);
+  return value.value_or(kDefaultLimit);
+}
+
+std::optional<std::int64_t> Parameters::sequence_cursor() {
+  if (!text("cursor")) return std::nullopt;
+  const auto value = request_.number("cursor", 1, std::numeric_limits<std::int64_t>::max());
+  if (!value) fault_ = kBadCursor;
+  return value;
+}
+
+std::optional<store::RequestId> Parameters::request_cursor() {
+  const std::optional<std::string> cursor = text("cursor");
+  if (!cursor) return std::nullopt;
+  std::optional<store::RequestId> id = request_in(*cursor);
+  if (!id) fault_ = kBadCursor;
+  return id;
+}
+
+std::optional<Response> Parameters::refusal() const {
+  for (const auto& [name, value] : request_.query) {
+    if (name.empty() || std::ranges::find(known_, name) != known_.end()) continue;
+    return error_response(400, "BadParameter",
+                          std::format("This route has no parameter \"{}\". It takes: {}.", name, listed(known_)));
+  }
+  if (fault_) return error_response(400, "BadParameter", *fault_);
+  return std::nullopt;
+}
+
+}  // namespace stackvend::web::api
