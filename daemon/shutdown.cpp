@@ -15,7 +15,7 @@ sem_t signalled;
 
 void on_signal(int /*number*/) { sem_post(&signalled); }
 
-void watch(std::stop_source source) {
+void watch(const std::stop_source& source) {
   while (sem_wait(&signalled) != 0) {
   }
   source.request_stop();

@@ -180,7 +180,7 @@ std::size_t Repository::size(const Id& blob) const {
   const auto database = acquire<git_odb_free>("open the objects", git_repository_odb, state_->get());
   const git_oid id = parse_id(blob);
   std::size_t bytes = 0;
-  git_object_t type{};
+  git_object_t type = GIT_OBJECT_INVALID;
   check(git_odb_read_header(&bytes, &type, database.get(), &id), "read a file's size");
   return bytes;
 }

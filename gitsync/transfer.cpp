@@ -21,7 +21,7 @@ void configure(Options& options, Session& session) {
 }
 
 Heads connect_and_list(Session& session, git_remote* remote, const std::vector<std::string>& branches) {
-  git_remote_connect_options options{};
+  git_remote_connect_options options;
   git_remote_connect_options_init(&options, GIT_REMOTE_CONNECT_OPTIONS_VERSION);
   configure(options, session);
   session.check(git_remote_connect_ext(remote, GIT_DIRECTION_FETCH, &options), "fetch from");
@@ -44,7 +44,7 @@ void download(Session& session, git_remote* remote, const Heads& heads) {
   pointers.reserve(refs.size());
   for (std::string& ref : refs) pointers.push_back(ref.data());
   const git_strarray refspecs{pointers.data(), pointers.size()};
-  git_fetch_options options{};
+  git_fetch_options options;
   git_fetch_options_init(&options, GIT_FETCH_OPTIONS_VERSION);
   configure(options, session);
   options.download_tags = GIT_REMOTE_DOWNLOAD_TAGS_NONE;
@@ -57,7 +57,7 @@ PushResult upload(Session& session, git_remote* remote, const Update& update) {
   std::string refspec = update.commit + ":" + branch_ref(update.branch);
   char* pointer = refspec.data();
   const git_strarray refspecs{&pointer, 1};
-  git_push_options options{};
+  git_push_options options;
   git_push_options_init(&options, GIT_PUSH_OPTIONS_VERSION);
   configure(options, session);
   const int code = git_remote_upload(remote, &refspecs, &options);

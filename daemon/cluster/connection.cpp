@@ -74,6 +74,7 @@ class Section {
         std::format("kubeconfig {}: {} {}", file_.string(), field.empty() ? "the document" : field, problem));
   }
 
+  // NOLINTNEXTLINE(readability-container-size-empty): to JSON, no string is empty()
   bool has(const char* key) const { return !member(key).is_null() && member(key) != ""; }
   Section section(const char* key) const { return {file_, field_name(key), member(key)}; }
 

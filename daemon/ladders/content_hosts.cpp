@@ -9,7 +9,7 @@ namespace stackvend {
 std::optional<std::string> host_name(std::string_view text) {
   if (!matches(text, R"(\A[A-Za-z0-9.-]+(:[0-9]+)?\z)")) return std::nullopt;
   const std::size_t colon = text.find(':');
-  const std::string host = lower_case(text.substr(0, colon));
+  std::string host = lower_case(text.substr(0, colon));
   if (colon == std::string_view::npos) return host;
   const auto port = positive_integer(text.substr(colon + 1));
   if (!port || *port > 65535) return std::nullopt;

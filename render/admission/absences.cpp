@@ -26,7 +26,7 @@ std::optional<Diagnostic> moved_stack(const Record& record,
 
 Absence explain(const Record& record, const Intake& intake,
                 const std::multimap<std::string, const Candidate*>& new_stacks) {
-  const Absence removed{&record};
+  Absence removed{&record};
   if (record.decommission.removed()) return removed;
   const bool started = record.decommission.removing();
   std::optional<Diagnostic> namesake;

@@ -9,7 +9,7 @@ namespace stackvend {
 namespace {
 
 std::string describe_leaving(const ChildRecord& child, const Sighting& seen) {
-  const std::string name = child.type.kind + " " + child.name;
+  std::string name = child.type.kind + " " + child.name;
   if (!seen.present() || !seen.object->terminating || seen.object->finalizers.empty()) return name;
   return name + " (held by the finalizer " + join(seen.object->finalizers, " and ") + ")";
 }

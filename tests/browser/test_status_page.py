@@ -108,7 +108,8 @@ def test_a_decommission_is_followed_to_its_end_without_a_reload(page, demo, requ
     page.goto(demo.url + PAGES["armed"])
     current = page.locator("#decommission [aria-current=step] strong")
     expect(current).to_have_text("DeletionReady")
-    requests.push({"enabled/warehouse/analysts.yaml": None}, "Review 2")
+    # A file that cannot be read holds every removal.
+    requests.push({"enabled/mistaken/broken.yaml": None, "enabled/warehouse/analysts.yaml": None}, "Review 2")
     expect(current).to_have_text("ClaimsCleared")
     requests.push({"enabled/warehouse/stack.yaml": None}, "Review 3")
     expect(page.locator("h1")).to_contain_text("Removed")
@@ -133,15 +134,19 @@ def test_markup_in_a_name_a_subject_or_an_error_is_text(page, demo, requests):
     markup = '<img src=x onerror=alert(1)>"'
     ((path, text),) = new_stack("marked").items()
     document = json.loads(text)
-    document["metadata"]["name"] = markup
+    misnamed = document | {"metadata": document["metadata"] | {"name": markup}}
     document["spec"][markup] = 1
-    requests.push({path: json.dumps(document)}, f"Subject {markup}")
+    files = {path: json.dumps(document), f"enabled/{markup}/stack.yaml": json.dumps(misnamed)}
+    requests.push(files, f"Subject {markup}")
     page.goto(demo.url + "/commits")
     expect(page.locator("#log")).to_contain_text(f"Subject {markup}")
     assert page.locator("main img").count() == 0
     page.goto(demo.url + "/?phase=Refused")
-    names(page).filter(has_text=markup).click()
-    expect(page.locator("h1")).to_contain_text(markup)
+    # A name that Kubernetes would refuse makes no request, so it shows among the errors.
+    expect(page.locator("main")).to_contain_text(f"enabled/{markup}/stack.yaml")
+    expect(page.locator("main")).to_contain_text("has the wrong form")
+    assert page.locator("main img").count() == 0
+    names(page).filter(has_text="marked").click()
     expect(page.locator("#diagnostics")).to_contain_text("<img src=x")
     assert page.locator("main img").count() == 0
 

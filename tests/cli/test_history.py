@@ -97,13 +97,13 @@ def test_drift_opens_outlasts_an_unknown_view_and_closes(stackvend, see, kind, f
 
 
 def test_filters_narrow_the_commits(stackvend, repo):
-    commits = [repo.push(policy() | stack(name, space)) for name, space in (("a", "x"), ("b", "y"), ("c", "x"))]
+    commits = [repo.push(policy() | stack(name, space)) for name, space in (("aaa", "x"), ("bbb", "y"), ("ccc", "x"))]
     stackvend.reconcile(repo)
 
     def found(*args):
         return [commits.index(each["commit"]) for each in history(stackvend, "commits", *args)]
 
-    assert (found(), found("b"), found("--namespace", "x"), found("--limit", "1")) == ([2, 1, 0], [1], [2, 0], [2])
+    assert (found(), found("bbb"), found("--namespace", "x"), found("--limit", "1")) == ([2, 1, 0], [1], [2, 0], [2])
     assert (found("--since", "1h"), found("--until", "1h"), found("--since", "2099-01-01")) == ([2, 1, 0], [], [])
 
 

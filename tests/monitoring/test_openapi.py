@@ -85,7 +85,9 @@ def test_a_list_takes_exactly_the_described_parameters(eventful, route):
     for name, schema in described.items():
         for value in schema.get("enum", []):
             assert contract.call(eventful, route, **{name: value}).status == 200
-    excluding = dict.fromkeys(("namespace", "name", "requestKind", "q"), "no-such") | {"until": "2000-01-01T00:00:00Z"}
+    excluding = dict.fromkeys(("namespace", "name", "requestKind", "q"), "matches-nothing") | {
+        "until": "2000-01-01T00:00:00Z"
+    }
     for name in excluding.keys() & described.keys():
         assert contract.call(eventful, route, **{name: excluding[name]}).json["items"] == [], name
 

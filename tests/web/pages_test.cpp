@@ -64,7 +64,7 @@ TEST_CASE_METHOD(Fixture, "an empty overview says why it is empty") {
   CHECK_THAT(get("/").body, ContainsSubstring("The first pass has not finished"));
   store.save_status({}, noon);
   CHECK_THAT(get("/").body, ContainsSubstring("There is no request yet"));
-  CHECK_THAT(get("/?phase=Refused").body, ContainsSubstring("No request is Refused"));
+  CHECK_THAT(get("/?phase=Refused").body, ContainsSubstring("No request matches"));
 }
 
 TEST_CASE_METHOD(Fixture, "the overview puts refusals first and pages the rest") {
@@ -76,30 +76,31 @@ TEST_CASE_METHOD(Fixture, "the overview puts refusals first and pages the rest")
   CHECK(first.find(">zzz<") < first.find(">s00<"));
   CHECK_THAT(first, ContainsSubstring("1 to 50 of 61") && !ContainsSubstring(">s49<"));
   CHECK_THAT(get("/?page=7").body, ContainsSubstring("51 to 61 of 61") && ContainsSubstring(">s49<"));
-  CHECK_THAT(get("/?phase=Ready").body, ContainsSubstring("?phase=Ready&amp;page=2") && !ContainsSubstring(">zzz<"));
+  CHECK_THAT(get("/?phase=Ready").body, ContainsSubstring("?page=2&amp;phase=Ready") && ContainsSubstring("of 60"));
 }
 
 TEST_CASE_METHOD(Fixture, "a request's page gives the place of an error, the gates and the status") {
   store::RequestRow request = row("one", "Refused");
   request.document = R"({
-    "status": {"tokenExpiries": [{"name": "admin"}]},
+    "status": {"tokenExpiries": [], "stack": {"id": "17"}},
     "diagnostics": [{"file": "enabled/a.yaml", "line": 7, "column": 3, "remedy": "Write region"}],
     "children": [{"gate": "", "state": "Held", "health": "Ready"},
                  {"gate": "StackReady", "state": "Withheld", "health": "Unknown", "detail": "waits for stack"}]})";
   store.save_status({.requests = {request}}, noon - 5min);
 
   const std::string body = get("/requests/vending/GrafanaCloudStackRequest/one").body;
-  for (const char* expected : {"enabled/a.yaml:7:3", "Write region", "1 of 2 ready", "Gate: StackReady", "5 min ago",
-                               "waits for stack", "tokenExpiries[0].name", R"(href="./../../../assets/style.css")"}) {
+  for (const char* expected : {"enabled/a.yaml:7:3", "Write region", "1 of 1 ready", "Gate: StackReady", "5 min ago",
+                               "waits for stack", "stack.id", R"(href="./../../../assets/style.css")"}) {
     CHECK_THAT(body, ContainsSubstring(expected));
   }
   CHECK(get("/requests/vending/GrafanaCloudStackRequest/two").status == 404);
 }
 
-TEST_CASE_METHOD(Fixture, "a commit of many requests names three and counts the rest") {
-  store.record_source_commits(
-      std::vector<store::SourceCommit>{{.id = "a", .added = {stack("a"), stack("b"), stack("c"), stack("d")}}}, noon);
-  CHECK_THAT(get("/").body, ContainsSubstring(">c</a> and 1 more"));
+TEST_CASE_METHOD(Fixture, "a commit of many requests names twelve and counts the rest") {
+  std::vector<store::SourceCommit> commits{{.id = "a"}};
+  for (char name = 'a'; name <= 'm'; ++name) commits[0].added.push_back(stack({name}));
+  store.record_source_commits(commits, noon);
+  CHECK_THAT(get("/commits").body, ContainsSubstring(">l</a> and 1 more"));
 }
 
 TEST_CASE_METHOD(Fixture, "assets come from the binary, with their types") {

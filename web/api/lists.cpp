@@ -55,8 +55,8 @@ store::RequestFilter ladder_filter(Parameters& given) {
 }
 
 template <class Query>
-Query history_query(Parameters& given, store::RequestFilter requests) {
-  return {.requests = std::move(requests),
+Query history_query(Parameters& given, const store::RequestFilter& requests) {
+  return {.requests = requests,
           .since = given.time("since"),
           .until = given.time("until"),
           .before = given.sequence_cursor()};

@@ -13,7 +13,7 @@ std::vector<std::string> type_names() { return {"local", "github", "githubEnterp
 
 Field path() { return text("path", "The directory that holds the content.").between(1, 1024).required(); }
 
-Field hosted(std::string type, std::vector<Field> more = {}) {
+Field hosted(const std::string& type, std::vector<Field> more = {}) {
   more.insert(more.begin(), {safe_url("url", "The repository.").required(),
                              text("branch", "The branch to follow.").between(1, 255).required(), path()});
   return object(type, "Where the content is, for the type " + type + ".", std::move(more));

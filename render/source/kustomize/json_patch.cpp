@@ -25,6 +25,7 @@ std::string unescape(std::string step) {
 std::optional<Pointer> decode_pointer(const Node& item, const std::string& key, bool may_be_root, Work& work) {
   const Node* value = item.find(key);
   Pointer pointer{.text = item.text_at(key), .position = value ? value->position : item.position};
+  // NOLINTNEXTLINE(readability-container-size-empty): to JSON, no string is empty()
   if (may_be_root && value && value->scalar == "") return pointer;
   if (!pointer.text.starts_with('/')) {
     work.refuse(pointer.position, "InvalidPatch", "the operation needs a " + key + " that starts with /",

@@ -89,6 +89,7 @@ class Decoder {
 
  private:
   static bool says_nothing(const Member& field) {
+    // NOLINTNEXTLINE(readability-container-size-empty): to JSON, no string is empty()
     return field.key == "apiVersion" || field.key == "kind" || field.value.is_null() || field.value.scalar == "" ||
            (field.key == "bases" && field.value.is_list() && field.value.items.empty());
   }
