@@ -4,6 +4,7 @@
 
 #include "daemon/cluster/reader.hpp"
 #include "daemon/errors.hpp"
+#include "daemon/jitter.hpp"
 #include "daemon/ladders/watcher.hpp"
 #include "daemon/log.hpp"
 #include "daemon/sync/syncer.hpp"
@@ -28,7 +29,7 @@ class Loop {
   Loop(Syncer& syncer, LadderWatcher& ladders, Triggers& triggers, VitalsKeeper& vitals, Clock::duration poll)
       : syncer_(syncer), ladders_(ladders), triggers_(triggers), vitals_(vitals), poll_(poll) {}
 
-  // Returns on a stop, or when the state directory has gone.
+  // Returns on a stop, or when the state directory has gone or is damaged.
   void run(const std::stop_token& stop) {
     bool webhook = false;
     while (!stop.stop_requested() && syncer_.state_intact()) {
@@ -42,6 +43,7 @@ class Loop {
         vitals_.count_pass(VitalsKeeper::Outcome::Failed, Clock::now() - started);
         if (!stop.stop_requested()) back_off(failure);
       }
+      if (!syncer_.state_intact()) return;
       webhook = triggers_.wait(quiet_until_, std::min(next_fetch_, next_deadline_), stop);
     }
   }
@@ -72,7 +74,7 @@ class Loop {
   }
 
   void back_off(const std::exception& failure) {
-    const Clock::duration pause = std::min(retry_, poll_);
+    const Clock::duration pause = with_jitter(std::min(retry_, poll_));
     log::error("cycle failed", {{"error", failure.what()}, {"retry_in", std::format("{}ms", pause / 1ms)}});
     next_fetch_ = next_deadline_ = quiet_until_ = Clock::now() + pause;
     retry_ = std::min(retry_ * 2, kLongestRetry);
@@ -177,7 +179,8 @@ void serve(ServeSettings settings, ClusterSource* cluster, const std::stop_token
     log::info("listening", {{"address", url_of(settings)}, {"version", std::string(version())}});
     if (first && on_listening) on_listening(url_of(settings));
     Loop(syncer, ladders, triggers, vitals, settings.poll).run(stop);
-    if (!stop.stop_requested()) log::warning("the state directory is gone; starting again from the output branch");
+    if (!stop.stop_requested())
+      log::warning("the state directory is gone or damaged; starting again from the output branch");
   }
   log::info("stopped");
 }

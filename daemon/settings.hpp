@@ -22,6 +22,7 @@ struct SyncSettings {
   std::filesystem::path known_hosts;  // ~/.ssh/known_hosts when empty
   std::string author_name = "stackvend";
   std::string author_email = "stackvend@localhost";
+  std::filesystem::path signing_key;  // empty: commits are not signed
   std::chrono::seconds git_deadline = std::chrono::minutes(5);
   ContentSettings content;
   std::chrono::seconds drift_grace = std::chrono::minutes(10);

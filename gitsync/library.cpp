@@ -1,5 +1,6 @@
 #include "gitsync/library.hpp"
 
+#include <algorithm>
 #include <array>
 #include <csignal>
 #include <cstdlib>
@@ -14,19 +15,6 @@ constexpr std::size_t kMappedBytes = 64 << 20;
 constexpr ssize_t kCachedBytes = 16 << 20;
 // The default of 4 KiB would parse a directory of thousands of requests again for every lookup in it.
 constexpr std::size_t kLargestCachedTree = 4 << 20;
-
-// The bundled OpenSSL looks for its authorities where it was built, not where it runs.
-void trust_host_authorities() {
-  constexpr std::array kBundles{"/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt",
-                                "/etc/ssl/ca-bundle.pem", "/etc/ssl/cert.pem"};
-  if (std::getenv("SSL_CERT_FILE") != nullptr) return;
-  for (const char* bundle : kBundles) {
-    std::error_code ignored;
-    if (std::filesystem::exists(bundle, ignored) &&
-        git_libgit2_opts(GIT_OPT_SET_SSL_CERT_LOCATIONS, bundle, nullptr) == 0)
-      return;
-  }
-}
 
 void apply_silence_timeout(int milliseconds) {
   check(git_libgit2_opts(GIT_OPT_SET_SERVER_CONNECT_TIMEOUT, milliseconds), "set the connect timeout");
@@ -49,10 +37,29 @@ void set_up() {
   // mounted volumes often belong to another user.
   check(git_libgit2_opts(GIT_OPT_SET_OWNER_VALIDATION, 0), "allow other owners");
   apply_silence_timeout(kDefaultSilenceMilliseconds);
-  trust_host_authorities();
+  // Without a usable bundle, only HTTPS fails, and it says why.
+  if (const std::string bundle = host_authorities(); !bundle.empty())
+    git_libgit2_opts(GIT_OPT_SET_SSL_CERT_LOCATIONS, bundle.c_str(), nullptr);
 }
 
 }  // namespace
+
+std::string host_authorities() {
+  if (const char* named = std::getenv("SSL_CERT_FILE")) return named;
+  std::error_code ignored;
+  for (const char* bundle : {"/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt",
+                             "/etc/ssl/ca-bundle.pem", "/etc/ssl/cert.pem"})
+    if (std::filesystem::exists(bundle, ignored)) return bundle;
+  return "";
+}
+
+void fail(const std::string& text) {
+  constexpr std::array kOfStoredData{GIT_ERROR_ZLIB,   GIT_ERROR_REPOSITORY, GIT_ERROR_CONFIG,  GIT_ERROR_ODB,
+                                     GIT_ERROR_OBJECT, GIT_ERROR_TREE,       GIT_ERROR_INDEXER, GIT_ERROR_REFERENCE};
+  const git_error* error = git_error_last();
+  if (error != nullptr && std::ranges::count(kOfStoredData, error->klass) > 0) throw Damage(text);
+  throw Failure(text);
+}
 
 void start_library() {
   static std::once_flag once;

@@ -18,8 +18,11 @@ void start_library();
 // libgit2's text for this thread's last error.
 std::string last_error();
 
+// Throws Damage or Failure, by the class of libgit2's last error.
+[[noreturn]] void fail(const std::string& text);
+
 inline void check(int code, std::string_view action) {
-  if (code < 0) throw Failure("cannot " + std::string(action) + ": " + last_error());
+  if (code < 0) fail("cannot " + std::string(action) + ": " + last_error());
 }
 
 template <auto Free>

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <filesystem>
 #include <limits>
+#include <memory>
 #include <stdexcept>
 #include <stop_token>
 #include <string>
@@ -16,12 +17,29 @@ class Failure : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// A failure to read stored objects, references or settings, which a new clone may cure.
+class Damage : public Failure {
+ public:
+  using Failure::Failure;
+};
+
+// Gives out short-lived tokens, to any thread.
+class TokenIssuer {
+ public:
+  virtual ~TokenIssuer() = default;
+  // Throws Failure.
+  virtual std::string token() = 0;
+  // The remote refused the last one.
+  virtual void forget() = 0;
+};
+
 // Secrets are named by file and read on each use, so a rotated one needs no restart. Empty means not given.
 struct Credentials {
   std::string username;
-  std::filesystem::path token_file;    // HTTP(S): a token or password
-  std::string token;                   // the same, from the environment; the file wins
-  std::filesystem::path ssh_key_file;  // SSH: a private key without a passphrase
+  std::filesystem::path token_file;     // HTTP(S): a token or password
+  std::string token;                    // the same, from the environment; the file wins
+  std::filesystem::path ssh_key_file;   // SSH: a private key without a passphrase
+  std::shared_ptr<TokenIssuer> issuer;  // HTTP(S): instead of a token
 };
 
 struct Remote {
@@ -38,6 +56,8 @@ struct Limits {
 
 // How long a remote may stay silent, for the whole process. Call it before any transfer.
 void set_silence_timeout(std::chrono::milliseconds timeout);
+// The host's CA bundle, or nothing. The packaged OpenSSL looks for one where it was built, not where it runs.
+std::string host_authorities();
 // Trusts the authorities in this PEM file beside the host's, for the whole process.
 void trust_authorities(const std::filesystem::path& file);
 // Checks SSH host keys against this file instead of ~/.ssh/known_hosts, for the whole process. libgit2 only looks

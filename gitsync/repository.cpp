@@ -25,6 +25,8 @@ void remove_leftovers(const fs::path& directory) {
     if (entry.path().extension() == ".lock") leftovers.push_back(entry.path());
   for (const auto& entry : fs::directory_iterator(directory / "objects" / "pack"))
     if (entry.path().extension() != ".pack" && entry.path().extension() != ".idx") leftovers.push_back(entry.path());
+  for (const auto& entry : fs::directory_iterator(directory / "objects"))
+    if (entry.path().filename().string().starts_with("tmp_")) leftovers.push_back(entry.path());
   for (const fs::path& path : leftovers) fs::remove(path);
 }
 
@@ -78,6 +80,8 @@ Repository::~Repository() = default;
 Repository Repository::open_clone(const fs::path& directory) {
   start_library();
   if (!fs::exists(directory)) create_bare(directory);
+  if (!fs::is_directory(directory / "objects" / "pack") || !fs::is_directory(directory / "refs"))
+    throw Damage("the clone at " + directory.string() + " lacks its objects or references");
   RepositoryPtr handle = open_bare(directory);
   remove_leftovers(directory);
   return Repository(std::make_unique<State>(State{std::move(handle), fs::absolute(directory), true}));

@@ -45,6 +45,9 @@ struct Commit {
 // By path: write this content, or delete the file.
 using PathChanges = std::map<std::string, std::optional<std::string>>;
 
+// Returns the armoured signature of a commit's text.
+using Signer = std::function<std::string(const std::string&)>;
+
 // The ID that a file with this content has.
 Id blob_id(std::string_view content);
 
@@ -81,10 +84,12 @@ class Repository {
   Id write_tree(const std::optional<Id>& base, const PathChanges& changes);
   // `base`, with these top-level names as they are in `donor`, or without them where `donor` has none.
   Id graft(const std::optional<Id>& base, const std::optional<Id>& donor, const std::vector<std::string>& names);
-  Id write_commit(const Id& tree, const std::optional<Id>& parent, const Signature& author, const std::string& message);
+  Id write_commit(const Id& tree, const std::optional<Id>& parent, const Signature& author, const std::string& message,
+                  const Signer& signer = {});
   void set_reference(const std::string& name, const Id& commit);
 
-  // Keeps the number of packs and the memory in use bounded. Call it between jobs; it is cheap when nothing is due.
+  // Keeps the packs, the loose objects and the memory in use bounded. Call it between jobs; it is cheap when nothing is
+  // due.
   void upkeep();
 
   // Its Git directory. Throws if it was opened read-only.

@@ -38,6 +38,7 @@ Session& session_of(void* payload) { return *static_cast<Session*>(payload); }
 int proceed(void* payload) { return session_of(payload).abandoned ? GIT_EUSER : 0; }
 
 std::string read_token(const Credentials& credentials) {
+  if (credentials.issuer) return credentials.issuer->token();
   if (credentials.token_file.empty()) return credentials.token;
   std::ifstream file(credentials.token_file);
   std::string token;
@@ -59,10 +60,12 @@ int offer_credential(git_credential** out, const char* /*url*/, const char* url_
   if (url_user == nullptr && !credentials.username.empty()) user = credentials.username.c_str();
   if ((allowed & GIT_CREDENTIAL_USERNAME) != 0) return git_credential_username_new(out, user);
   // libgit2 asks again for as long as it gets an answer.
-  if (std::exchange(session.credential_offered, true))
+  if (std::exchange(session.credential_offered, true)) {
+    if (credentials.issuer) credentials.issuer->forget();
     return give_up(session,
                    "the remote refused the credential; check the user name, and that the token or key is "
                    "current and has access to this repository");
+  }
   if ((allowed & GIT_CREDENTIAL_SSH_KEY) != 0 && !credentials.ssh_key_file.empty())
     return git_credential_ssh_key_new(out, user, nullptr, credentials.ssh_key_file.c_str(), nullptr);
   if ((allowed & GIT_CREDENTIAL_USERPASS_PLAINTEXT) != 0 && !session.token.empty())
@@ -141,7 +144,7 @@ void Session::check(int code, std::string_view action) const {
   if (code >= 0) return;
   std::string reason = problem.empty() ? clean(last_error()) : problem;
   if (code == GIT_ECERTIFICATE) reason += "; add the host's key to the known hosts, or its authority to the CA file";
-  throw Failure(std::format("cannot {} {}: {}", action, has_secret(remote.url) ? "the remote" : remote.url, reason));
+  fail(std::format("cannot {} {}: {}", action, has_secret(remote.url) ? "the remote" : remote.url, reason));
 }
 
 std::string Session::clean(std::string text) const {

@@ -32,7 +32,8 @@ Heads connect_and_list(Session& session, git_remote* remote, const std::vector<s
   for (const std::string& branch : branches) {
     const std::string ref = branch_ref(branch);
     for (std::size_t i = 0; i < count; ++i)
-      if (advertised[i]->name == ref) heads[branch] = to_hex(advertised[i]->oid);
+      if (const std::string_view name = advertised[i]->name; ref.ends_with('/') ? name.starts_with(ref) : name == ref)
+        heads[branch + std::string(name.substr(ref.size()))] = to_hex(advertised[i]->oid);
   }
   return heads;
 }

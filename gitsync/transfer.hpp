@@ -14,7 +14,7 @@ namespace stackvend::git {
 using Heads = std::map<std::string, Id>;
 
 // Brings these branches into the clone as they were in one answer of the remote. Throws Failure: a remote that
-// cannot be read never looks like a missing branch.
+// cannot be read never looks like a missing branch. A name that ends in a slash stands for every branch under it.
 Heads fetch(Repository& clone, const Remote& remote, const std::vector<std::string>& branches, const Limits& limits);
 
 struct Update {

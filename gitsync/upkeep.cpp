@@ -1,3 +1,4 @@
+#include <format>
 #include <span>
 
 #include "gitsync/repository_state.hpp"
@@ -11,6 +12,8 @@ namespace fs = std::filesystem;
 constexpr int kJobsPerOpening = 20;  // an open repository never gives memory back
 constexpr std::size_t kMostPacks = 40;
 constexpr std::size_t kPacksPerMerge = 32;
+constexpr std::ptrdiff_t kMostLoosePerFolder = 8;  // of the 256 that IDs spread over
+constexpr std::size_t kLoosePerPack = 20'000;      // bounds the pause
 
 std::vector<fs::path> packs_smallest_first(const fs::path& directory) {
   std::vector<std::pair<std::uintmax_t, fs::path>> sized;
@@ -52,12 +55,37 @@ void merge(git_repository* repository, std::span<const fs::path> packs) {
   }
 }
 
+bool has_many_loose(const fs::path& objects) {
+  std::error_code missing;
+  return std::distance(fs::directory_iterator(objects / "ff", missing), {}) > kMostLoosePerFolder;
+}
+
+// Each commit of ours leaves its objects loose, at a block and an inode apiece.
+void pack_loose(git_repository* repository, const fs::path& objects) {
+  const auto builder = acquire<git_packbuilder_free>("start a pack", git_packbuilder_new, repository);
+  std::vector<fs::path> packed;
+  for (int folder = 0; folder < 256 && packed.size() < kLoosePerPack; ++folder) {
+    const std::string prefix = std::format("{:02x}", folder);
+    std::error_code missing;
+    for (const auto& entry : fs::directory_iterator(objects / prefix, missing)) {
+      git_oid id{};
+      if (git_oid_fromstr(&id, (prefix + entry.path().filename().string()).c_str()) < 0) continue;
+      check(git_packbuilder_insert(builder.get(), &id, nullptr), "read a loose object");
+      packed.push_back(entry.path());
+    }
+  }
+  check(git_packbuilder_write(builder.get(), nullptr, 0, nullptr, nullptr), "write a pack");
+  for (const fs::path& file : packed) fs::remove(file);
+}
+
 }  // namespace
 
 void Repository::upkeep() {
   git_repository* repository = state_->for_writing();
   if (++state_->jobs_since_opening < kJobsPerOpening) return;
   state_->jobs_since_opening = 0;
+  if (has_many_loose(state_->directory / "objects") && !transfers_running(state_->directory))
+    pack_loose(repository, state_->directory / "objects");
   const std::vector<fs::path> packs = packs_smallest_first(state_->directory);
   if (packs.size() > kMostPacks && !transfers_running(state_->directory))
     merge(repository, std::span(packs).first(packs.size() - (kMostPacks - kPacksPerMerge)));

@@ -96,7 +96,7 @@ Id Repository::graft(const std::optional<Id>& base, const std::optional<Id>& don
 }
 
 Id Repository::write_commit(const Id& tree, const std::optional<Id>& parent, const Signature& author,
-                            const std::string& message) {
+                            const std::string& message, const Signer& signer) {
   git_repository* repository = state_->for_writing();
   const auto signature =
       acquire<git_signature_free>("name a commit's author", git_signature_new, author.name.c_str(),
@@ -104,9 +104,14 @@ Id Repository::write_commit(const Id& tree, const std::optional<Id>& parent, con
   const TreePtr root = find_tree(repository, parse_id(tree));
   const CommitPtr previous = parent ? find_commit(repository, *parent) : nullptr;
   const git_commit* parents = previous.get();
+  git_buf buffer{};
+  const Owned<git_buf, git_buf_dispose> release(&buffer);
+  check(git_commit_create_buffer(&buffer, repository, signature.get(), signature.get(), nullptr, message.c_str(),
+                                 root.get(), parent ? 1 : 0, &parents),
+        "compose a commit");
+  const std::string armoured = signer ? signer(buffer.ptr) : "";
   git_oid id{};
-  check(git_commit_create(&id, repository, nullptr, signature.get(), signature.get(), nullptr, message.c_str(),
-                          root.get(), parent ? 1 : 0, &parents),
+  check(git_commit_create_with_signature(&id, repository, buffer.ptr, signer ? armoured.c_str() : nullptr, nullptr),
         "write a commit");
   return to_hex(id);
 }

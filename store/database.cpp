@@ -129,9 +129,14 @@ void Database::fail(std::string_view problem) const { throw Failure(std::format(
 
 void Database::check(int code) const {
   if (code == SQLITE_OK) return;
-  const bool damaged = code == SQLITE_CORRUPT || code == SQLITE_NOTADB;
-  fail(std::format("{}{}", sqlite3_errmsg(handle_.get()),
-                   damaged ? ". Restore it from a backup, or move it away to start a new one" : ""));
+  if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB) fail_as_damaged(sqlite3_errmsg(handle_.get()));
+  fail(sqlite3_errmsg(handle_.get()));
+}
+
+void Database::fail_as_damaged(std::string_view problem) const {
+  throw Damage(
+      std::format("{}: {}. Restore it from a backup, or let `serve` or `reconcile` move it away and start a new one",
+                  file_.string(), problem));
 }
 
 }  // namespace stackvend::store

@@ -87,6 +87,7 @@ class Database {
   void roll_back() noexcept;
 
   [[noreturn]] void fail(std::string_view problem) const;
+  [[noreturn]] void fail_as_damaged(std::string_view problem) const;
 
  private:
   friend class Statement;

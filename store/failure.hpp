@@ -10,4 +10,10 @@ class Failure : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// The file is not a whole SQLite database any more.
+class Damage : public Failure {
+ public:
+  using Failure::Failure;
+};
+
 }  // namespace stackvend::store

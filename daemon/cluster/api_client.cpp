@@ -8,6 +8,8 @@
 #include <format>
 #include <limits>
 
+#include "gitsync/remote.hpp"
+
 namespace stackvend::cluster {
 namespace {
 
@@ -18,16 +20,6 @@ constexpr auto fetch_silence = 30s;
 constexpr auto fetch_limit = 120s;  // for a server that trickles
 constexpr std::size_t body_limit = 256U << 20U;
 
-// The packaged OpenSSL looks for roots where it was built, so the host's are found here.
-std::string host_roots() {
-  if (const char* named = std::getenv("SSL_CERT_FILE")) return named;
-  std::error_code ignored;
-  for (const char* path : {"/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt",
-                           "/etc/ssl/ca-bundle.pem", "/etc/ssl/cert.pem"})
-    if (std::filesystem::exists(path, ignored)) return path;
-  return "";
-}
-
 std::shared_ptr<httplib::ClientImpl> tls_client(const Connection& connection, const Credential& credential) {
   httplib::SSLClient::PemMemory pem{};
   if (!credential.certificate.empty()) {
@@ -37,7 +29,7 @@ std::shared_ptr<httplib::ClientImpl> tls_client(const Connection& connection, co
   }
   auto client = std::make_shared<httplib::SSLClient>(connection.host, connection.port, pem);
   if (connection.authority.empty())
-    client->set_ca_cert_path(host_roots());
+    client->set_ca_cert_path(git::host_authorities());
   else
     client->load_ca_cert_store(connection.authority.data(), connection.authority.size());
   client->enable_server_certificate_verification(connection.verify);

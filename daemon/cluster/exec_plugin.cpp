@@ -1,33 +1,12 @@
-#include <fcntl.h>
-#include <openssl/evp.h>
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-#include <array>
-#include <csignal>
 #include <format>
-#include <system_error>
-#include <thread>
 
+#include "daemon/base64.hpp"
 #include "daemon/cluster/credentials.hpp"
+#include "daemon/program.hpp"
 #include "render/base/json.hpp"
 
 namespace stackvend::cluster {
 namespace {
-
-using namespace std::chrono_literals;
-
-constexpr auto time_limit = 30s;
-constexpr auto poll_interval = 20ms;
-constexpr std::size_t output_limit = 1U << 20U;
-
-std::string encode_base64(const std::string& bytes) {
-  std::string text((bytes.size() + 2) / 3 * 4 + 1, '\0');
-  text.resize(EVP_EncodeBlock(reinterpret_cast<unsigned char*>(text.data()),
-                              reinterpret_cast<const unsigned char*>(bytes.data()), static_cast<int>(bytes.size())));
-  return text;
-}
 
 std::string exec_info(const Connection& connection) {
   Json spec = {{"interactive", false}};
@@ -38,95 +17,6 @@ std::string exec_info(const Connection& connection) {
   }
   return Json{{"apiVersion", connection.plugin->api_version}, {"kind", "ExecCredential"}, {"spec", spec}}.dump();
 }
-
-// Our own variables can hold Git passwords, which are no business of the plugin's.
-std::vector<std::string> plugin_environment(const Connection& connection) {
-  std::map<std::string, std::string> variables = connection.plugin->environment;
-  variables["KUBERNETES_EXEC_INFO"] = exec_info(connection);
-  for (char** entry = environ; *entry != nullptr; ++entry) {
-    const std::string_view text = *entry;
-    const std::size_t equals = text.find('=');
-    if (equals != std::string_view::npos && !text.starts_with("STACKVEND_"))
-      variables.emplace(text.substr(0, equals), text.substr(equals + 1));
-  }
-  std::vector<std::string> entries;
-  entries.reserve(variables.size());
-  for (const auto& [name, value] : variables) entries.push_back(name + "=" + value);
-  return entries;
-}
-
-std::vector<char*> c_array(std::vector<std::string>& strings) {
-  std::vector<char*> pointers(strings.size() + 1, nullptr);
-  for (std::size_t i = 0; i < strings.size(); ++i) pointers[i] = strings[i].data();
-  return pointers;
-}
-
-// A program in a process group of its own, which is killed if it is still running at destruction.
-class Child {
- public:
-  Child(std::vector<std::string> command, std::vector<std::string> environment) {
-    std::array<int, 2> ends{};
-    if (pipe2(ends.data(), O_CLOEXEC) != 0) {
-      start_error_ = errno;
-      return;
-    }
-    output_ = ends[0];
-    fcntl(output_, F_SETFL, O_NONBLOCK);
-    start_error_ = spawn(c_array(command), c_array(environment), ends[1]);
-    close(ends[1]);
-  }
-  Child(const Child&) = delete;
-  Child& operator=(const Child&) = delete;
-  ~Child() {
-    if (output_ >= 0) close(output_);
-    if (start_error_ != 0 || ended_) return;
-    kill(-pid_, SIGKILL);
-    waitpid(pid_, nullptr, 0);
-  }
-
-  int start_error() const { return start_error_; }
-
-  // The wait status, once it has ended.
-  std::optional<int> ended() {
-    int status = -1;
-    ended_ = waitpid(pid_, &status, WNOHANG) != 0;
-    return ended_ ? std::optional(status) : std::nullopt;
-  }
-
-  void drain(std::string& text) const {
-    std::array<char, 4096> buffer{};
-    while (text.size() <= output_limit) {
-      const ssize_t count = read(output_, buffer.data(), buffer.size());
-      if (count <= 0) return;
-      text.append(buffer.data(), count);
-    }
-  }
-
- private:
-  int spawn(const std::vector<char*>& command, const std::vector<char*>& environment, int output) {
-    posix_spawn_file_actions_t files;
-    posix_spawn_file_actions_init(&files);
-    posix_spawn_file_actions_adddup2(&files, output, STDOUT_FILENO);
-    posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-    posix_spawn_file_actions_addopen(&files, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
-    posix_spawnattr_t attributes;
-    posix_spawnattr_init(&attributes);
-    // The daemon blocks signals in its threads, and a child would inherit that.
-    sigset_t none;
-    sigemptyset(&none);
-    posix_spawnattr_setsigmask(&attributes, &none);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETPGROUP);
-    const int error = posix_spawnp(&pid_, command[0], &files, &attributes, command.data(), environment.data());
-    posix_spawnattr_destroy(&attributes);
-    posix_spawn_file_actions_destroy(&files);
-    return error;
-  }
-
-  pid_t pid_ = 0;
-  int output_ = -1;
-  int start_error_ = 0;
-  bool ended_ = false;
-};
 
 Credential failure(const ExecPlugin& plugin, std::string_view what) {
   return {.problem = std::format("the credential plugin {} {}", plugin.command, what)};
@@ -151,22 +41,11 @@ Credential decode(const ExecPlugin& plugin, const std::string& output) {
 
 Credential run_plugin(const Connection& connection, const std::stop_token& stop) {
   const ExecPlugin& plugin = *connection.plugin;
-  std::vector<std::string> command{plugin.command};
-  command.insert(command.end(), plugin.arguments.begin(), plugin.arguments.end());
-  Child child(std::move(command), plugin_environment(connection));
-  if (child.start_error() != 0)
-    return failure(plugin, "cannot be started: " + std::generic_category().message(child.start_error()));
-
-  std::string output;
-  const auto deadline = std::chrono::steady_clock::now() + time_limit;
-  while (!stop.stop_requested() && std::chrono::steady_clock::now() < deadline) {
-    const std::optional<int> status = child.ended();
-    child.drain(output);
-    if (output.size() > output_limit) return failure(plugin, "printed more than 1 MiB");
-    if (status) return *status == 0 ? decode(plugin, output) : failure(plugin, "failed; run it by hand to see why");
-    std::this_thread::sleep_for(poll_interval);
-  }
-  return failure(plugin, "did not finish in time");
+  Program program{{plugin.command}, plugin.environment};
+  program.command.insert(program.command.end(), plugin.arguments.begin(), plugin.arguments.end());
+  program.environment["KUBERNETES_EXEC_INFO"] = exec_info(connection);
+  const ProgramRun run = run_program(program, stop);
+  return run.problem.empty() ? decode(plugin, run.output) : failure(plugin, run.problem);
 }
 
 }  // namespace stackvend::cluster

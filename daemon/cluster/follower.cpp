@@ -5,6 +5,8 @@
 #include <format>
 #include <stdexcept>
 
+#include "daemon/jitter.hpp"
+
 namespace stackvend::cluster {
 namespace {
 
@@ -35,7 +37,7 @@ class Backoff {
  public:
   void wait(const std::stop_token& stop) {
     if (Clock::now() - last_ > 1min) delay_ = shortest;
-    pause(delay_, stop);
+    pause(with_jitter(delay_), stop);
     delay_ = std::min<Clock::duration>(delay_ * 2, 15s);
     last_ = Clock::now();
   }

@@ -25,20 +25,33 @@ void print_outcome(const CycleResult& result, const std::string& branch) {
                              result.output_commit);
 }
 
+CycleResult cycle_with_recovery(std::optional<Syncer>& syncer, const SyncSettings& settings, const SyncInputs& inputs) {
+  // Once for the clone and once for the database.
+  for (int repairs = 0;; ++repairs) {
+    syncer.emplace(settings, inputs);
+    try {
+      return syncer->cycle(Fetch::Always);
+    } catch (const std::exception&) {
+      if (syncer->state_intact() || repairs == 2) throw;
+    }
+  }
+}
+
 ExitCode run(const Arguments& arguments) {
   const std::stop_token stop = shutdown_token();
   const SyncSettings settings = prepare_sync(arguments);
   const std::unique_ptr<ClusterSource> cluster = open_view(arguments);
-  Syncer syncer(settings, {.cluster = cluster.get(),
-                           .cluster_patience = kClusterPatience,
-                           .fixed_now = arguments.time("now"),
-                           .observed_from_file = arguments.has("observed"),
-                           .stop = stop});
-  const CycleResult result = syncer.cycle(Fetch::Always);
+  const SyncInputs inputs{.cluster = cluster.get(),
+                          .cluster_patience = kClusterPatience,
+                          .fixed_now = arguments.time("now"),
+                          .observed_from_file = arguments.has("observed"),
+                          .stop = stop};
+  std::optional<Syncer> syncer;
+  const CycleResult result = cycle_with_recovery(syncer, settings, inputs);
   print_problems(result.diagnostics, result.holds);
   print_outcome(result, settings.output_branch);
   std::cout.flush();
-  look_at_ladders(settings.content, settings.state, syncer.store(), stop);
+  look_at_ladders(settings.content, settings.state, syncer->store(), stop);
   if (const ClusterHealth health = cluster ? cluster->health() : ClusterHealth{}; !health.healthy())
     throw std::runtime_error("the cluster could not be read in full: " + health.problem);
   return result.refused ? ExitCode::Refused : ExitCode::Done;

@@ -3,6 +3,7 @@
 #include <iostream>
 
 #include "daemon/commands/content_flags.hpp"
+#include "daemon/hosts/github_app.hpp"
 #include "daemon/log.hpp"
 
 namespace stackvend {
@@ -11,11 +12,33 @@ namespace {
 Flags credential_flags(const std::string& prefix, const std::string& repository) {
   return {{prefix + "git-username", "NAME", "The user that goes with the token for " + repository},
           {prefix + "git-token-file", "FILE", "A token or password for " + repository + ", read on each use"},
-          {prefix + "ssh-key-file", "FILE", "A private key without a passphrase for " + repository}};
+          {prefix + "ssh-key-file", "FILE", "A private key without a passphrase for " + repository},
+          {prefix + "github-app-id", "ID", "The client ID or app ID of a GitHub App that can reach " + repository},
+          {prefix + "github-installation-id", "NUMBER", "The installation of that app"},
+          {prefix + "github-app-key-file", "FILE", "The private key of that app"}};
 }
 
 bool any_set(const git::Credentials& credentials) {
-  return !credentials.token_file.empty() || !credentials.token.empty() || !credentials.ssh_key_file.empty();
+  return !credentials.token_file.empty() || !credentials.token.empty() || !credentials.ssh_key_file.empty() ||
+         credentials.issuer;
+}
+
+void add_github_app(const Arguments& arguments, const std::string& prefix, git::Credentials& credentials) {
+  const std::array flags{prefix + "github-app-id", prefix + "github-installation-id", prefix + "github-app-key-file"};
+  const auto given = std::ranges::count_if(flags, [&](const std::string& flag) { return arguments.has(flag); });
+  if (given == 0) return;
+  if (given < 3) throw UsageError(std::format("--{}, --{} and --{} go together", flags[0], flags[1], flags[2]));
+  if (any_set(credentials)) throw UsageError(std::format("--{} cannot be used with a token or an SSH key", flags[0]));
+  const bool publishes_elsewhere =
+      arguments.has("output-repo") && arguments.text("output-repo") != arguments.text("repo");
+  credentials.username = "x-access-token";
+  credentials.issuer = installation_tokens({.id = arguments.text(flags[0]),
+                                            .installation = *arguments.count(flags[1]),
+                                            .key_file = arguments.file(flags[2]),
+                                            .writes = !prefix.empty() || !publishes_elsewhere,
+                                            .api_url = arguments.text("github-api-url"),
+                                            .authorities = arguments.file("git-ca-file"),
+                                            .timeout = arguments.duration("git-timeout")});
 }
 
 git::Remote remote(const Arguments& arguments, const std::string& prefix) {
@@ -28,6 +51,7 @@ git::Remote remote(const Arguments& arguments, const std::string& prefix) {
   if (git::has_secret(remote.url))
     throw UsageError(
         std::format("--{0} must not hold a credential; use --{1}git-username and --{1}git-token-file", flag, prefix));
+  add_github_app(arguments, prefix, remote.credentials);
   if (remote.url.starts_with("http://") && any_set(remote.credentials))
     log::warning("the Git token is sent without encryption", {{"repository", remote.url}});
   return remote;
@@ -40,12 +64,11 @@ std::string branch(const Arguments& arguments, const std::string& flag) {
   return name;
 }
 
-std::string dns_name(const Arguments& arguments, const std::string& flag, bool dotted) {
-  std::string name = arguments.text(flag);
+std::string dns_name(std::string name, const std::string& flag, bool dotted) {
   const auto alphanumeric = [](char c) { return (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9'); };
   const auto allowed = [&](char c) { return alphanumeric(c) || c == '-' || (dotted && c == '.'); };
-  if (name.size() > (dotted ? 253 : 63) || !std::ranges::all_of(name, allowed) || !alphanumeric(name.front()) ||
-      !alphanumeric(name.back()))
+  if (name.empty() || name.size() > (dotted ? 253 : 63) || !std::ranges::all_of(name, allowed) ||
+      !alphanumeric(name.front()) || !alphanumeric(name.back()))
     throw UsageError(
         std::format("--{} must be a DNS {} in lower case, not \"{}\"", flag, dotted ? "name" : "label", name));
   return name;
@@ -81,8 +104,8 @@ Flags render_flags() {
 }
 
 RenderSettings render_settings(const Arguments& arguments) {
-  return {.api_group = dns_name(arguments, "api-group", true),
-          .default_namespace = dns_name(arguments, "default-namespace", false)};
+  return {.api_group = dns_name(arguments.text("api-group"), "api-group", true),
+          .default_namespace = dns_name(arguments.text("default-namespace"), "default-namespace", false)};
 }
 
 Flags sync_flags() {
@@ -92,6 +115,10 @@ Flags sync_flags() {
        {"branch", "NAME", "The source branch", defaults.render.source_branch},
        {"output-repo", "URL", "The repository to publish to, if not the same"},
        {"output-branch", "NAME", "The branch to publish to", defaults.output_branch},
+       {.name = "namespace",
+        .value_name = "NAME",
+        .help = "Publish only this namespace, as one shard of the fleet",
+        .repeatable = true},
        state_flag(),
        {"kubeconfig", "FILE", "The cluster to read; without it, the in-cluster account if there is one"},
        {"rebind", "", "Accept settings or a cluster that differ from the ledger's"},
@@ -104,10 +131,12 @@ Flags sync_flags() {
       content_flags(),
       {{"ssh-known-hosts-file", "FILE", "Host keys to trust, instead of ~/.ssh/known_hosts"},
        {"git-ca-file", "FILE", "Certificate authorities to trust beside the host's"},
+       {"github-api-url", "URL", "Where GitHub Apps get their tokens", "https://api.github.com"},
        {"git-timeout", "DURATION", "How long a remote may stay silent", "30s"},
        {"git-deadline", "DURATION", "How long one fetch or push may take", format_duration(defaults.git_deadline)},
        {"author-name", "NAME", "The author of output commits", defaults.author_name},
-       {"author-email", "ADDRESS", "That author's address", defaults.author_email}},
+       {"author-email", "ADDRESS", "That author's address", defaults.author_email},
+       {"signing-key-file", "FILE", "An SSH private key that signs output commits, through ssh-keygen"}},
   });
 }
 
@@ -120,6 +149,7 @@ SyncSettings prepare_sync(const Arguments& arguments) {
       .known_hosts = arguments.file("ssh-known-hosts-file"),
       .author_name = arguments.text("author-name"),
       .author_email = arguments.text("author-email"),
+      .signing_key = arguments.file("signing-key-file"),
       .git_deadline = std::chrono::ceil<std::chrono::seconds>(arguments.duration("git-deadline")),
       .content = content_settings(arguments),
       .drift_grace = std::chrono::ceil<std::chrono::seconds>(arguments.duration("drift-grace")),
@@ -127,6 +157,10 @@ SyncSettings prepare_sync(const Arguments& arguments) {
   };
   settings.render.source_branch = branch(arguments, "branch");
   settings.render.rebind = arguments.enabled("rebind");
+  for (const std::string& name : arguments.list("namespace"))
+    settings.render.namespaces.insert(dns_name(name, "namespace", false));
+  if (!settings.render.namespaces.empty() && settings.output_branch.find('/') == std::string::npos)
+    throw UsageError("--namespace needs an --output-branch in a folder that all shards share, such as shards/payments");
   // The source's credential never goes to another repository.
   const git::Remote output = remote(arguments, "output-");
   if (output.url != settings.source.url || any_set(output.credentials)) settings.output = output;

@@ -128,6 +128,7 @@ void Proposal::adopt_settings(Arguments arguments) {
   arguments.values.try_emplace("default-namespace", binding.default_namespace);
   settings_ = render_settings(arguments);
   settings_.source_branch = binding.source_branch;
+  settings_.namespaces = binding.namespaces;
 }
 
 PassInput Proposal::pass_input(const Observation& observed, Time now) const {

@@ -73,7 +73,8 @@ class OwnedObjects {
 
 }  // namespace
 
-DriftTracker::DriftTracker(store::Store& store, std::chrono::seconds grace) : store_(store), grace_(grace) {
+DriftTracker::DriftTracker(store::Store& store, std::chrono::seconds grace, RenderSettings settings)
+    : store_(store), grace_(grace), settings_(std::move(settings)) {
   const store::Snapshot snapshot = store_.read();
   unapplied_ = snapshot.unapplied();
   for (const DriftKind kind : {DriftKind::Unapplied, DriftKind::Provider, DriftKind::Stray})
@@ -145,7 +146,7 @@ void DriftTracker::update_strays(const PassResult& result, const Observation& ob
   const OwnedObjects owned(result);
   Open next;
   observed.for_each([&](const ObjectKey& key, const ObservedObject& object) {
-    if (!object.labelled || owned.contains(key)) return;
+    if (!object.labelled || !settings_.serves(key.namespace_) || owned.contains(key)) return;
     const std::string subject = subject_of(key);
     next[subject] = {DriftKind::Stray, subject, stray_detail(key)};
   });

@@ -16,7 +16,7 @@ namespace stackvend {
 class DriftTracker {
  public:
   // The store must outlive it, and have no other writer of these kinds.
-  DriftTracker(store::Store& store, std::chrono::seconds grace);
+  DriftTracker(store::Store& store, std::chrono::seconds grace, RenderSettings settings);
 
   // For a pass whose manifests have been pushed, and the view that it decided on.
   void update(const PassResult& result, const Observation& observed, Time now);
@@ -38,6 +38,7 @@ class DriftTracker {
 
   store::Store& store_;
   std::chrono::seconds grace_;
+  RenderSettings settings_;
   std::map<store::DriftKind, Open> open_;
   store::Unapplied unapplied_;
   std::set<ResourceType> known_types_;

@@ -1,14 +1,16 @@
 #include "daemon/sync/syncer.hpp"
 
+#include <deque>
 #include <utility>
 
 #include "daemon/clock.hpp"
 #include "daemon/cluster/reader.hpp"
 #include "daemon/errors.hpp"
+#include "daemon/hosts/ssh_signer.hpp"
 #include "daemon/log.hpp"
 #include "daemon/sync/commit_message.hpp"
 #include "daemon/trees/commit_tree.hpp"
-#include "gitsync/transfer.hpp"
+#include "store/failure.hpp"
 
 namespace stackvend {
 namespace {
@@ -44,10 +46,10 @@ Syncer::Syncer(SyncSettings settings, SyncInputs inputs)
     : settings_(std::move(settings)),
       inputs_(std::move(inputs)),
       state_(settings_.state),
-      store_(state_.path() / store::file_name),
-      clone_(git::Repository::open_clone(state_.path() / "clone.git")),
+      store_(recovery_.open_store()),
+      clone_(recovery_.open_clone()),
       recorder_(store_, clone_, settings_, cache_),
-      drift_(store_, settings_.drift_grace) {
+      drift_(store_, settings_.drift_grace, settings_.render) {
   if (!settings_.known_hosts.empty()) git::trust_host_keys(settings_.known_hosts, state_.path() / "ssh");
 }
 
@@ -57,12 +59,18 @@ CycleResult Syncer::cycle(Fetch fetch) {
     CycleResult result = converge(fetch);
     recorder_.trim_history();
     record_health(std::nullopt);
+    recovery_.note_good_cycle();
     return result;
+  } catch (const store::Damage& damage) {
+    heads_.reset();
+    recovery_.report(Recovery::Part::Database, damage.what());
+    throw;
   } catch (const store::Failure&) {
     heads_.reset();
     throw;
   } catch (const std::exception& failure) {
     heads_.reset();
+    if (dynamic_cast<const git::Damage*>(&failure)) recovery_.report(Recovery::Part::Clone, failure.what());
     if (!inputs_.stop.stop_requested()) record_health(failure.what());
     throw;
   }
@@ -100,6 +108,9 @@ CycleResult Syncer::converge(Fetch fetch) {
 Syncer::Heads Syncer::fetch_heads() {
   const std::string& branch = settings_.render.source_branch;
   std::vector<std::string> wanted{settings_.output_branch};
+  const std::string folder = settings_.output_branch.substr(0, settings_.output_branch.rfind('/') + 1);
+  const bool sharded = !settings_.render.namespaces.empty();
+  if (sharded) wanted.push_back(folder);
   if (!settings_.output) wanted.push_back(branch);
   const git::Heads output = git::fetch(clone_, output_remote(), wanted, limits());
   const auto source =
@@ -107,6 +118,8 @@ Syncer::Heads Syncer::fetch_heads() {
   if (!source)
     throw git::Failure(std::format("{} has no branch {}; push it, or set --branch", settings_.source.url, branch));
   Heads heads{*source, head_of(output, settings_.output_branch)};
+  for (const auto& [name, head] : output)
+    if (sharded && name.starts_with(folder) && name != settings_.output_branch) heads.shards[name] = head;
   if (branch == settings_.output_branch && heads.output == heads.source)
     throw UsageError("the output branch is the source branch; name another --output-branch");
   return heads;
@@ -131,6 +144,10 @@ Syncer::Decision Syncer::decide() {
   const CommitTree source(clone_, clone_.commit(heads_->source).tree);
   const CommitTree output(clone_, base ? std::optional(base->tree) : std::nullopt);
   refuse_pretence(output);
+  std::deque<CommitTree> shard_trees;
+  std::map<std::string, const Tree*> shards;
+  for (const auto& [name, head] : heads_->shards)
+    if (const auto ours = last_of_ours(clone_, head)) shards[name] = &shard_trees.emplace_back(clone_, ours->tree);
   RenderSettings render = settings_.render;
   do {
     if (inputs_.stop.stop_requested()) throw std::runtime_error("stopped before the pass was done");
@@ -141,6 +158,7 @@ Syncer::Decision Syncer::decide() {
                                 .source_commit = heads_->source,
                                 .output = &output,
                                 .output_commit = base ? base->id : "",
+                                .other_shards = shards,
                                 .settings = render,
                                 .observed = *decision.view.observed,
                                 .now = decision.now,
@@ -181,9 +199,14 @@ Time Syncer::clock_for(const OutputBranch& branch, const Tree& output) const {
 git::Id Syncer::commit_for(const Decision& decision, const git::Id& tree) {
   const OutputBranch& branch = decision.branch;
   const CommitCause cause{heads_->source, branch.published, branch.foreign_edits};
+  git::Signer signer;
+  if (!settings_.signing_key.empty())
+    signer = [this](const std::string& text) {
+      return sign_with_ssh(text, settings_.signing_key, state_.path() / "to-sign", inputs_.stop);
+    };
   return clone_.write_commit(tree, branch.parent ? std::optional(branch.parent->id) : std::nullopt,
                              {settings_.author_name, settings_.author_email, decision.now},
-                             compose_message(decision.result.events, cause));
+                             compose_message(decision.result.events, cause), signer);
 }
 
 // False after a lost race, with the heads fetched again.

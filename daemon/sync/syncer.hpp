@@ -7,7 +7,8 @@
 #include "daemon/sync/drift_tracker.hpp"
 #include "daemon/sync/output_branch.hpp"
 #include "daemon/sync/recorder.hpp"
-#include "daemon/sync/state_directory.hpp"
+#include "daemon/sync/recovery.hpp"
+#include "gitsync/transfer.hpp"
 
 namespace stackvend {
 
@@ -46,12 +47,14 @@ class Syncer {
   CycleResult cycle(Fetch fetch);
 
   store::Store& store() { return store_; }
-  bool state_intact() const { return state_.intact(); }
+  // When false, make a new Syncer: it starts again from Git.
+  bool state_intact() const { return state_.intact() && !recovery_.needs_reopening(); }
 
  private:
   struct Heads {
     git::Id source;
     std::optional<git::Id> output;
+    git::Heads shards;  // the other branches in the output branch's folder
     bool operator==(const Heads&) const = default;
   };
   struct View {
@@ -93,6 +96,7 @@ class Syncer {
   SyncSettings settings_;
   SyncInputs inputs_;
   StateDirectory state_;
+  Recovery recovery_{state_};
   store::Store store_;
   git::Repository clone_;
   Cache cache_;

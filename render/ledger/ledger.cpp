@@ -24,8 +24,9 @@ Ledger read_heading(const Tree& output) {
       return {.stop = Stop{Stop::Cause::NewerLedger,
                            std::format("The ledger has format {}, and this version reads up to {}. Upgrade stackvend.",
                                        format, kLedgerFormat)}};
-    return {.binding = Binding{json.at("apiGroup"), json.at("defaultNamespace"), json.at("sourceBranch"),
-                               optional_at<std::string>(json, "cluster")}};
+    return {.binding =
+                Binding{json.at("apiGroup"), json.at("defaultNamespace"), json.at("sourceBranch"),
+                        optional_at<std::string>(json, "cluster"), json.value("namespaces", std::set<std::string>())}};
   } catch (const Json::exception&) {
     return {.stop = damaged(kBindingPath)};
   }
@@ -70,6 +71,7 @@ std::string encode_binding(const Binding& binding) {
                {"apiGroup", binding.api_group},
                {"defaultNamespace", binding.default_namespace},
                {"sourceBranch", binding.source_branch}};
+  if (!binding.namespaces.empty()) json["namespaces"] = binding.namespaces;
   if (binding.cluster) json["cluster"] = *binding.cluster;
   return json.dump(2) + "\n";
 }

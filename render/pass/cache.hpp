@@ -13,6 +13,7 @@ namespace stackvend {
 struct Cache::Contents {
   FolderCache folders;
   RecordCache records;
+  std::map<std::string, RecordCache> records_of_shards;
 
   const Policy& policy(const Tree& source, const std::string& api_group);
 

@@ -10,6 +10,7 @@
 #include "render/pass/cache.hpp"
 #include "render/pass/guidance.hpp"
 #include "render/pass/journal.hpp"
+#include "render/pass/shards.hpp"
 
 namespace stackvend {
 namespace {
@@ -22,6 +23,10 @@ std::optional<Stop> check_binding(const Binding& bound, const Binding& wanted) {
   compare("the API group", bound.api_group, wanted.api_group);
   compare("the default namespace", bound.default_namespace, wanted.default_namespace);
   compare("the source branch", bound.source_branch, wanted.source_branch);
+  const auto listed = [](const std::set<std::string>& names) {
+    return names.empty() ? "(all)" : join({names.begin(), names.end()}, ",");
+  };
+  compare("the namespaces", listed(bound.namespaces), listed(wanted.namespaces));
   if (bound.cluster) compare("the cluster", *bound.cluster, *wanted.cluster);
   if (differences.empty()) return std::nullopt;
   return Stop{Stop::Cause::Rebind, "The output branch belongs to " + join(differences, "; and to ") +
@@ -42,37 +47,52 @@ Turn turn_of(const Kind& kind) {
 // The steps of a pass, in the order that lets each use what the ones before decided.
 class Pass {
  public:
-  Pass(const PassInput& input, const Ledger& ledger, const Policy& policy, const Source& source, Output& output)
+  Pass(const PassInput& input, const Ledger& own, const Ledger& ledger, const Policy& policy, const Source& source,
+       Output& output)
       : input_(input),
+        own_(own),
         ledger_(ledger),
         policy_(policy),
         context_{input, policy, output},
-        journal_(ledger, output),
+        journal_(own, output),
         intake_(take_in(source, ledger, policy, input.settings)) {}
 
   PassResult run() {
     admit_all(intake_, ledger_, policy_, input_);
-    Absences absences = explain_absences(intake_, ledger_, policy_);
+    Absences absences = explain_absences(intake_, own_, policy_);
     for (const auto& [id, candidate] : intake_.candidates) count_dependant(candidate);
 
     // Removals come before ownership, so that one commit can hand a team or a child to a new request.
     for (const bool stacks : {false, true})
       for (const auto& [id, absence] : absences.requests)
         if ((id.kind == kStackKind) == stacks) settle(absence);
+    for (const auto& [id, record] : ledger_.records)
+      if (!own_.find(id) && !intake_.candidates.contains(id)) absent_.push_back(record.get());
     const Ownership ownership(intake_.candidates, absent_);
     readmit_dependants(intake_, ledger_, policy_, input_);
 
     // Stacks come before their dependants, so that a commit that arms a stack and adds a claim admits nothing.
     for (const Turn turn : {Turn::Independent, Turn::Dependant, Turn::Parent})
       for (auto& [id, candidate] : intake_.candidates)
-        if (turn_of(*candidate.kind) == turn) settle(candidate, ownership);
+        if (turn_of(*candidate.kind) == turn && input_.settings.serves(id.namespace_)) settle(candidate, ownership);
 
+    note_unserved(absences.holds);
     journal_.enter(policy_.diagnostics());
     journal_.enter(intake_.unplaced);
     return journal_.close(std::move(absences.holds));
   }
 
  private:
+  void note_unserved(std::vector<std::string>& holds) const {
+    const std::set<std::string>& served = ledger_.binding->namespaces;
+    std::set<std::string> unserved;
+    for (const auto& [id, candidate] : intake_.candidates)
+      if (!served.empty() && !served.contains(id.namespace_)) unserved.insert(id.namespace_);
+    if (!unserved.empty())
+      holds.push_back("The requests in " + join_some({unserved.begin(), unserved.end()}) +
+                      " wait for a shard that has their --namespace.");
+  }
+
   void count_dependant(const Identity& stack, const Identity& dependant, Dependants state) {
     DependantsView& view = dependants_[stack];
     view.state = std::max(view.state, state);
@@ -213,7 +233,8 @@ class Pass {
   static constexpr const char* kStackGate = "stack open";
 
   const PassInput& input_;
-  const Ledger& ledger_;
+  const Ledger& own_;
+  const Ledger& ledger_;  // with the records of other shards
   const Policy& policy_;
   PassContext context_;
   Journal journal_;
@@ -234,16 +255,20 @@ PassResult run_pass(const PassInput& input) {
   if (ledger.stop) return {.stop = ledger.stop};
 
   const RenderSettings& settings = input.settings;
-  Binding binding{settings.api_group, settings.default_namespace, settings.source_branch, settings.cluster};
+  Binding binding{settings.api_group, settings.default_namespace, settings.source_branch, settings.cluster,
+                  settings.namespaces};
   if (ledger.binding && !binding.cluster) binding.cluster = ledger.binding->cluster;
   if (ledger.binding && !settings.rebind)
     if (std::optional<Stop> stop = check_binding(*ledger.binding, binding)) return {.stop = std::move(stop)};
+
+  const Ledger fleet = join_shards(ledger, input, cache.records_of_shards);
+  if (fleet.stop) return {.stop = fleet.stop};
 
   const Policy& policy = cache.policy(input.source, settings.api_group);
   const Source source = read_source(input.source, cache.folders);
   Output output(input.output);
   if (policy.usable() || ledger.binding) output.write(kBindingPath, encode_binding(binding));
-  return Pass(input, ledger, policy, source, output).run();
+  return Pass(input, ledger, fleet, policy, source, output).run();
 }
 
 }  // namespace stackvend

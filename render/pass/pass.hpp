@@ -25,6 +25,10 @@ struct RenderSettings {
   std::optional<std::string> cluster;
   // Adopt these settings where they differ from the ledger's.
   bool rebind = false;
+  // Of a shard; empty means all.
+  std::set<std::string> namespaces;
+
+  bool serves(const std::string& namespace_) const { return namespaces.empty() || namespaces.contains(namespace_); }
 };
 
 // What a ledger belongs to.
@@ -33,6 +37,7 @@ struct Binding {
   std::string default_namespace;
   std::string source_branch;
   std::optional<std::string> cluster;
+  std::set<std::string> namespaces;
 
   bool operator==(const Binding&) const = default;
 };
@@ -60,6 +65,8 @@ struct PassInput {
   // at all, as in `render` and plain `check`: no UID is given out and nothing arms.
   const Tree* output = nullptr;
   std::string output_commit;
+  // By branch. Their ledgers count for ownership, and are not changed.
+  std::map<std::string, const Tree*> other_shards;
   RenderSettings settings;
   const Observation& observed;
   Time now;

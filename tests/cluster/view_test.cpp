@@ -19,7 +19,7 @@ std::map<ObjectKey, ObservedObject> contents(const ObjectTable& table) {
 }  // namespace
 
 TEST_CASE("a table acts like a map, reports only real changes, and leaves its copies alone") {
-  std::mt19937 random(2);
+  std::mt19937 random(2);  // NOLINT(bugprone-random-generator-seed): seeded on purpose
   ObjectTable table;
   std::map<ObjectKey, ObservedObject> model;
   for (int round = 0; round < 10; ++round) {

@@ -121,7 +121,7 @@ TEST_CASE("a live spec matches when it contains what was rendered") {
 }
 
 TEST_CASE("any spec matches itself and differs once one of its scalars changes") {
-  std::mt19937 random(2);
+  std::mt19937 random(2);  // NOLINT(bugprone-random-generator-seed): seeded on purpose
   for (int round = 0; round < 200; ++round) {
     const Json spec{{"forProvider", random_value(random, 4)}};
     REQUIRE_FALSE(differs(spec, spec));

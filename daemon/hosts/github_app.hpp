@@ -1,0 +1,25 @@
+#pragma once
+
+#include <chrono>
+#include <filesystem>
+#include <memory>
+#include <string>
+
+#include "gitsync/remote.hpp"
+
+namespace stackvend {
+
+struct GitHubApp {
+  std::string id;  // the client ID or the app ID
+  std::int64_t installation = 0;
+  std::filesystem::path key_file;  // read at each renewal
+  bool writes = false;             // a token asks for no more than it needs
+  std::string api_url;
+  std::filesystem::path authorities;  // beside the host's
+  std::chrono::milliseconds timeout{};
+};
+
+// Issues the installation's access tokens, and renews each halfway through its life. Throws UsageError for a bad URL.
+std::shared_ptr<git::TokenIssuer> installation_tokens(GitHubApp app);
+
+}  // namespace stackvend

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <chrono>
+#include <random>
+
+namespace stackvend {
+
+// Between half of `pause` and all of it, so that replicas which failed together do not come back together.
+inline std::chrono::steady_clock::duration with_jitter(std::chrono::steady_clock::duration pause) {
+  std::random_device random;
+  return std::chrono::steady_clock::duration(std::uniform_int_distribution(pause.count() / 2, pause.count())(random));
+}
+
+}  // namespace stackvend
