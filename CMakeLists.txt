@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(stackvend VERSION 0.1.0 LANGUAGES CXX)
 
 option(STACKVEND_TESTS "Build the tests (needs Catch2)" OFF)
+option(STACKVEND_BUNDLE "Install the shared libraries beside the binary" ON)
 option(STACKVEND_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -20,6 +21,8 @@ stackvend_precompiled(precompiled)
 foreach(folder render gitsync store web daemon)
   add_subdirectory(${folder})
 endforeach()
+
+include(cmake/install.cmake)
 
 if(STACKVEND_TESTS)
   enable_testing()

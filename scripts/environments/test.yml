@@ -15,6 +15,9 @@ dependencies:
   - redis-server=8.8.0
   - go-nocgo=1.26.3
   - k6=1.2.3
+  - gitea=1.25.5
+  - openssh=10.5p1
+  - kubernetes-helm=4.2.0
   - playwright-python=1.58.0
   - playwright=1.58.0
   - nodejs=24.16.0

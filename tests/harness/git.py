@@ -45,6 +45,10 @@ class Repo:
             folder.mkdir(parents=True)
             git(folder, "init", "--quiet", "--initial-branch=main", *flags)
 
+    @property
+    def destination(self) -> Path | str:
+        return self.bare
+
     def push(
         self, files: Mapping[str, str | bytes | None], message: str = "Change requests", branch: str = "main"
     ) -> str:
@@ -60,7 +64,7 @@ class Repo:
             (self.work / name).write_bytes(content.encode() if isinstance(content, str) else content)
         git(self.work, "add", "--all")
         git(self.work, "commit", "--quiet", "--allow-empty", "--message", message)
-        git(self.work, "push", "--quiet", self.bare, f"HEAD:refs/heads/{branch}")
+        git(self.work, "push", "--quiet", self.destination, f"HEAD:refs/heads/{branch}")
         return git(self.work, "rev-parse", "HEAD")
 
     def head(self, branch: str = "rendered") -> str | None:

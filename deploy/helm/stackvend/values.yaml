@@ -1,0 +1,33 @@
+image:
+  repository: stackvend # build it from the Dockerfile, and push it to your registry
+  tag: "" # the chart's appVersion
+imagePullSecrets: []
+
+# Any flag of `stackvend serve`, without its dashes. `repo` is required.
+settings:
+  log-format: json
+  # repo: https://git.example.org/platform/grafana-requests.git
+
+# Flags that name a file, each read from a Secret that exists already.
+# `api-token-file` is required, unless settings has `behind-auth-proxy: true`.
+secrets: {}
+#  api-token-file: {name: stackvend, key: api-token}
+#  git-token-file: {name: stackvend, key: git-token}
+
+env: [] # such as https_proxy
+
+# Replicas on one branch are safe, and each has its own history. They add availability, not speed.
+replicas: 1
+
+storage:
+  size: 5Gi
+  className: "" # the cluster's default. SQLite needs a block device, not NFS
+
+resources:
+  requests: {cpu: 100m, memory: 256Mi}
+  limits: {memory: 2Gi}
+
+podAnnotations: {}
+nodeSelector: {}
+tolerations: []
+affinity: {}

@@ -1,0 +1,134 @@
+"""Kills, damaged state and a full disk."""
+
+import random
+import re
+import shutil
+import sqlite3
+import subprocess
+import time
+from contextlib import closing
+
+import pytest
+from harness.fleet import policy, stack
+from harness.git import git
+from harness.support import free_port, program
+
+
+def recorded(stackvend) -> list[str]:
+    rows = stackvend.json("history", "commits", "--state", stackvend.state, "-o", "json")["items"]
+    return [row["commit"] for row in rows][::-1]
+
+
+def test_200_kills_lose_no_row_and_leave_no_partial_or_repeated_commit(stackvend, repo):
+    chance, titles = random.Random(8), {"alpha": "First"}
+    wanted = {repo.push(policy(removalLimit=50) | stack("alpha", "team", displayName="First")): dict(titles)}
+    started = time.monotonic()
+    stackvend.reconcile(repo)
+    cycle = time.monotonic() - started
+    serve = [stackvend.binary, "serve", "--repo", repo.url, "--state", stackvend.state, "--poll", "100ms"]
+    for kill in range(200):
+        slug = chance.choice(["alpha", "beta", "gamma", "delta"])
+        titles[slug] = f"Title {kill}"
+        wanted[repo.push(stack(slug, "team", displayName=titles[slug]))] = dict(titles)
+        command = [*serve, "--listen", f"127.0.0.1:{free_port()}"]
+        with subprocess.Popen(command, env=stackvend.env, stderr=subprocess.PIPE, text=True) as daemon:
+            time.sleep(chance.uniform(0, 1.5 * cycle))
+            daemon.kill()
+            assert "damaged" not in daemon.stderr.read()
+            assert daemon.wait() == -9
+    stackvend.reconcile(repo)
+
+    assert recorded(stackvend) == list(wanted)
+    commits = repo.commits()
+    sources = [next(word for word in repo.message(commit).split() if word in wanted) for commit in commits]
+    assert len(set(sources)) == len(sources) > 10
+    assert list(wanted)[-1] in sources
+    for commit, source in zip(commits, sources, strict=True):
+        names = git(repo.bare, "ls-tree", "-r", "--name-only", commit).split()
+        assert len(names) == 1 + 10 * len(wanted[source])  # a record, a README and eight children each
+        shown = git(repo.bare, "grep", "-hoE", "First|Title [0-9]+", commit, "--", "manifests/*/*/stack-*").splitlines()
+        assert set(shown) == set(wanted[source].values())
+    with closing(sqlite3.connect(stackvend.state / "stackvend.db")) as database:
+        assert {row[0] for row in database.execute("SELECT id FROM output_commits")} == set(commits)
+    git(repo.bare, "fsck", "--strict")
+
+
+def overwrite(files, content=b"\0" * 64):
+    files = [file for file in files if file.is_file()]
+    assert files
+    for file in files:
+        file.chmod(0o644)
+        file.write_bytes(content)
+
+
+CLONE_DAMAGE = {
+    "zeroed packs": lambda clone: overwrite(clone.glob("objects/pack/*")),
+    "empty objects": lambda clone: overwrite(clone.glob("objects/??/*"), b""),
+    "lost objects": lambda clone: [shutil.rmtree(folder) for folder in clone.glob("objects/??")],
+    "lost folder": lambda clone: shutil.rmtree(clone / "objects"),
+    "references": lambda clone: overwrite(clone.glob("refs/**/*"), b"junk"),
+    "settings": lambda clone: overwrite([clone / "config"], b"[[["),
+    "head": lambda clone: (clone / "HEAD").unlink(),
+}
+
+
+@pytest.mark.parametrize("damage", CLONE_DAMAGE)
+def test_a_damaged_clone_is_made_again(stackvend, repo, damage):
+    first = repo.push(policy() | stack("alpha", "team"))
+    stackvend.reconcile(repo)
+    CLONE_DAMAGE[damage](stackvend.state / "clone.git")
+    second = repo.push(stack("beta", "team"))
+    stackvend.reconcile(repo)
+    assert (len(repo.commits()), recorded(stackvend)) == (2, [first, second])
+
+
+def test_a_clone_that_breaks_under_the_daemon_is_made_again(stackvend, repo):
+    repo.push(policy() | stack("alpha", "team"))
+    daemon = stackvend.serve(repo, "--poll", "200ms")
+    daemon.wait_for(lambda: daemon.request("alpha"), "the first pass")
+    overwrite([stackvend.state / "clone.git/config"], b"[[[")
+    pushed = repo.push(stack("beta", "team"))
+    daemon.wait_for(lambda: pushed in repo.message() and "cloning again" in daemon.log(), "the next commit")
+    assert len(repo.commits()) == 2
+
+
+@pytest.mark.parametrize("spoil", [lambda old: b"junk" * 4096, lambda old: old[:4096] + b"\xff" * (len(old) - 4096)])
+def test_a_damaged_database_is_set_aside_and_rebuilt(stackvend, repo, spoil):
+    commits = [repo.push(policy() | stack("alpha", "team")), repo.push(stack("beta", "team"))]
+    stackvend.reconcile(repo)
+    head, file = repo.head(), stackvend.state / "stackvend.db"
+    damaged = spoil(file.read_bytes())
+    file.write_bytes(damaged)
+    assert "rebuilding the database" in stackvend.reconcile(repo).stderr
+    assert [copy.read_bytes() for copy in stackvend.state.glob("damaged-*/stackvend.db")] == [damaged]
+    assert (repo.head(), recorded(stackvend)) == (head, commits)
+
+
+def test_a_full_disk_publishes_all_or_nothing_and_room_cures_it(stackvend, git_server):
+    script = """mount -t tmpfs -o size=$0k none disk || exit
+        "$@"; echo "exit $? head=$(git -C $BARE rev-parse -q --verify rendered)."
+        mount -o remount,size=32m none disk && "$@" && ls disk"""
+    (stackvend.scratch / "disk").mkdir()
+    outcomes = set()
+    for size in range(40, 1500, 60):
+        repo = git_server.create(f"disk{size}")
+        repo.push(policy() | stack("alpha", "team"))
+        command = [program("unshare"), "--mount", "--map-root-user", "sh", "-c", script, str(size), stackvend.binary]
+        command += ["reconcile", "--repo", repo.url, "--state", "disk"]
+        env = stackvend.env | {"BARE": str(repo.bare)}
+        done = subprocess.run(command, env=env, cwd=stackvend.scratch, capture_output=True, text=True, check=False)
+        assert done.returncode == 0, done.stderr
+        status, head = re.search(r"exit (\d+) head=(\w*)", done.stdout).groups()
+        assert (len(repo.commits()), len(repo.files())) == (1, 11)
+        assert head in ("", repo.head())
+        assert "damaged" not in done.stdout, done.stderr
+        outcomes.add((status, bool(head)))
+    assert {("3", False), ("0", True)} <= outcomes <= {("3", False), ("3", True), ("0", True)}
+
+
+def test_retries_spread_out(stackvend, git_server, repo):
+    git_server.stop()
+    daemon = stackvend.serve(repo, "--poll", "200ms")
+    daemon.wait_for(lambda: daemon.log().count("retry_in") > 8, "several retries")
+    pauses = {int(each) for each in re.findall(r"retry_in=(\d+)ms", daemon.log())}
+    assert len(pauses) > 2 and min(pauses) >= 100 and max(pauses) <= 200

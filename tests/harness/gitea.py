@@ -1,0 +1,114 @@
+"""A real Gitea on loopback, with HTTPS and its own SSH server."""
+
+import base64
+import contextlib
+import json
+import os
+import secrets
+import signal
+import ssl
+import subprocess
+import urllib.request
+from pathlib import Path
+
+from .git import Repo, git
+from .https import self_signed
+from .support import accepts, free_port, program, wait_for
+
+
+def ssh_key(path: Path) -> Path:
+    subprocess.run([program("ssh-keygen"), "-q", "-t", "ed25519", "-N", "", "-f", path], check=True)
+    return path
+
+
+def public_half(key: Path) -> str:
+    return key.with_suffix(".pub").read_text().strip()
+
+
+class Hosted(Repo):
+    """Its author pushes over HTTPS, so that Gitea's hooks run. The branches are read from Gitea's disk."""
+
+    def __init__(self, gitea: "Gitea", name: str, work: Path) -> None:
+        self.name, self.bare, self.work = name, gitea.folder / f"repositories/platform/{name}.git", work
+        self.url = f"{gitea.url}/platform/{name}.git"
+        self.ssh_url = f"ssh://git@127.0.0.1:{gitea.ssh_port}/platform/{name}.git"
+        work.mkdir()
+        git(work, "init", "--quiet", "--initial-branch=main")
+        git(work, "config", "http.sslCAInfo", gitea.certificate)
+        git(work, "config", "http.extraHeader", f"Authorization: {gitea.authorization}")
+
+    @property
+    def destination(self) -> str:
+        return self.url
+
+
+class Gitea:
+    def __init__(self, folder: Path, cleanup: contextlib.ExitStack) -> None:
+        self.folder, self.password = folder, secrets.token_hex(12)
+        port, self.ssh_port = free_port(), free_port()
+        self.url, self.certificate = f"https://localhost:{port}", self_signed(folder)
+        self.authorization = "Basic " + base64.b64encode(f"platform:{self.password}".encode()).decode()
+        host_key = ssh_key(folder / "host")
+        self.known_hosts = folder / "known_hosts"
+        self.known_hosts.write_text(f"[127.0.0.1]:{self.ssh_port} {public_half(host_key)}\n")
+        (folder / "app.ini").write_text(f"""
+RUN_USER = git
+WORK_PATH = {folder}
+[server]
+PROTOCOL = https
+HTTP_ADDR = 127.0.0.1
+HTTP_PORT = {port}
+ROOT_URL = {self.url}/
+CERT_FILE = {self.certificate}
+KEY_FILE = {self.certificate.with_suffix(".key")}
+OFFLINE_MODE = true
+START_SSH_SERVER = true
+SSH_LISTEN_HOST = 127.0.0.1
+SSH_PORT = {self.ssh_port}
+SSH_SERVER_HOST_KEYS = {host_key}
+[database]
+DB_TYPE = sqlite3
+PATH = {folder}/gitea.db
+[repository]
+ROOT = {folder}/repositories
+[security]
+INSTALL_LOCK = true
+[cron.update_checker]
+ENABLED = false
+[webhook]
+ALLOWED_HOST_LIST = loopback
+""")
+        # It refuses to run as root, so it gets another ID in a user namespace.
+        command = [
+            program("unshare"),
+            "--map-user=1000",
+            "--map-group=1000",
+            program("gitea"),
+            "-c",
+            folder / "app.ini",
+        ]
+        env = {"PATH": os.environ["PATH"], "HOME": str(folder), "USER": "git"}
+        account = f"admin user create --username platform --email platform@example.org --password {self.password}"
+        with (folder / "gitea.log").open("w") as log:
+            for step in ("migrate", account + " --must-change-password=false"):
+                subprocess.run([*command, *step.split()], env=env, stdout=log, stderr=log, check=True)
+            process = subprocess.Popen([*command, "web"], env=env, stdout=log, stderr=log, start_new_session=True)
+        cleanup.callback(process.wait)
+        cleanup.callback(os.killpg, process.pid, signal.SIGKILL)
+        wait_for(lambda: accepts(port) and accepts(self.ssh_port), "Gitea")
+
+    def post(self, path: str, **body: object) -> dict:
+        headers = {"Authorization": self.authorization, "Content-Type": "application/json"}
+        request = urllib.request.Request(f"{self.url}/api/v1/{path}", json.dumps(body).encode(), headers)
+        tls = urllib.request.HTTPSHandler(context=ssl.create_default_context(cafile=self.certificate))
+        with urllib.request.build_opener(urllib.request.ProxyHandler({}), tls).open(request, timeout=60) as reply:
+            return json.load(reply)
+
+    def create(self, work: Path) -> Hosted:
+        name = "requests-" + secrets.token_hex(4)
+        self.post("user/repos", name=name, private=True, default_branch="main")
+        return Hosted(self, name, work)
+
+    def token(self, file: Path, scope: str = "write:repository") -> Path:
+        file.write_text(self.post("users/platform/tokens", name=secrets.token_hex(4), scopes=[scope])["sha1"] + "\n")
+        return file
