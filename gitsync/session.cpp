@@ -48,6 +48,12 @@ std::string read_token(const Credentials& credentials) {
   return token;
 }
 
+std::string note_refusal(const Credentials& credentials) {
+  if (credentials.issuer) credentials.issuer->forget();
+  return "the remote refused the credential; check the user name, and that the token or key is current and has access "
+         "to this repository";
+}
+
 int give_up(Session& session, std::string problem) {
   session.problem = std::move(problem);
   return GIT_EAUTH;
@@ -60,12 +66,7 @@ int offer_credential(git_credential** out, const char* /*url*/, const char* url_
   if (url_user == nullptr && !credentials.username.empty()) user = credentials.username.c_str();
   if ((allowed & GIT_CREDENTIAL_USERNAME) != 0) return git_credential_username_new(out, user);
   // libgit2 asks again for as long as it gets an answer.
-  if (std::exchange(session.credential_offered, true)) {
-    if (credentials.issuer) credentials.issuer->forget();
-    return give_up(session,
-                   "the remote refused the credential; check the user name, and that the token or key is "
-                   "current and has access to this repository");
-  }
+  if (std::exchange(session.credential_offered, true)) return give_up(session, note_refusal(credentials));
   if ((allowed & GIT_CREDENTIAL_SSH_KEY) != 0 && !credentials.ssh_key_file.empty())
     return git_credential_ssh_key_new(out, user, nullptr, credentials.ssh_key_file.c_str(), nullptr);
   if ((allowed & GIT_CREDENTIAL_USERPASS_PLAINTEXT) != 0 && !session.token.empty())
@@ -143,6 +144,8 @@ git_remote_callbacks Session::callbacks() {
 void Session::check(int code, std::string_view action) const {
   if (code >= 0) return;
   std::string reason = problem.empty() ? clean(last_error()) : problem;
+  // Gitea refuses a wrong token without a new challenge, so libgit2 does not ask again.
+  if (code == GIT_EAUTH && problem.empty() && credential_offered) reason = note_refusal(remote.credentials);
   if (code == GIT_ECERTIFICATE) reason += "; add the host's key to the known hosts, or its authority to the CA file";
   fail(std::format("cannot {} {}: {}", action, has_secret(remote.url) ? "the remote" : remote.url, reason));
 }

@@ -15,7 +15,7 @@ Database open_writer(const std::filesystem::path& file) {
   if (file.has_parent_path()) std::filesystem::create_directories(file.parent_path(), error);
   if (error) throw Failure(std::format("{}: cannot create its folder: {}", file.string(), error.message()));
   Database database(file, /*writable=*/true);
-  if (database.integer("SELECT count(*) FROM pragma_quick_check(1) WHERE quick_check <> 'ok'") > 0)
+  if (database.integer("SELECT count(*) FROM pragma_quick_check WHERE quick_check <> 'ok'") > 0)
     database.fail_as_damaged("the file is damaged");
   migrate(database);  // first, so that a file that is refused is not changed at all
   database.use_write_ahead_log();

@@ -2,6 +2,10 @@
 
 #include "render/children/managed.hpp"
 
+#include <format>
+
+#include "render/base/text.hpp"
+
 namespace stackvend {
 namespace {
 
@@ -35,11 +39,16 @@ SecretStore secret_store(const Policy& policy, Findings& findings) {
 
 std::string template_literal(std::string_view text) {
   std::string literal;
-  for (const char c : Json(text).dump(-1, ' ', false, Json::error_handler_t::replace)) {
-    if (c == '{' || c == '}')
-      literal += c == '{' ? "\\u007b" : "\\u007d";
+  const std::string json = Json(text).dump(-1, ' ', false, Json::error_handler_t::replace);
+  for (std::size_t at = 0; at < json.size();) {
+    const char32_t c = next_code_point(json, at).value();
+    // The result is read as YAML, which refuses or folds some characters that JSON allows.
+    const bool upsets_yaml =
+        (c >= 0x7F && c <= 0x9F) || c == 0x2028 || c == 0x2029 || c == 0xFEFF || c == 0xFFFE || c == 0xFFFF;
+    if (c == '{' || c == '}' || upsets_yaml)
+      literal += std::format("\\u{:04x}", static_cast<std::uint32_t>(c));
     else
-      literal += c;
+      append_utf8(literal, c);
   }
   return literal;
 }

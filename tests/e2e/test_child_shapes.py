@@ -113,6 +113,9 @@ def test_each_entry_of_our_catalog_passes_strict_validation(stackvend, lab, name
     documents = [each for path in entry.glob("*.yaml") for each in yaml.safe_load_all(path.read_text())]
     requests = {f"{each['kind']}/{each['metadata']['name']}" for each in documents if "spec" in each}
     assert requests
+    if entry.name == "ladder":  # whose children belong to the requests that it makes
+        rungs = next(each for each in documents if "spec" in each)["spec"]["rungs"]
+        requests = {f"GrafanaCloudStackRequest/{rung['slug']}" for rung in rungs}
     assert requests <= {each["metadata"]["annotations"]["stackvend/request"] for each in live}
 
 
