@@ -107,7 +107,7 @@ def validator_rejects(validator, document, path):
         if error.validator in ("required", "additionalProperties"):
             if at == path[:-1] and repr(path[-1]) in error.message:
                 return True
-        elif at == path:
+        elif at == path and error.validator != "uniqueItems":  # a probe of length repeats one item
             return True
     return False
 
@@ -115,9 +115,6 @@ def validator_rejects(validator, document, path):
 def stackvend_rejects(lines, path):
     name = "".join("[0]" if part == 0 else f".{part}" for part in path)[1:]
     found = (re.match(rf"\S+ {re.escape(name)}: (.*)", line) for line in lines)
-    # The validator blames a repeat on the list, and stackvend on the item.
-    if any(re.match(rf"\S+ {re.escape(name)}\[\d+\]: .*\[Repeated\]", line) for line in lines):
-        return True
     return any(match and SCHEMA_ERROR.match(match[1]) for match in found)
 
 

@@ -2,6 +2,7 @@
 
 import http.client
 import json
+import re
 import ssl
 import time
 from collections.abc import Iterator
@@ -17,8 +18,14 @@ def write_kubeconfig(path: Path, cluster: dict, user: dict) -> Path:
         "users": [{"name": "test", "user": user}],
         "contexts": [{"name": "test", "context": {"cluster": "test", "user": "test", "namespace": "argocd"}}],
     }
-    path.write_text(json.dumps(config, default=str))
+    path.write_text(as_yaml_and_json(config, default=str))
     return path
+
+
+def as_yaml_and_json(value: object) -> str:
+    """An apply is read as YAML, which has no surrogate pairs."""
+    pair = r"(?<!\\)\\ud[89ab]\w\w\\ud\w{3}"
+    return re.sub(pair, lambda found: json.loads(f'"{found[0]}"'), json.dumps(value))
 
 
 class Kube:
