@@ -18,7 +18,7 @@ def write_kubeconfig(path: Path, cluster: dict, user: dict) -> Path:
         "users": [{"name": "test", "user": user}],
         "contexts": [{"name": "test", "context": {"cluster": "test", "user": "test", "namespace": "argocd"}}],
     }
-    path.write_text(as_yaml_and_json(config, default=str))
+    path.write_text(json.dumps(config, default=str))
     return path
 
 
@@ -39,7 +39,7 @@ class Kube:
         self, method: str, path: str, body: object = None, content_type: str = "application/json"
     ) -> tuple[int, dict]:
         connection = http.client.HTTPSConnection("127.0.0.1", self._port, context=self._tls, timeout=60)
-        text = body if body is None or isinstance(body, str) else json.dumps(body)
+        text = body if body is None or isinstance(body, str) else as_yaml_and_json(body)
         headers = {"Authorization": f"Bearer {self._token}", "Content-Type": content_type}
         try:
             connection.request(method, path, text and text.encode(), headers)
