@@ -20,11 +20,11 @@ constexpr std::string_view stage_columns =
 
 std::vector<TokenExpiry> Snapshot::token_expiries(std::optional<Time> before) const {
   Statement rows = database_->prepare(
-      "SELECT namespace, kind, name, token, expires_at FROM tokens WHERE expires_at < ? "
+      "SELECT namespace, kind, name, token, expires_at, handover_step, handover_since FROM tokens WHERE expires_at < ? "
       "ORDER BY expires_at, namespace, kind, name, token");
   std::vector<TokenExpiry> found;
   for (rows.bind(before.value_or(Time::max())); rows.next_row();)
-    found.push_back({rows.request_id(), rows.text(), rows.time()});
+    found.push_back({rows.request_id(), rows.text(), rows.time(), rows.optional_text(), rows.optional_time()});
   return found;
 }
 

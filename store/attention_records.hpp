@@ -13,6 +13,8 @@ struct TokenExpiry {
   RequestId request;
   std::string token;  // the child's logical name
   Time expires_at;
+  std::optional<std::string> handover_step;
+  std::optional<Time> handover_since;
 };
 
 struct SandboxDeadline {

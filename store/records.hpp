@@ -161,6 +161,8 @@ struct Milestones {
 struct Token {
   std::string name;
   std::optional<Time> expires_at;  // when left empty, the stored time is kept
+  std::optional<std::string> handover_step;
+  std::optional<Time> handover_since;
 
   bool operator==(const Token&) const = default;
 };

@@ -24,6 +24,8 @@ std::int64_t digest_of(const RequestRow& row) {
   for (const Token& token : row.tokens) {
     mix(std::hash<std::string>{}(token.name));
     mix_time(token.expires_at);
+    mix(std::hash<std::optional<std::string>>{}(token.handover_step));
+    mix_time(token.handover_since);
   }
   return static_cast<std::int64_t>(digest);
 }
@@ -65,6 +67,7 @@ class RequestWriter {
     for (const Token& token : row.tokens) {
       names.push_back(token.name);
       if (token.expires_at) token_.run(row.id, token.name, *token.expires_at);
+      handover_.run(row.id, token.name, token.handover_step, token.handover_since);
     }
     drop_other_tokens_.run(row.id, to_text(names));
   }
@@ -94,6 +97,7 @@ class RequestWriter {
       about_request("DELETE FROM tokens", "AND token NOT IN (SELECT value FROM json_each(?4))");
   Statement token_ =
       database_.prepare("REPLACE INTO tokens (namespace, kind, name, token, expires_at) VALUES (?, ?, ?, ?, ?)");
+  Statement handover_ = about_request("UPDATE tokens SET handover_step = ?5, handover_since = ?6", "AND token = ?4");
   Statement phase_change_ = database_.prepare(
       "INSERT INTO phase_changes (namespace, kind, name, changed_at, previous_phase, phase, reason, message) "
       "VALUES (?, ?, ?, ?, ?, ?, ?, ?)");

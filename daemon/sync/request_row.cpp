@@ -27,9 +27,15 @@ std::optional<Time> deadline_of(const RequestStatus& request) {
 // A token that is unseen or has lost its status keeps the expiry that was last seen.
 std::vector<store::Token> tokens_of(const RequestStatus& request) {
   std::vector<store::Token> tokens;
-  for (const ChildStatus& child : request.children)
-    if (child.is_token && (child.state == ChildState::Published || child.state == ChildState::Held))
-      tokens.push_back({child.logical_name, child.expires_at});
+  const Json handovers = request.details.value("tokenHandovers", Json::object());
+  for (const ChildStatus& child : request.children) {
+    if (!child.is_token || (child.state != ChildState::Published && child.state != ChildState::Held)) continue;
+    store::Token& token = tokens.emplace_back(child.logical_name, child.expires_at);
+    if (const auto handover = handovers.find(child.logical_name); handover != handovers.end()) {
+      token.handover_step = handover->at("step");
+      token.handover_since = parse_time(handover->at("since").get<std::string>());
+    }
+  }
   return tokens;
 }
 

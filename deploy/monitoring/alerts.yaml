@@ -101,7 +101,17 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: Token {{ $labels.token }} of {{ $labels.request_namespace }}/{{ $labels.name }} expires in {{ $value | humanizeDuration }}.
-          runbook: It was not rotated. If the token object is not Synced, delete it before it expires, and Argo CD creates a new one.
+          runbook: It was not rotated. Under managed rotation, see tokenHandovers on its page. Otherwise, if the token object is not Synced, delete it before it expires, and Argo CD creates a new one.
+
+      - alert: StackvendTokenHandoverStuck
+        # A successor takes minutes; the rest takes the overlap and two hourly refreshes.
+        expr: >-
+          time() - stackvend_token_handover_start_timestamp_seconds{step="Minting"} > 3600
+          or time() - stackvend_token_handover_start_timestamp_seconds{step=~"Publishing|Overlapping"} > 12 * 3600
+        labels: {severity: warning}
+        annotations:
+          summary: The handover of token {{ $labels.token }} of {{ $labels.request_namespace }}/{{ $labels.name }} is stuck at {{ $labels.step }}.
+          runbook: The request's page says what it awaits, under tokenHandovers. The old token stays until then.
 
       - alert: StackvendTokenExpired
         expr: time() - stackvend_token_expiry_timestamp_seconds >= 0

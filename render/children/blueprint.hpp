@@ -47,6 +47,7 @@ struct Child {
   bool shares_store_path = false;  // the path is claimed by its stack instead
   bool observe_only = false;       // it makes nothing, so it leaves nothing behind
   bool may_be_unsynced = false;    // Synced=False is no failure of the request
+  bool runs_out = false;           // a token with a successor, which is not worth listing as left behind
   bool yielded = false;            // another child makes it in the cluster, so it has no manifest
 };
 
@@ -55,6 +56,15 @@ struct StackState {
   Gate gate;  // open while the stack is accepted, Ready and not armed
   std::optional<std::string> id;
   std::string output_path;
+  Memory memory;
+};
+
+// What the rest of the fleet means for a request's token handovers.
+struct TokenTerms {
+  std::set<std::string> granted;  // token objects whose turn it is
+  bool armed = false;
+  // By token: the oldest generation that a dependant refers to, and that dependant.
+  std::map<std::string, std::pair<int, std::string>> oldest_users;
 };
 
 // What stackvend knows of a request that renders some object.
@@ -72,6 +82,7 @@ struct Surroundings {
   StackState stack;
   std::function<std::optional<Owner>(const ObjectKey&)> owner_of;
   std::size_t siblings = 0;  // other requests of this kind on the same stack
+  TokenTerms tokens;
 };
 
 inline constexpr std::string_view kUseOf = "use of ";

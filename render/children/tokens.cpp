@@ -19,6 +19,11 @@ std::optional<std::string> check_ceiling(const Json& value) {
   return "must be a whole number of seconds, and at least 2s";
 }
 
+std::optional<std::string> check_overlap(const Json& value) {
+  if (*parse_duration(value.get<std::string>()) > 0s) return std::nullopt;
+  return "must be longer than 0s";
+}
+
 std::optional<std::string> check_cidr(const Json& value) {
   const std::vector<std::string> parts = split(value.get<std::string>(), '/');
   const bool v6 = parts[0].find(':') != std::string::npos;
@@ -46,6 +51,31 @@ const Section<TokenLifetime>& token_lifetime_section() {
   return section;
 }
 
+const Section<TokenRotation>& token_rotation_section() {
+  using namespace field;
+  static const Section<TokenRotation> section{
+      {.field = object(
+           "tokenRotation", "Whether stackvend replaces tokens before they expire.",
+           {choice("mode", "Managed hands each token over to a successor.", {"Off", "Managed"}).otherwise("Off"),
+            field::duration("overlap", "How long a predecessor stays after its successor is in the secret store.")
+                .checked(check_overlap)
+                .otherwise("3h"),
+            integer("maxConcurrent", "How many handovers run at once.").at_least(1).otherwise(10),
+            list("rotateNow",
+                 "Token objects to replace at once. An entry does nothing once its object has a successor.",
+                 object({dns_label("namespace", "The request's namespace.").required(),
+                         nonempty("name", "The token object's name, such as paymentsdev-admin.").required()}))})},
+      [](const Json& json) {
+        TokenRotation rotation{json.at("mode") == "Managed",
+                               ceil<seconds>(*parse_duration(json.at("overlap").get<std::string>())),
+                               json.at("maxConcurrent")};
+        for (const Json& token : json.value("rotateNow", Json::array()))
+          rotation.rotate_now.emplace(token.at("namespace"), token.at("name"));
+        return rotation;
+      }};
+  return section;
+}
+
 const Section<NetworkProfile>& network_profile_section() {
   using namespace field;
   static const Section<NetworkProfile> section{
@@ -62,7 +92,7 @@ const Section<NetworkProfile>& network_profile_section() {
 }
 
 TokenLifetime token_lifetime(const Policy& policy, Findings& findings) {
-  const std::optional<TokenLifetime> found = policy.value(token_lifetime_section(), findings, "spec");
+  std::optional<TokenLifetime> found = policy.value(token_lifetime_section(), findings, "spec");
   if (!found && policy.contents(token_lifetime_section()).whole.faults.empty())
     findings.error("NotInPolicy", "spec", "the policy sets no maximumTokenLifetime",
                    "Ask the platform team to set one, such as 720h.");
@@ -72,6 +102,16 @@ TokenLifetime token_lifetime(const Policy& policy, Findings& findings) {
                   "tokens are due for rotation only " + format_duration(found->window) +
                       " before they expire, and a new one can take 2h to reach its readers",
                   "Ask the platform team to raise maximumTokenLifetime above 4h.");
+  const std::optional<TokenRotation> rotation = policy.value(token_rotation_section(), findings, "spec");
+  if (found && rotation && rotation->managed) {
+    found->overlap = rotation->overlap;
+    if (found->window <= rotation->overlap)
+      findings.error("LifetimeTooShort", "spec",
+                     "tokens are due for rotation " + format_duration(found->window) +
+                         " before they expire, which leaves no time for an overlap of " +
+                         format_duration(rotation->overlap),
+                     "Ask the platform team to raise maximumTokenLifetime or to lower tokenRotation.overlap.");
+  }
   return found.value_or(TokenLifetime());
 }
 
@@ -105,7 +145,7 @@ CredentialHealth require_healthy(Blueprint& out, const std::vector<const Child*>
   for (const Child* token : tokens) {
     const Sighting seen = out.look(*token);
     const std::string name = token->type->kind + " " + token->name;
-    if (seen.synced()) {
+    if (seen.synced() || (seen.ready() && token->may_be_unsynced)) {
       // A provider that restarts can blank its status. That closes no gate, but vouches for nothing either.
       if (!seen.fact(Fact::Expiration) && !seen.fact(Fact::ExpiresAt))
         worst = std::max(worst, CredentialHealth::Unknown);
@@ -113,7 +153,8 @@ CredentialHealth require_healthy(Blueprint& out, const std::vector<const Child*>
       worst = CredentialHealth::Unhealthy;
       out.not_ready({true, "CredentialUnhealthy",
                      name + " is not Synced. The provider cannot replace a token that is due for rotation: delete that "
-                            "object before the token expires, and Argo CD creates a new one."});
+                            "object before the token expires, and Argo CD creates a new one. With tokenRotation.mode "
+                            "Managed in the policy, stackvend replaces it."});
     } else {
       worst = std::max(worst, CredentialHealth::Unknown);
       out.not_ready({false, "CredentialPending", "Waiting for " + name + " to be Synced."});

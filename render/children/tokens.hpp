@@ -13,9 +13,17 @@ namespace stackvend {
 
 struct TokenLifetime {
   std::chrono::seconds lifetime{};
-  std::chrono::seconds window{};  // how long before its expiry the token is due for rotation
+  std::chrono::seconds window{};                // how long before its expiry the token is due for rotation
+  std::optional<std::chrono::seconds> overlap;  // set when stackvend hands tokens over
 
   static TokenLifetime under(std::chrono::seconds ceiling);
+};
+
+struct TokenRotation {
+  bool managed = false;
+  std::chrono::seconds overlap{};
+  std::int64_t max_concurrent = 0;
+  std::set<std::pair<std::string, std::string>> rotate_now;  // token objects, by namespace and name
 };
 
 struct NetworkProfile {
@@ -23,9 +31,10 @@ struct NetworkProfile {
 };
 
 const Section<TokenLifetime>& token_lifetime_section();
+const Section<TokenRotation>& token_rotation_section();
 const Section<NetworkProfile>& network_profile_section();
 
-// Refuses the request if the policy sets no ceiling.
+// Refuses the request if the policy sets no ceiling, or one that leaves no time for the overlap.
 TokenLifetime token_lifetime(const Policy& policy, Findings& findings);
 
 struct AccessPolicyFields {
@@ -54,7 +63,7 @@ std::string policy_token_document(const std::string& slug, const std::string& re
 
 enum class CredentialHealth { Healthy, Unknown, Unhealthy };
 
-// Keeps the request from being Ready unless every token is observed and Synced.
+// Keeps the request from being Ready unless every token is observed and Synced, or waits for its successor.
 CredentialHealth require_healthy(Blueprint& out, const std::vector<const Child*>& tokens);
 std::string_view to_string(CredentialHealth health);
 

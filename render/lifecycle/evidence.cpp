@@ -13,11 +13,7 @@ std::optional<std::string> push_lacks(const ObservedObject& live) {
   if (live.fact(Fact::SpecDeletionPolicy) != "Delete") return "to have deletionPolicy Delete";
   if (std::ranges::find(live.finalizers, "pushsecret.externalsecrets.io/finalizer") == live.finalizers.end())
     return "to get its finalizer from External Secrets";
-  const bool at_this_generation =
-      live.fact(Fact::SyncedResourceVersion).value_or("").starts_with(std::to_string(live.generation) + "-");
-  if (live.generation < 1 || !at_this_generation || live.fact(Fact::SyncedPushSecrets) != "true" ||
-      live.ready.status != Truth::True)
-    return "to be pushed at its current generation";
+  if (!is_pushed(live)) return "to be pushed at its current generation";
   return std::nullopt;
 }
 

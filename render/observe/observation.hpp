@@ -88,6 +88,12 @@ struct ObservedObject {
   bool operator==(const ObservedObject&) const = default;
 };
 
+// A PushSecret whose present spec has reached the secret store.
+inline bool is_pushed(const ObservedObject& push) {
+  return push.generation >= 1 && push.ready.status == Truth::True && push.fact(Fact::SyncedPushSecrets) == "true" &&
+         push.fact(Fact::SyncedResourceVersion).value_or("").starts_with(std::to_string(push.generation) + "-");
+}
+
 // Absent needs a complete, current list of the kind. Unknown opens no gate and proves no removal.
 enum class Presence { Unknown, Absent, Present };
 

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <format>
 
+#include "render/base/text.hpp"
+#include "render/children/token_state.hpp"
+
 namespace stackvend {
 namespace {
 
@@ -25,6 +28,21 @@ std::size_t count_published(const Record& record) {
   return std::ranges::count(record.children, Standing::Published, &ChildRecord::standing);
 }
 
+std::vector<std::string> handover_steps(const Record& before, const Record& now) {
+  std::vector<std::string> steps;
+  if (before.memory == now.memory) return steps;
+  std::map<std::string, TokenState> earlier = token_states(before.memory);
+  for (const auto& [name, is] : token_states(now.memory)) {
+    const TokenState& was = earlier[name];
+    if (is.newest > was.newest) steps.push_back("token " + of_generation(name, is.newest) + " rendered as a successor");
+    if (is.serving > was.serving) steps.push_back("PushSecret pointed at token " + of_generation(name, is.serving));
+    if (is.pushed && !was.pushed)
+      steps.push_back("token " + of_generation(name, is.serving) + " seen in the secret store");
+    if (is.oldest > was.oldest) steps.push_back("token " + of_generation(name, was.oldest) + " retired");
+  }
+  return steps;
+}
+
 std::optional<Event> event_for(const Record* before, const Settled& settled) {
   const Record& now = settled.record;
   const auto event = [&](EventType type, const std::string& what) {
@@ -37,7 +55,10 @@ std::optional<Event> event_for(const Record* before, const Settled& settled) {
   if (before->decommission.stage != now.decommission.stage)
     return event(now.decommission.removed() ? EventType::Removed : EventType::Advanced,
                  std::format("{} -> {}", to_string(before->decommission.stage), stage));
-  if (before->spec != now.spec) return event(EventType::Changed, "the request changed");
+  const std::string handovers = join(handover_steps(*before, now), "; ");
+  if (before->spec != now.spec)
+    return event(EventType::Changed, "the request changed" + (handovers.empty() ? "" : "; " + handovers));
+  if (!handovers.empty()) return event(EventType::Rendered, handovers);
   const std::size_t was_published = count_published(*before);
   if (now.decommission.removing() && *before != now)
     return event(EventType::Advanced, std::format("{}, {} children still published", stage, published));

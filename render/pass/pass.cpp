@@ -11,6 +11,7 @@
 #include "render/pass/guidance.hpp"
 #include "render/pass/journal.hpp"
 #include "render/pass/shards.hpp"
+#include "render/pass/token_turns.hpp"
 
 namespace stackvend {
 namespace {
@@ -70,6 +71,7 @@ class Pass {
       if (!own_.find(id) && !intake_.candidates.contains(id)) absent_.push_back(record.get());
     const Ownership ownership(intake_.candidates, absent_);
     readmit_dependants(intake_, ledger_, policy_, input_);
+    share_out_token_turns();
 
     // Stacks come before their dependants, so that a commit that arms a stack and adds a claim admits nothing.
     for (const Turn turn : {Turn::Independent, Turn::Dependant, Turn::Parent})
@@ -83,6 +85,31 @@ class Pass {
   }
 
  private:
+  void share_out_token_turns() {
+    std::vector<TokenInLine> line;
+    for (const auto& [id, candidate] : intake_.candidates)
+      if (candidate.record && !candidate.refused() && input_.settings.serves(id.namespace_))
+        std::ranges::move(tokens_in_line(*candidate.record, input_.observed), std::back_inserter(line));
+    for (auto& [id, tokens] : grant_turns(std::move(line), policy_, input_.now))
+      token_terms_[id].granted = std::move(tokens);
+    for (const auto& [id, record] : own_.records)
+      for (const auto& [key, generation] : record->memory) {
+        if (!key.starts_with(kReadsToken) || record->decommission.removed()) continue;
+        const std::pair user(std::stoi(generation), id.kind + "/" + id.name);
+        auto& oldest = token_terms_[stack_of(*record)]
+                           .oldest_users.try_emplace(key.substr(kReadsToken.size()), user)
+                           .first->second;
+        oldest = std::min(oldest, user);
+      }
+  }
+
+  TokenTerms token_terms(const Candidate& candidate) const {
+    const auto found = token_terms_.find(candidate.id);
+    TokenTerms terms = found == token_terms_.end() ? TokenTerms() : found->second;
+    terms.armed = candidate.review.holds() || (candidate.record && candidate.record->decommission.armed());
+    return terms;
+  }
+
   void note_unserved(std::vector<std::string>& holds) const {
     const std::set<std::string>& served = ledger_.binding->namespaces;
     std::set<std::string> unserved;
@@ -179,7 +206,8 @@ class Pass {
                                     .now = input_.now,
                                     .stack = stack_state(candidate),
                                     .owner_of = [&](const ObjectKey& key) { return ownership.owner_of(key); },
-                                    .siblings = static_cast<std::size_t>(std::max<std::ptrdiff_t>(same_kind - 1, 0))};
+                                    .siblings = static_cast<std::size_t>(std::max<std::ptrdiff_t>(same_kind - 1, 0)),
+                                    .tokens = token_terms(candidate)};
     Blueprint blueprint(surroundings, candidate.findings, Blueprint::Purpose::Manifests);
     blueprint.details() = candidate.details;
     candidate.request->draw(blueprint);
@@ -213,7 +241,7 @@ class Pass {
                                       : stack + " to be Ready; it is " + std::string(to_string(report.status.phase)) +
                                             " (" + report.status.reason + ")";
       stacks_[record.id] = {Gate::following(kStackGate, report.serving && !record.decommission.armed(), blocker),
-                            record.recall(kStackIdKey), record.recall(kOutputPathKey).value_or("")};
+                            record.recall(kStackIdKey), record.recall(kOutputPathKey).value_or(""), record.memory};
     }
     if (const RequestStatus& status = report.status; record.parent && status.phase != Phase::Ready)
       unready_members_[*record.parent].push_back(
@@ -241,6 +269,7 @@ class Pass {
   Intake intake_;
   std::map<Identity, DependantsView> dependants_;  // by stack
   std::map<Identity, StackState> stacks_;
+  std::map<Identity, TokenTerms> token_terms_;
   std::map<Identity, std::vector<Blueprint::Obstacle>> unready_members_;  // by parent
   std::deque<Record> absent_records_;
   std::vector<const Record*> absent_;

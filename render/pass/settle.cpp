@@ -35,7 +35,7 @@ Json manifest_of(const Identity& request, const Child& child, Json spec) {
 
 std::string left_outside(const Child& child) {
   if (!child.store_path.empty()) return store_claim(child.store_path);
-  if (child.observe_only || child.deletion == Deletion::Always ||
+  if (child.observe_only || child.runs_out || child.deletion == Deletion::Always ||
       !child.type->group.ends_with(".grafana.m.crossplane.io"))
     return "";
   const std::string name = child.type->kind + " " + child.name;

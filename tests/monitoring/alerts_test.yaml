@@ -165,3 +165,22 @@ tests:
             exp_annotations:
               summary: Sandbox n/a expires in 2d 23h 0m 0s.
               runbook: To keep it, append an extension under spec.expiry. At the deadline a stack with Delete and an authorization is armed; nothing is deleted.
+
+  - name: a successor that does not come alerts within the hour, an overlap has longer, and a queue does not alert
+    interval: 1m
+    input_series:
+      - *alive
+      - {series: 'stackvend_token_handover_start_timestamp_seconds{name="a",step="Minting"}', values: 0x120}
+      - {series: 'stackvend_token_handover_start_timestamp_seconds{name="b",step="Overlapping"}', values: -36600x120}
+      - {series: 'stackvend_token_handover_start_timestamp_seconds{name="c",step="Queued"}', values: -90000x120}
+    promql_expr_test:
+      - {expr: *firing, eval_time: 59m, exp_samples: []}
+      - expr: *firing
+        eval_time: 65m
+        exp_samples:
+          - &minting {value: 1, labels: '{alertname="StackvendTokenHandoverStuck",severity="warning",name="a",step="Minting"}'}
+      - expr: *firing
+        eval_time: 115m
+        exp_samples:
+          - *minting
+          - {value: 1, labels: '{alertname="StackvendTokenHandoverStuck",severity="warning",name="b",step="Overlapping"}'}

@@ -94,8 +94,15 @@ void write_ladders(Exposition& out, const store::Snapshot& snapshot, Time now) {
 
 void write_expiries(Exposition& out, const store::Snapshot& snapshot) {
   out.gauge("token_expiry_timestamp_seconds", "When a token expires, in Unix time, as last seen in the cluster.");
-  for (const store::TokenExpiry& expiry : snapshot.token_expiries())
+  const std::vector<store::TokenExpiry> tokens = snapshot.token_expiries();
+  for (const store::TokenExpiry& expiry : tokens)
     out.sample(timestamp(expiry.expires_at), labels_of(expiry.request, {{"token", expiry.token}}));
+  out.gauge("token_handover_start_timestamp_seconds",
+            "When a token's handover began, or its wait for a turn, in Unix time.");
+  for (const store::TokenExpiry& token : tokens)
+    if (token.handover_step && token.handover_since)
+      out.sample(timestamp(*token.handover_since),
+                 labels_of(token.request, {{"token", token.token}, {"step", *token.handover_step}}));
   out.gauge("sandbox_expiry_timestamp_seconds", "A sandbox's deadline with its extensions, in Unix time.");
   for (const store::SandboxDeadline& deadline : snapshot.sandbox_deadlines())
     out.sample(timestamp(deadline.expires_at), labels_of(deadline.request));

@@ -1,6 +1,7 @@
 #include "render/kinds/consumer/chain.hpp"
 
 #include "render/base/text.hpp"
+#include "render/children/handover.hpp"
 #include "render/children/managed.hpp"
 #include "render/children/types.hpp"
 
@@ -27,7 +28,13 @@ std::optional<std::string> wrong_stack(const Sighting& seen, const Target& targe
 class ChainDrawer {
  public:
   ChainDrawer(const Credential& credential, const ChainRules& rules, Staging& staging)
-      : credential_(credential), rules_(rules), staging_(staging), children_(credential) {}
+      : credential_(credential),
+        rules_(rules),
+        staging_(staging),
+        children_(credential),
+        handover_(children_.token, credential.lifetime, staging.out()) {
+    children_.token = handover_.serving();
+  }
 
   Chain draw(const Gate& before) {
     find_stack_id();
@@ -126,13 +133,15 @@ class ChainDrawer {
   void draw_token() {
     const ConsumerProfile& profile = credential_.profile;
     const Target& target = credential_.target;
-    want(children_.token, chain_.minted, [&] {
-      staging_.out().remember(kPolicyIdKey, *chain_.policy_id);
-      return writing_to(
-          children_.token.secret,
-          managed(profile.provider, policy_token({*chain_.policy_id, "Stack consumer token for " + target.slug,
-                                                  profile.consumer + "-", target.region, credential_.lifetime})));
-    });
+    for (const Child& token : handover_.advance(chain_.minted, children_.push, rules_.reader))
+      want(token, chain_.minted, [&] {
+        staging_.out().remember(kPolicyIdKey, *chain_.policy_id);
+        return writing_to(
+            token.secret,
+            managed(profile.provider, policy_token({*chain_.policy_id, "Stack consumer token for " + target.slug,
+                                                    profile.consumer + "-", target.region, credential_.lifetime})));
+      });
+    chain_.token = children_.token = handover_.serving();
     want(children_.push, chain_.minted, [&] {
       return push_secret(credential_.store, {children_.token.secret, "telemetry.json", profile.output_path,
                                              policy_token_document(target.slug, target.region, children_.policy.name)});
@@ -143,6 +152,7 @@ class ChainDrawer {
   const ChainRules& rules_;
   Staging& staging_;
   ChainChildren children_;
+  Handover handover_;
   Chain chain_;
 };
 

@@ -29,7 +29,8 @@ struct ChainChildren {
 
 struct ChainRules {
   Staging::Compare compare = Staging::Compare::Identity;
-  bool recovers_ids = false;  // from the live policy and token, when the provider does not report them
+  bool recovers_ids = false;      // from the live policy and token, when the provider does not report them
+  const Child* reader = nullptr;  // the ExternalSecret that reads the token back
 };
 
 struct Chain {
@@ -37,6 +38,7 @@ struct Chain {
   std::optional<std::string> policy_id;
   bool doubts_observer = false;  // it is live, and not known to be looking at the target
   Gate minted;                   // open while the token is rendered
+  Child token;                   // the generation that is pushed
 };
 
 // Draws the observer, the access policy, its token and the PushSecret. All but the observer wait for `before`.

@@ -56,7 +56,8 @@ Kind stack_consumer_kind() {
                               region("region", "The stack's region.").required().immutable()})
                           .required()}),
       .policy = {&consumer_profile_section(), &project_profile_section(), &migration_section(),
-                 &token_lifetime_section(), &network_profile_section(), &secret_store_section()},
+                 &token_lifetime_section(), &token_rotation_section(), &network_profile_section(),
+                 &secret_store_section()},
       .admit = admit};
 }
 

@@ -61,7 +61,7 @@ bool is_settled(const Blueprint::Wanted& wanted, Staging& staging) {
 void report_failures(Staging& staging) {
   for (const Blueprint::Wanted& wanted : staging.drawn()) {
     const Sighting seen = staging.live(wanted.child);
-    if (!seen.present()) continue;
+    if (!seen.present() || wanted.child.may_be_unsynced) continue;
     // External Secrets has no Synced condition, and says so with Ready.
     const bool is_secret = wanted.child.type->group == types::kExternalSecret.group;
     if ((is_secret ? seen.object->ready : seen.object->synced).status == Truth::False)
@@ -90,8 +90,9 @@ struct ProjectContent : Request {
     if (carries_on && staging.live(observer).presence != Presence::Unknown)
       staging.report({Side::Project, "StackNotObserved", name_of(observer) + " gives no ID",
                       "See that object's conditions (kubectl describe)."});
-    const Chain chain =
-        draw_chain(credential, {Staging::Compare::Whole, true}, carries_on ? Gate() : id_gate(observer, id), staging);
+    const Child reader = datasource_credentials();
+    const Chain chain = draw_chain(credential, {Staging::Compare::Whole, true, &reader},
+                                   carries_on ? Gate() : id_gate(observer, id), staging);
 
     // An observer that failed its checks may be showing another stack's backends.
     const auto backends = backends_of(chain.doubts_observer ? Sighting() : staging.live(central.observer));
@@ -101,18 +102,21 @@ struct ProjectContent : Request {
     report_failures(staging);
     conclude({id ? SideState::Provisioning : SideState::Waiting,
               chain.stack_id ? SideState::Provisioning : SideState::Waiting},
-             central.token, staging);
+             chain.token, staging);
+  }
+
+  Child datasource_credentials() const {
+    const std::string name = profile.name + "-datasource-credentials";
+    return {.logical_name = "datasource-credentials", .type = &types::kExternalSecret, .name = name, .secret = name};
   }
 
   void draw_content(const std::array<Backend, 2>& backends, const Gate& located, Blueprint& out) const {
-    const std::string secret = profile.name + "-datasource-credentials";
-    out.want(
-        {.logical_name = "datasource-credentials", .type = &types::kExternalSecret, .name = secret, .secret = secret},
-        located, [&] {
-          return external_secret(credential.store, secret,
-                                 {{"token", credential.profile.output_path, "access_policy_token"}},
-                                 {{kPasswordKey, R"({"basicAuthPassword":{{ .token | toJson }}})"}});
-        });
+    const std::string secret = datasource_credentials().secret;
+    out.want(datasource_credentials(), located, [&] {
+      return external_secret(credential.store, secret,
+                             {{"token", credential.profile.output_path, "access_policy_token"}},
+                             {{kPasswordKey, R"({"basicAuthPassword":{{ .token | toJson }}})"}});
+    });
     const ConnectionChildren git = connection_children(profile.connection_name(), "git-");
     draw_connection(profile.git, git, credential.store, profile.project_provider, located, out);
     const Gate has_key = located && out.when_ready("Git key fetched", {&git.credential}) &&
@@ -141,7 +145,7 @@ struct ProjectContent : Request {
   }
 
   static bool all_ready(const Child& token, Staging& staging) {
-    return staging.faults().empty() && staging.live(token).synced() &&
+    return staging.faults().empty() && (staging.live(token).synced() || token.may_be_unsynced) &&
            std::ranges::all_of(staging.drawn(), [&](const auto& wanted) { return is_settled(wanted, staging); });
   }
 
@@ -220,8 +224,8 @@ Kind project_content_kind() {
                           .required()
                           .immutable()}),
       .policy = {&project_profile_section(), &consumer_profile_section(), &migration_section(),
-                 &token_lifetime_section(), &network_profile_section(), &secret_store_section(),
-                 &git_key_prefix_section()},
+                 &token_lifetime_section(), &token_rotation_section(), &network_profile_section(),
+                 &secret_store_section(), &git_key_prefix_section()},
       .admit = admit,
       .describe = describe};
 }

@@ -2,6 +2,7 @@
 #include <format>
 
 #include "render/base/text.hpp"
+#include "render/children/handover.hpp"
 #include "render/children/types.hpp"
 #include "render/kinds/k6/project.hpp"
 #include "render/kinds/stack/stack.hpp"
@@ -67,8 +68,10 @@ class Drawer {
     const std::optional<std::string>& stack_id = out_.surroundings().stack.id;
 
     const Gate hosted = host_gate(installation, out_);
+    const std::string token =
+        bootstrap_secret(administrator_chain(project_.stack, "").token, installation, "grafanaSaTokenSecretRef", out_);
     out_.want(installation, while_compliant(hosted), [&] {
-      const Json bootstrap = {{"name", administrator_chain(project_.stack, "").token.secret}, {"key", "attribute.key"}};
+      const Json bootstrap = {{"name", token}, {"key", "attribute.key"}};
       return writing_to(installation.secret,
                         managed(project_.host->organization_provider, {{"stackId", *stack_id},
                                                                        {"grafanaUser", project_.grafana_user},

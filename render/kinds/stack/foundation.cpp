@@ -1,4 +1,5 @@
 // The stack itself and its three credential chains.
+#include "render/children/handover.hpp"
 #include "render/children/types.hpp"
 #include "render/kinds/stack/stack.hpp"
 
@@ -47,25 +48,24 @@ class Foundation {
         out_(out),
         administrator_(administrator_chain(stack.slug, stack.output_path)),
         fleet_(fleet_chain(stack.slug, stack.output_path)),
-        telemetry_(telemetry_chain(stack.slug, stack.output_path)) {}
+        telemetry_(telemetry_chain(stack.slug, stack.output_path)),
+        credentials_{.logical_name = "instance-credentials",
+                     .type = &types::kExternalSecret,
+                     .name = stack.slug + "-provider-credentials",
+                     .wave = Wave::Credential,
+                     .secret = stack.slug + "-provider-credentials"} {}
 
   StackGates draw() {
     Child stack = lifecycle_child("stack", types::kStack, stack_.slug, Wave::Stack, stack_.slug + "-stack-details");
     stack.external_name = stack_.slug;
-    const std::string secret = stack_.slug + "-provider-credentials";
-    const Child credentials{.logical_name = "instance-credentials",
-                            .type = &types::kExternalSecret,
-                            .name = secret,
-                            .wave = Wave::Credential,
-                            .secret = secret};
 
     draw_stack(stack);
     draw_administrator();
-    draw_provider(stack, credentials);
+    draw_provider(stack, credentials_);
     draw_fleet();
     if (stack_.telemetry) draw_telemetry();
     report_tokens();
-    return {out_.when_ready("stack ready", {&stack}), out_.when_ready("stack serving", {&stack, &credentials})};
+    return {out_.when_ready("stack ready", {&stack}), out_.when_ready("stack serving", {&stack, &credentials_})};
   }
 
  private:
@@ -92,6 +92,15 @@ class Foundation {
     out_.known(kStackUrlKey, out_.look(child).fact(Fact::Url));
   }
 
+  // Returns the Secret to push.
+  std::string draw_token(const CredentialChain& chain, const Gate& gate, const Child* reader,
+                         const std::function<Json()>& for_provider) {
+    Handover handover(chain.token, stack_.lifetime, out_);
+    for (const Child& token : handover.advance(gate, chain.push, reader))
+      out_.want(token, gate, [&] { return writing_to(token.secret, in_organization(for_provider())); });
+    return serving_tokens_.emplace_back(handover.serving()).secret;
+  }
+
   void draw_administrator() {
     const auto& [account, token, push] = administrator_;
     out_.want(account, {}, [&] {
@@ -102,16 +111,16 @@ class Foundation {
     });
     const auto id = out_.known("serviceAccountId", out_.look(account).fact(Fact::Id),
                                out_.look(token).fact(Fact::SpecServiceAccountId));
-    out_.want(token, id_gate(account, id), [&] {
-      return writing_to(token.secret, in_organization({{"namePrefix", "grafana-vending-"},
-                                                       {"secondsToLive", stack_.lifetime.lifetime.count()},
-                                                       {"earlyRotationWindowSeconds", stack_.lifetime.window.count()},
-                                                       {"deleteOnDestroy", false},
-                                                       {"stackSlug", stack_.slug},
-                                                       {"serviceAccountId", *id}}));
+    const std::string secret = draw_token(administrator_, id_gate(account, id), &credentials_, [&] {
+      return Json({{"namePrefix", "grafana-vending-"},
+                   {"secondsToLive", stack_.lifetime.lifetime.count()},
+                   {"earlyRotationWindowSeconds", stack_.lifetime.window.count()},
+                   {"deleteOnDestroy", false},
+                   {"stackSlug", stack_.slug},
+                   {"serviceAccountId", *id}});
     });
     out_.want(push, {}, [&] {
-      return push_secret(stack_.store, {token.secret, "vending.json", push.store_path, administrator_document()});
+      return push_secret(stack_.store, {secret, "vending.json", push.store_path, administrator_document()});
     });
   }
 
@@ -151,8 +160,9 @@ class Foundation {
     });
   }
 
-  // Returns the gate on the policy's ID.
-  Gate draw_policy_and_token(const CredentialChain& chain, const PolicyWording& wording) {
+  // Returns the gate on the policy's ID, and the Secret to push.
+  std::pair<Gate, std::string> draw_policy_and_token(const CredentialChain& chain, const Child* reader,
+                                                     const PolicyWording& wording) {
     out_.want(chain.issuer, {}, [&] {
       // The list is atomic: a reference that stayed beside the resolved ID would have Argo CD erase it for ever.
       Json realm = {{"type", "stack"}};
@@ -165,45 +175,47 @@ class Foundation {
     });
     const auto id = out_.known(wording.memory_key, out_.look(chain.issuer).fact(Fact::PolicyId),
                                out_.look(chain.token).fact(Fact::SpecAccessPolicyId));
-    Gate gate = id_gate(chain.issuer, id);
-    out_.want(chain.token, gate, [&] {
-      return writing_to(chain.token.secret, in_organization(policy_token({*id, wording.token_title + stack_.slug,
-                                                                          stack_.slug + wording.token_prefix,
-                                                                          stack_.region, stack_.lifetime})));
-    });
-    return gate;
+    const Gate gate = id_gate(chain.issuer, id);
+    return {gate, draw_token(chain, gate, reader, [&] {
+              return policy_token({*id, wording.token_title + stack_.slug, stack_.slug + wording.token_prefix,
+                                   stack_.region, stack_.lifetime});
+            })};
   }
 
   void draw_fleet() {
-    const Gate policy_known = draw_policy_and_token(fleet_, {"fleetPolicyId",
-                                                             "Fleet Management for ",
-                                                             "Fleet Management token for ",
-                                                             "-fleet-management-",
-                                                             {"fleet-management:read", "fleet-management:write"}});
+    const auto [policy_known, secret] = draw_policy_and_token(fleet_, &credentials_,
+                                                              {"fleetPolicyId",
+                                                               "Fleet Management for ",
+                                                               "Fleet Management token for ",
+                                                               "-fleet-management-",
+                                                               {"fleet-management:read", "fleet-management:write"}});
     out_.want(fleet_.push,
               policy_known && Gate::holding(kIdsGate, stack_id_.has_value(), "the ID of Stack " + stack_.slug), [&] {
                 const std::string auth = R"({{ printf "%s:%s" )" + template_literal(*stack_id_) +
                                          R"( (index . "attribute.token" | toString) | toJson }})";
-                return push_secret(stack_.store, {fleet_.token.secret, "fleet-management.json", fleet_.push.store_path,
+                return push_secret(stack_.store, {secret, "fleet-management.json", fleet_.push.store_path,
                                                   template_object({{"fleet_management_auth", auth}})});
               });
   }
 
   void draw_telemetry() {
-    draw_policy_and_token(telemetry_, {"telemetryPolicyId",
-                                       "Telemetry publisher for ",
-                                       "Telemetry publisher token for ",
-                                       "-telemetry-",
-                                       {"stacks:read", "metrics:write", "logs:write", "traces:write"}});
+    const auto [policy_known, secret] =
+        draw_policy_and_token(telemetry_, nullptr,
+                              {"telemetryPolicyId",
+                               "Telemetry publisher for ",
+                               "Telemetry publisher token for ",
+                               "-telemetry-",
+                               {"stacks:read", "metrics:write", "logs:write", "traces:write"}});
     out_.want(telemetry_.push, {}, [&] {
-      return push_secret(stack_.store, {telemetry_.token.secret, "telemetry.json", telemetry_.push.store_path,
+      return push_secret(stack_.store, {secret, "telemetry.json", telemetry_.push.store_path,
                                         policy_token_document(stack_.slug, stack_.region, telemetry_.issuer.name)});
     });
   }
 
   void report_tokens() {
-    std::vector<const Child*> expected = {&administrator_.token, &fleet_.token};
-    if (stack_.telemetry) expected.push_back(&telemetry_.token);
+    std::vector<const Child*> expected;
+    expected.reserve(serving_tokens_.size());
+    for (const Child& token : serving_tokens_) expected.push_back(&token);
     out_.details()["credentialHealth"] = to_string(require_healthy(out_, expected));
   }
 
@@ -217,6 +229,8 @@ class Foundation {
   CredentialChain administrator_;
   CredentialChain fleet_;
   CredentialChain telemetry_;
+  Child credentials_;
+  std::vector<Child> serving_tokens_;
   std::optional<std::string> stack_id_;
 };
 

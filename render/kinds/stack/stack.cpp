@@ -1,5 +1,6 @@
 #include "render/kinds/stack/stack.hpp"
 
+#include "render/children/handover.hpp"
 #include "render/lifecycle/evidence.hpp"
 
 namespace stackvend {
@@ -52,8 +53,8 @@ void describe(const Record& record, const Observation& observed, Json& details) 
   const std::string& slug = record.id.name;
   const std::string path = record.recall(kOutputPathKey).value_or("");
   const auto expiry = [&](const char* name, const Child& token, Fact fact) {
-    if (const auto at =
-            observed.look({token.type->group, token.type->kind, record.id.namespace_, token.name}).fact(fact))
+    const std::string serving = of_generation(token.name, serving_generation(record.memory, token.name));
+    if (const auto at = observed.look({token.type->group, token.type->kind, record.id.namespace_, serving}).fact(fact))
       details["tokenExpiries"][name] = *at;
   };
   details["outputSecretPath"] = path;
@@ -79,8 +80,9 @@ Kind stack_kind() {
   return {.name = std::string(kStackKind),
           .spec = stack_schema(),
           .policy = {&organization_section(), &allowed_usages_section(), &token_lifetime_section(),
-                     &network_profile_section(), &secret_prefix_section(), &secret_store_section(), &sso_section(),
-                     &incident_section(), &expiry_section(), &golden_slo_section(), &retention_section()},
+                     &token_rotation_section(), &network_profile_section(), &secret_prefix_section(),
+                     &secret_store_section(), &sso_section(), &incident_section(), &expiry_section(),
+                     &golden_slo_section(), &retention_section()},
           .admit = [](const Admission& in) -> std::unique_ptr<Request> {
             return std::make_unique<StackRequest>(admit_stack(in));
           },

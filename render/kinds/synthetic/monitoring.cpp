@@ -1,5 +1,6 @@
 #include "render/base/hash.hpp"
 #include "render/base/text.hpp"
+#include "render/children/handover.hpp"
 #include "render/children/types.hpp"
 #include "render/kinds/product.hpp"
 #include "render/kinds/stack/stack.hpp"
@@ -92,8 +93,10 @@ struct Monitoring : Request {
   Gate draw_credentials(const Child& installation, Blueprint& out) const {
     const std::optional<std::string>& stack_id = out.surroundings().stack.id;
     const Gate hosted = host_gate(installation, out);
+    const std::string token =
+        bootstrap_secret(telemetry_chain(stack, "").token, installation, "metricsPublisherKeySecretRef", out);
     out.want(installation, hosted, [&] {
-      const Json bootstrap = {{"name", telemetry_chain(stack, "").token.secret}, {"key", "attribute.token"}};
+      const Json bootstrap = {{"name", token}, {"key", "attribute.token"}};
       return writing_to(
           installation.secret,
           managed(host->organization_provider, {{"stackId", *stack_id}, {"metricsPublisherKeySecretRef", bootstrap}}));

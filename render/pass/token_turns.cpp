@@ -1,0 +1,42 @@
+#include "render/pass/token_turns.hpp"
+
+#include <algorithm>
+
+#include "render/children/tokens.hpp"
+#include "render/children/types.hpp"
+
+namespace stackvend {
+
+std::vector<TokenInLine> tokens_in_line(const Record& record, const Observation& observed) {
+  std::vector<TokenInLine> line;
+  for (const auto& [first, state] : token_states(record.memory)) {
+    if (!state.may_start) continue;
+    const std::string name = of_generation(first, state.newest);
+    const Sighting seen = observed.look({types::kPolicyToken.group, state.kind, record.id.namespace_, name});
+    const std::optional<Time> expiry = state.expiry_of(seen);
+    if (state.handing_over())
+      line.push_back({record.id, name, true});
+    else if (seen.ready() && expiry)
+      line.push_back({record.id, name, false, *expiry - state.window, *expiry});
+  }
+  return line;
+}
+
+TokenTurns grant_turns(std::vector<TokenInLine> line, const Policy& policy, Time now) {
+  const TokenRotation rotation = policy.valid_value(token_rotation_section()).value_or(TokenRotation());
+  if (!rotation.managed) return {};
+  auto running =
+      static_cast<std::int64_t>(std::erase_if(line, [](const TokenInLine& token) { return token.handing_over; }));
+  std::ranges::sort(line, {},
+                    [](const TokenInLine& token) { return std::tie(token.expiry, token.request, token.name); });
+  TokenTurns turns;
+  for (const TokenInLine& token : line) {
+    const bool urgent = now >= token.expiry || rotation.rotate_now.contains({token.request.namespace_, token.name});
+    if (!urgent && (now < token.due || running >= rotation.max_concurrent)) continue;
+    turns[token.request].insert(token.name);
+    ++running;
+  }
+  return turns;
+}
+
+}  // namespace stackvend

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "render/admission/intake.hpp"
+#include "render/children/token_state.hpp"
+
+namespace stackvend {
+
+// A token that is in a handover, or could be.
+struct TokenInLine {
+  Identity request;
+  std::string name;  // of its newest generation
+  bool handing_over = false;
+  Time due;
+  Time expiry;
+};
+
+// The tokens of an accepted request. Those of a refused or armed one cannot move, so they take nobody's turn.
+std::vector<TokenInLine> tokens_in_line(const Record& record, const Observation& observed);
+
+// By request, the tokens that get a successor now: the nearest expiry first, within maxConcurrent.
+using TokenTurns = std::map<Identity, std::set<std::string>>;
+TokenTurns grant_turns(std::vector<TokenInLine> line, const Policy& policy, Time now);
+
+}  // namespace stackvend

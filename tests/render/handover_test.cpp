@@ -1,0 +1,186 @@
+#include <catch2/catch_test_macros.hpp>
+#include <catch2/matchers/catch_matchers_string.hpp>
+
+#include "tests/support/consumers.hpp"
+#include "tests/support/token_world.hpp"
+
+namespace stackvend::test {
+namespace {
+
+using namespace std::chrono_literals;
+using Catch::Matchers::ContainsSubstring;
+
+constexpr const char* kFirst = "StackServiceAccountRotatingToken/shop-admin";
+constexpr const char* kSecond = "StackServiceAccountRotatingToken/shop-admin-g2";
+constexpr auto kUntilDue = 720h - 168h;
+
+struct Rotating : TokenWorld {
+  Rotating() {
+    policy("tokenRotation: {mode: Managed}");
+    stack("shop", "baselineDashboards: {enabled: false}");
+    settle();
+    tick(1s);
+  }
+
+  Json handover() const {
+    for (const auto& [token, state] : status("shop").details.at("tokenHandovers").items())
+      if (token.starts_with("stack-token")) return state;
+    return {};
+  }
+  std::string awaited() const { return handover().at("awaits"); }
+  Json pushed_secret() const {
+    return manifest("PushSecret/shop-credentials").at("/spec/selector/secret/name"_json_pointer);
+  }
+  bool has(const char* object) const { return !manifest(object).is_null(); }
+  // Without running the controllers again, so that an edit of the cluster stays.
+  void wait(std::chrono::seconds time) {
+    now += time;
+    publish();
+  }
+  void add_k6() {
+    policy(
+        "k6LimitProfiles: [{usage: development, vuhMaxPerMonth: 100, vuMaxPerTest: 9, vuBrowserMaxPerTest: 2, "
+        "durationMaxPerTest: 600, allowedLoadZones: [a]}]");
+    request("GrafanaK6Project", "load",
+            "{stackRef: {name: shop}, grafanaUser: someone, usage: development, allowedLoadZones: [a]}");
+    settle();
+  }
+};
+
+TEST_CASE_METHOD(Rotating, "a handover takes its steps in order, with a restart in each, three times over") {
+  const Json path = manifest("PushSecret/shop-credentials").at("spec").at("data");
+  std::string old_token = kFirst;
+  for (int generation = 2; generation <= 4; ++generation) {
+    const std::string token = std::format("{}-g{}", kFirst, generation);
+    const auto restart_and_tick = [&](std::chrono::seconds time, bool readers = true) {
+      cache = std::make_unique<Cache>();
+      tick(time, true, readers);
+    };
+    REQUIRE(last.wake_at > now + kUntilDue - 24h);
+    restart_and_tick(*last.wake_at - now + 1h);
+    CHECK((has(token.c_str()) && handover().at("step") == "Minting"));
+    CHECK(pushed_secret() != std::format("shop-token-g{}", generation));
+    while (handover().at("step") == "Minting") restart_and_tick(1min);
+    CHECK(pushed_secret() == std::format("shop-token-g{}", generation));
+    while (handover().at("step") == "Publishing") restart_and_tick(1min, false);
+    CHECK(status("shop").phase == Phase::Ready);
+    restart_and_tick(179min, false);
+    CHECK_THAT(awaited(), ContainsSubstring("the overlap"));
+    restart_and_tick(1min, false);
+    CHECK(awaited() == "ExternalSecret shop-provider-credentials to refresh");
+    CHECK(has(old_token.c_str()));
+    finish_handovers();
+    CHECK((!has(old_token.c_str()) && !cluster.has(old_token)));
+    old_token = token;
+  }
+  CHECK(manifest("PushSecret/shop-credentials").at("spec").at("data") == path);
+  CHECK(parse_time(status("shop").details.at("tokenExpiries").at("administrator").get<std::string>()) > now + 700h);
+  CHECK((status("shop").phase == Phase::Ready && status("shop").left_behind.empty()));
+}
+
+TEST_CASE_METHOD(Rotating, "a successor that fails retires nothing") {
+  tick(kUntilDue);
+  cluster.sync(output, now);
+  set_live(*this, kSecond, "/status", yaml("conditions: [{type: Synced, status: 'False'}]"));
+  wait(100h);
+  CHECK((has(kFirst) && pushed_secret() == "shop-token" && handover().at("step") == "Minting"));
+  CHECK(status("shop").phase == Phase::Degraded);
+}
+
+TEST_CASE_METHOD(Rotating, "a Ready PushSecret whose last push is older than the new token has not published it") {
+  tick(kUntilDue);
+  while (pushed_secret() == "shop-token") tick(1min);
+  cluster.sync(output, now);
+  wait(100h);
+  REQUIRE(cluster.view()
+              .objects.at({"external-secrets.io", "PushSecret", "grafana-vending", "shop-credentials"})
+              .ready.status == Truth::True);
+  CHECK(awaited() == "PushSecret shop-credentials to push the new token");
+  CHECK((has(kFirst) && status("shop").reason == "TokenNotPublished"));
+}
+
+TEST_CASE_METHOD(Rotating, "a blanked status starts nothing, and then the token's age counts") {
+  cluster.edit(kFirst, [](Json& live) { live["status"].erase("atProvider"); });
+  wait(kUntilDue - 1h);
+  CHECK((!has(kSecond) && status("shop").details.at("credentialHealth") == "Unknown"));
+  wait(1h);
+  CHECK(has(kSecond));
+}
+
+TEST_CASE_METHOD(Rotating,
+                 "the nearest expiry goes first, a queued token closes no gate, and an expired one does not queue") {
+  policy("tokenRotation: {maxConcurrent: 1}");
+  set_live(*this, "AccessPolicyRotatingToken/shop-telemetry-publisher", "/status/atProvider/expiresAt",
+           format_time(now + 710h));
+  now += kUntilDue;
+  cluster.set_condition(kFirst, "Synced", "False");
+  publish();
+  CHECK((handovers() == 1 && has("AccessPolicyRotatingToken/shop-telemetry-publisher-g2")));
+  CHECK((handover().at("step") == "Queued" && status("shop").details.at("credentialHealth") == "Healthy"));
+  wait(168h);
+  CHECK(handovers() == 3);
+}
+
+TEST_CASE_METHOD(Rotating, "the platform asks for one token now, once") {
+  policy("tokenRotation: {rotateNow: [{namespace: grafana-vending, name: shop-admin}]}");
+  publish();
+  CHECK((handovers() == 1 && has(kSecond)));
+  finish_handovers();
+  CHECK((!has(kFirst) && has(kSecond) && !has("StackServiceAccountRotatingToken/shop-admin-g3")));
+}
+
+TEST_CASE_METHOD(Rotating, "turning it off finishes a handover and starts no other") {
+  tick(kUntilDue);
+  policy("tokenRotation: null");
+  finish_handovers();
+  tick(kUntilDue);
+  CHECK((pushed_secret() == "shop-token-g2" && handovers() == 0 && status("shop").reason == "CredentialUnhealthy"));
+}
+
+TEST_CASE_METHOD(Rotating, "an armed stack starts no handover") {
+  authorize("shop");
+  stack("shop", "{baselineDashboards: {enabled: false}, lifecycle: {externalResources: Delete}}");
+  wait(kUntilDue);
+  tick(1h);
+  CHECK(stage("shop") == "Armed");
+  CHECK(!has(kSecond));
+}
+
+TEST_CASE_METHOD(Rotating, "arming covers every generation, and retires none") {
+  tick(kUntilDue);
+  authorize("shop");
+  stack("shop", "{baselineDashboards: {enabled: false}, lifecycle: {externalResources: Delete}}");
+  for (int hours = 0; hours < 12; ++hours) tick(1h);
+  CHECK(awaited() == "the stack to be disarmed");
+  for (const char* token : {kFirst, kSecond}) CHECK(for_provider(token).at("deleteOnDestroy") == true);
+}
+
+TEST_CASE_METHOD(Rotating, "an installation keeps the old Secret alive until it refers to the new one") {
+  add_k6();
+  const std::string good = files.at("enabled/load/request.yaml");
+  files["enabled/load/request.yaml"] = "kind: [";
+  tick(kUntilDue);
+  for (int hours = 0; hours < 12; ++hours) tick(1h);
+  CHECK_THAT(awaited(), ContainsSubstring("the installation of GrafanaK6Project/load"));
+  files["enabled/load/request.yaml"] = good;
+  publish();
+  CHECK((has(kFirst) &&
+         for_provider("Installation/load-installation").at("grafanaSaTokenSecretRef").at("name") == "shop-token-g2"));
+  finish_handovers();
+  CHECK(!has(kFirst));
+  cluster.set_condition("Installation/load-installation", "Synced", "False");
+  publish();
+  CHECK_THAT(status("load").details.at("bootstrapToken").get<std::string>(), ContainsSubstring("delete that object"));
+}
+
+TEST_CASE_METHOD(Rotating, "a lifetime that is too short for the overlap is refused") {
+  policy("maximumTokenLifetime: 6h");
+  publish();
+  CHECK(errors() == Strings{"LifetimeTooShort spec"});
+  policy("maximumTokenLifetime: 7h");
+  publish();
+  CHECK(errors().empty());
+}
+
+}  // namespace
+}  // namespace stackvend::test
