@@ -10,6 +10,9 @@ namespace {
 
 std::string describe_leaving(const ChildRecord& child, const Sighting& seen) {
   std::string name = child.type.kind + " " + child.name;
+  // It was absent when it was withdrawn, and then Argo CD applied a commit from before.
+  if (seen.present() && !seen.object->terminating && !protection_applied(child, seen))
+    return name + " (an older manifest was applied late; if it stays, see \"An object stays armed\" in the runbook)";
   if (!seen.present() || !seen.object->terminating || seen.object->finalizers.empty()) return name;
   return name + " (held by the finalizer " + join(seen.object->finalizers, " and ") + ")";
 }

@@ -1,4 +1,4 @@
-"""The demo, with something in every list: refusals, an extension, a decommission, a ladder's drift."""
+"""The demo, with something in every list: refusals, an extension, a handover, a decommission, a ladder's drift."""
 
 import contextlib
 import re
@@ -32,6 +32,9 @@ def eventful_demo(scratch: Path) -> Iterator[tuple[Daemon, Repo]]:
 
 def make_history(demo: Daemon, repo: Repo) -> None:
     demo.wait_for(lambda: demo.request("warehouseprod").get("phase") == "Ready", "a ready stack", 180)
+    rotation = {"mode": "Managed", "rotateNow": [{"namespace": "grafana-vending", "name": "paymentsdev-admin"}]}
+    (policy,) = map(yaml.safe_load, fleet.policy().values())
+    repo.push({"platform/rotation.yaml": yaml.safe_dump(policy | {"spec": {"tokenRotation": rotation}})}, "Rotate one")
     sandbox = yaml.safe_load((repo.work / "enabled/trial/stack.yaml").read_text())
     times = {"extendedTo": "2090-01-01T00:00:00Z", "recordedAt": "2020-01-01T00:00:00Z"}
     sandbox["spec"]["expiry"]["extensions"] = [times | {"reason": "More time", "requestedBy": "Its team"}]
@@ -41,6 +44,7 @@ def make_history(demo: Daemon, repo: Repo) -> None:
     authorization = fleet.authorization(demo.request("warehouseprod"))
     repo.push(authorization | {"enabled/warehouse/stack.yaml": yaml.safe_dump(armed)}, "Review 1")
     repo.push(fleet.stack("mistaken", "grafana-vending") | {"enabled/mistaken/broken.yaml": "kind: ["}, "Two mistakes")
+    demo.wait_for(lambda: b'step="Overlapping"' in demo.http("/metrics")[1], "the handover", 120)
     demo.wait_for(lambda: demo.request("mistaken"), "the refusal")
     demo.wait_for(lambda: demo.request("warehouseprod")["decommission"]["stage"] == "DeletionReady", "Review 1")
     demo.wait_for(lambda: "projectId" in demo.request("checkout-load")["status"], "a product's own status", 120)

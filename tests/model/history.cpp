@@ -156,7 +156,7 @@ void History::check_rest() const {
       std::ranges::any_of(repository_.dependants, [](const auto& variant) { return variant.has_value(); });
   const RequestStatus* status = stack();
   if (!status) return;
-  // What is left needs a person: a forbidden edit, or dependants of a stack that is gone.
+  // What is left needs a person: a forbidden edit, dependants of a stack that is gone, or an object that stayed armed.
   const auto held_by_refused_namesake = [&](const RequestStatus& request) {
     return request.reason == "RemovalHeld" &&
            std::ranges::any_of(world_.last.requests, [&](const RequestStatus& other) {
@@ -167,7 +167,14 @@ void History::check_rest() const {
                                                    status->reason == "ExtensionChanged"
                                              : status->phase == Phase::Removed || held_by_refused_namesake(*status) ||
                                                    (has_dependants && status->reason == "Orphaning");
-  if (!at_rest) throw Violation("it came to rest at " + status->reason + ": " + status->message);
+  const bool applied_late =
+      !repository_.has_stack && status->message.find("applied late") != std::string::npos &&
+      std::ranges::any_of(world_.cluster.view().objects, [&](const auto& entry) {
+        const Json& live = world_.cluster.live(entry.first.kind + "/" + entry.first.name);
+        return live.at("metadata").at("annotations").contains("argocd.argoproj.io/sync-options") &&
+               world_.manifest(name_of(live)).is_null();
+      });
+  if (!at_rest && !applied_late) throw Violation("it came to rest at " + status->reason + ": " + status->message);
   for (const RequestStatus& request : world_.last.requests)
     if (&request != status && request.phase == Phase::Removing && !held_by_refused_namesake(request))
       throw Violation("a removal never ends: " + request.message);

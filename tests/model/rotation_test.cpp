@@ -24,7 +24,7 @@ void add_fleet(TokenWorld& world) {
       "k6LimitProfiles: [{usage: development, vuhMaxPerMonth: 100, vuMaxPerTest: 9, vuBrowserMaxPerTest: 2, "
       "durationMaxPerTest: 600, allowedLoadZones: [a]}]");
   consumer_profile(world);
-  world.request("GrafanaStackConsumer", "central", "{profile: reader, stack: {slug: central, region: prod-eu-west-0}}");
+  world.request("GrafanaStackConsumer", "reader", "{profile: reader, stack: {slug: central, region: prod-eu-west-0}}");
   world.request("GrafanaK6Project", "load",
                 "{stackRef: {name: shop}, grafanaUser: someone, usage: development, allowedLoadZones: [a]}");
   for (const char* slug : {"shop", "search", "maps"}) {
@@ -32,7 +32,7 @@ void add_fleet(TokenWorld& world) {
     world.settle();
     world.tick(5h);
   }
-  REQUIRE(world.errors().empty());
+  REQUIRE(world.errors() == Strings());
   REQUIRE(world.store.size() == kTokens);
 }
 

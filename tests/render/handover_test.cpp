@@ -142,7 +142,7 @@ TEST_CASE_METHOD(Rotating, "an armed stack starts no handover") {
   stack("shop", "{baselineDashboards: {enabled: false}, lifecycle: {externalResources: Delete}}");
   wait(kUntilDue);
   tick(1h);
-  CHECK(stage("shop") == "Armed");
+  CHECK(stage("shop") == "ClaimsCleared");
   CHECK(!has(kSecond));
 }
 
