@@ -9,14 +9,14 @@ namespace stackvend {
 
 std::vector<TokenInLine> tokens_in_line(const Record& record, const Observation& observed) {
   std::vector<TokenInLine> line;
+  if (record.decommission.armed()) return line;
   for (const auto& [first, state] : token_states(record.memory)) {
-    if (!state.may_start) continue;
     const std::string name = of_generation(first, state.newest);
     const Sighting seen = observed.look({types::kPolicyToken.group, state.kind, record.id.namespace_, name});
     const std::optional<Time> expiry = state.expiry_of(seen);
     if (state.handing_over())
       line.push_back({record.id, name, true});
-    else if (seen.ready() && expiry)
+    else if (state.may_start && seen.ready() && expiry)
       line.push_back({record.id, name, false, *expiry - state.window, *expiry});
   }
   return line;
