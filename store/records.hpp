@@ -193,7 +193,9 @@ struct Status {
   std::string output_commit;  // empty while nothing is published
   std::vector<std::string> holds;
   std::vector<std::string> diagnostics;  // those that belong to no request, each the text of a JSON object
-  std::vector<RequestRow> requests;      // all of them: a stored request that is not listed is dropped
+  std::vector<RequestRow> requests;
+  // The stored requests to drop. Without it, all that are not listed.
+  std::optional<std::vector<RequestId>> gone;
 };
 
 }  // namespace stackvend::store

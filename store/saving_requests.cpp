@@ -30,8 +30,17 @@ std::int64_t digest_of(const RequestRow& row) {
   return static_cast<std::int64_t>(digest);
 }
 
-std::map<RequestId, std::int64_t> stored_digests(Database& database) {
+std::map<RequestId, std::int64_t> stored_digests(Database& database, const Status& status) {
   std::map<RequestId, std::int64_t> digests;
+  if (status.gone) {
+    Statement one = database.prepare(std::format("SELECT digest FROM requests WHERE {}", is_request));
+    const auto add = [&](const RequestId& id) {
+      for (one.bind(id); one.next_row();) digests[id] = one.integer();
+    };
+    std::ranges::for_each(*status.gone, add);
+    std::ranges::for_each(status.requests, add, &RequestRow::id);
+    return digests;
+  }
   Statement rows = database.prepare("SELECT namespace, kind, name, digest FROM requests");
   while (rows.next_row()) digests.insert({rows.request_id(), rows.integer()});
   return digests;
@@ -119,11 +128,11 @@ class RequestWriter {
 
 }  // namespace
 
-std::size_t tables::save_requests(Database& database, std::span<const RequestRow> requests, Time now) {
-  std::map<RequestId, std::int64_t> unlisted = stored_digests(database);
+std::size_t tables::save_requests(Database& database, const Status& status, Time now) {
+  std::map<RequestId, std::int64_t> unlisted = stored_digests(database, status);
   RequestWriter writer(database, now);
   std::size_t written = 0;
-  for (const RequestRow& row : requests) {
+  for (const RequestRow& row : status.requests) {
     const std::int64_t digest = digest_of(row);
     const auto stored = unlisted.extract(row.id);
     if (stored && stored.mapped() == digest) continue;

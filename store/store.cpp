@@ -97,7 +97,7 @@ std::size_t Store::save_status(const Status& status, Time now) {
   std::size_t written = 0;
   connections_->write([&](Database& database) {
     tables::mark_decided(database, status.source_commit, std::nullopt);
-    written = tables::save_requests(database, status.requests, now);
+    written = tables::save_requests(database, status, now);
     tables::save_summary(database, status, written > 0, now);
   });
   return written;

@@ -36,6 +36,6 @@ void save_health(Database& database, std::string_view component, const Health& h
 std::size_t trim_history(Database& database, Time before);
 
 // saving_requests.cpp
-std::size_t save_requests(Database& database, std::span<const RequestRow> requests, Time now);
+std::size_t save_requests(Database& database, const Status& status, Time now);
 
 }  // namespace stackvend::store::tables

@@ -42,6 +42,17 @@ void ObjectTable::for_each(const Observation::Visitor& visit) const {
     for (const auto& item : shard(index)) visit(item->key, item->object);
 }
 
+void ObjectTable::add_differences(const ObjectTable& earlier, std::vector<ObjectKey>& changed) const {
+  for (std::size_t index = 0; index < shard_count; ++index) {
+    if (shards_[index] == earlier.shards_[index]) continue;
+    for (const auto& item : shard(index))
+      if (const ObservedObject* was = earlier.find(item->key); !was || (was != &item->object && *was != item->object))
+        changed.push_back(item->key);
+    for (const auto& item : earlier.shard(index))
+      if (!find(item->key)) changed.push_back(item->key);
+  }
+}
+
 bool ObjectTable::put(ParsedObject item) {
   const std::size_t index = shard_index(item.key);
   const Slot slot = slot_of(shard(index), item.key);

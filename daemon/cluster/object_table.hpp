@@ -14,6 +14,7 @@ class ObjectTable {
  public:
   const ObservedObject* find(const ObjectKey& key) const;
   void for_each(const Observation::Visitor& visit) const;
+  void add_differences(const ObjectTable& earlier, std::vector<ObjectKey>& changed) const;
   std::size_t size() const { return size_; }
 
   // Both return whether the table changed.

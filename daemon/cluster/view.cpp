@@ -27,6 +27,18 @@ class Snapshot : public Observation {
     for (const auto& [type, table] : tables) table->for_each(visit);
   }
 
+  std::shared_ptr<const Observation> keep() const override { return std::make_shared<Snapshot>(*this); }
+
+  std::optional<std::vector<ObjectKey>> changes_since(const Observation& kept) const override {
+    const auto* earlier = dynamic_cast<const Snapshot*>(&kept);
+    if (!earlier || !std::ranges::equal(tables | std::views::keys, earlier->tables | std::views::keys))
+      return std::nullopt;
+    std::vector<ObjectKey> changed;
+    for (std::size_t i = 0; i < tables.size(); ++i)
+      tables[i].second->add_differences(*earlier->tables[i].second, changed);
+    return changed;
+  }
+
   std::vector<std::pair<ResourceType, std::shared_ptr<const ObjectTable>>> tables;
 };
 

@@ -3,6 +3,7 @@
 
 #include "daemon/clock.hpp"
 #include "daemon/commands/shared_flags.hpp"
+#include "daemon/progress.hpp"
 #include "daemon/trees/working_tree.hpp"
 #include "render/yaml/text_forms.hpp"
 
@@ -19,38 +20,24 @@ std::shared_ptr<const Observation> observation(const Arguments& arguments) {
 }
 
 // Child by child, since a fleet's children do not fit in memory as one value.
-class Printer {
- public:
-  explicit Printer(bool json) : json_(json) {}
-
-  void print(const Json& manifest) {
-    const bool first = std::exchange(empty_, false);
-    if (json_)
-      std::cout << (first ? "[\n" : ",\n") << manifest.dump(2);
-    else
-      std::cout << (first ? "" : "---\n") << emit_yaml(manifest);
-  }
-
-  void finish() const {
-    if (json_) std::cout << (empty_ ? "[]\n" : "\n]\n");
-  }
-
- private:
-  bool json_;
-  bool empty_ = true;
-};
+void print_children(const std::vector<std::string>& children, bool json) {
+  const char* separator = json ? "[\n" : "";
+  for (const std::string& child : children) std::cout << std::exchange(separator, json ? ",\n" : "---\n") << child;
+  if (json) std::cout << (children.empty() ? "[]\n" : "\n]\n");
+}
 
 ExitCode run(const Arguments& arguments) {
   const WorkingTree source(arguments.operand.value_or("."));
   const auto observed = observation(arguments);
-  Printer printer(arguments.text("output") == "json");
+  const bool json = arguments.text("output") == "json";
   const PassResult result =
       run_pass({.source = source,
                 .settings = render_settings(arguments),
                 .observed = *observed,
                 .now = arguments.time("now").value_or(wall_clock()),
-                .on_child = [&](const Identity&, const Json& manifest) { printer.print(manifest); }});
-  printer.finish();
+                .print_child = [&](const Json& manifest) { return json ? manifest.dump(2) : emit_yaml(manifest); },
+                .on_progress = show_progress});
+  print_children(result.children, json);
   print_problems(result.diagnostics, result.holds);
   return result.refused() ? ExitCode::Refused : ExitCode::Done;
 }

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "daemon/commands/shared_flags.hpp"
+#include "daemon/progress.hpp"
 #include "daemon/sync/commit_message.hpp"
 #include "daemon/sync/output_branch.hpp"
 
@@ -137,7 +138,8 @@ PassInput Proposal::pass_input(const Observation& observed, Time now) const {
           .output_commit = output_commit_,
           .settings = settings_,
           .observed = observed,
-          .now = now};
+          .now = now,
+          .on_progress = show_progress};
 }
 
 void raise_if_stopped(const std::optional<Stop>& stop) {

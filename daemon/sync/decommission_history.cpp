@@ -5,7 +5,7 @@
 #include "daemon/sync/commit_message.hpp"
 #include "daemon/trees/commit_tree.hpp"
 #include "render/admission/intake.hpp"
-#include "render/pass/cache.hpp"
+#include "render/source/source.hpp"
 
 namespace stackvend {
 namespace {
@@ -54,12 +54,8 @@ bool has_extension(const Json& spec, const store::Extension& extension) {
 
 class EventReader {
  public:
-  EventReader(const git::Repository& clone, const git::Commit& commit, const RenderSettings& settings, Cache& cache)
-      : clone_(clone),
-        commit_(commit),
-        source_(commit.trailers.at(kSourceTrailer)),
-        settings_(settings),
-        cache_(cache) {}
+  EventReader(const git::Repository& clone, const git::Commit& commit, const RenderSettings& settings)
+      : clone_(clone), commit_(commit), source_(commit.trailers.at(kSourceTrailer)), settings_(settings) {}
 
   void read(const Versions& file) {
     const auto before = file.first ? decode_record(clone_.read(*file.first)) : std::nullopt;
@@ -121,7 +117,7 @@ class EventReader {
 
   // Empty if a broken file may hide the request.
   std::optional<bool> holds(const git::Commit& commit, const Identity& id, const store::Extension& extension) {
-    const Source source = read_source(CommitTree(clone_, commit.tree), cache_.contents().folders);
+    const Source source = read_source(CommitTree(clone_, commit.tree), folders_);
     bool found = false;
     bool complete = true;
     for (const auto& folder : source.folders) {
@@ -157,7 +153,7 @@ class EventReader {
   const git::Commit& commit_;
   git::Id source_;
   const RenderSettings& settings_;
-  Cache& cache_;
+  FolderCache folders_;
   std::vector<store::DecommissionEvent> events_;
 };
 
@@ -191,9 +187,8 @@ UnreadCommits find_unread(const git::Repository& clone, const git::Id& head,
 }
 
 std::vector<store::DecommissionEvent> decommission_events(const git::Repository& clone, const MaybeId& baseline,
-                                                          const git::Commit& commit, const RenderSettings& settings,
-                                                          Cache& cache) {
-  EventReader reader(clone, commit, settings, cache);
+                                                          const git::Commit& commit, const RenderSettings& settings) {
+  EventReader reader(clone, commit, settings);
   const Versions requests{ledger_requests(clone, baseline), ledger_requests(clone, commit.id)};
   for (const Versions& bucket : differing(clone, requests, git::Mode::Directory))
     for (const Versions& file : differing(clone, bucket, git::Mode::File)) reader.read(file);

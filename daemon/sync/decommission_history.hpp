@@ -22,7 +22,6 @@ UnreadCommits find_unread(const git::Repository& clone, const git::Id& head,
 // What `commit`, one of ours, did to the requests that can be armed. Only ledger files that differ are read.
 std::vector<store::DecommissionEvent> decommission_events(const git::Repository& clone,
                                                           const std::optional<git::Id>& baseline,
-                                                          const git::Commit& commit, const RenderSettings& settings,
-                                                          Cache& cache);
+                                                          const git::Commit& commit, const RenderSettings& settings);
 
 }  // namespace stackvend

@@ -6,6 +6,7 @@
 
 #include "daemon/log.hpp"
 #include "daemon/sync/request_row.hpp"
+#include "render/pass/links.hpp"
 #include "store/names.hpp"
 
 namespace stackvend {
@@ -55,22 +56,6 @@ std::string stray_detail(const ObjectKey& key) {
       key.kind, key.name);
 }
 
-class OwnedObjects {
- public:
-  explicit OwnedObjects(const PassResult& result) {
-    for (const RequestStatus& request : result.requests)
-      for (const ChildStatus& child : request.children) by_name_.emplace(child.key.name, &child.key);
-  }
-
-  bool contains(const ObjectKey& key) const {
-    const auto [first, last] = by_name_.equal_range(key.name);
-    return std::any_of(first, last, [&](const auto& entry) { return *entry.second == key; });
-  }
-
- private:
-  std::unordered_multimap<std::string_view, const ObjectKey*> by_name_;
-};
-
 }  // namespace
 
 DriftTracker::DriftTracker(store::Store& store, std::chrono::seconds grace, RenderSettings settings)
@@ -85,20 +70,55 @@ DriftTracker::DriftTracker(store::Store& store, std::chrono::seconds grace, Rend
   known_types_ = stray_types_;
 }
 
-void DriftTracker::update(const PassResult& result, const Observation& observed, Time now) {
+void DriftTracker::update(const PassResult& result, const std::shared_ptr<const Observation>& observed, Time now) {
   known_types_.insert(result.types_in_use.begin(), result.types_in_use.end());
-  update_unapplied(result, now);
-  update_provider(result, now);
-  update_strays(result, observed, now);
+  const bool owners_changed = take_in(result);
+  update_unapplied(now);
+  update_provider(now);
+  if (owners_changed || observed != scanned_.lock()) update_strays(*observed, now);
+  scanned_ = observed;
   save_stray_types();
 }
 
-void DriftTracker::update_unapplied(const PassResult& result, Time now) {
+bool DriftTracker::take_in(const PassResult& result) {
+  bool owners_changed = !result.gone || !result.gone->empty();
+  if (result.gone) {
+    for (const Identity& id : *result.gone) {
+      owned_.erase(id);
+      suspects_.erase(id);
+    }
+  } else {
+    owned_.clear();
+    suspects_.clear();
+  }
+  for (const RequestStatus& request : result.requests) {
+    std::vector<std::uint64_t> owned;
+    std::vector<ChildStatus> suspects;
+    for (const ChildStatus& child : request.children) {
+      owned.push_back(link_of(child.key));
+      if (is_suspect(child)) suspects.push_back(child);
+    }
+    owners_changed |= std::exchange(owned_[request.id], owned) != owned;
+    suspects_.erase(request.id);
+    if (!suspects.empty()) suspects_.emplace(request.id, std::move(suspects));
+  }
+  return owners_changed;
+}
+
+bool DriftTracker::is_suspect(const ChildStatus& child) {
+  if (child.health != ChildHealth::Unknown)
+    return child.health == ChildHealth::NotApplied || child.differs_at || child.out_of_sync;
+  const std::string subject = subject_of(child.key);
+  return unapplied_.contains(subject) || open_[DriftKind::Unapplied].contains(subject) ||
+         open_[DriftKind::Provider].contains(subject);
+}
+
+void DriftTracker::update_unapplied(Time now) {
   store::Unapplied waiting;
   Open next;
   wake_at_.reset();
-  for (const RequestStatus& request : result.requests) {
-    for (const ChildStatus& child : request.children) {
+  for (const auto& [request, children] : suspects_) {
+    for (const ChildStatus& child : children) {
       const bool unknown = child.health == ChildHealth::Unknown;
       const bool unapplied = child.health == ChildHealth::NotApplied || child.differs_at;
       if (!is_published(child) || !(unapplied || (unknown && !unapplied_.empty()))) continue;
@@ -113,7 +133,7 @@ void DriftTracker::update_unapplied(const PassResult& result, Time now) {
       waiting.emplace(subject, since);
       // A longer grace after a restart closes nothing.
       if (now >= since + grace_ || open_[DriftKind::Unapplied].contains(subject))
-        next[subject] = {DriftKind::Unapplied, subject, unapplied_detail(child, since), stored_id(request.id)};
+        next[subject] = {DriftKind::Unapplied, subject, unapplied_detail(child, since), stored_id(request)};
       else
         wake_at_ = std::min(wake_at_.value_or(Time::max()), since + grace_);
     }
@@ -124,16 +144,16 @@ void DriftTracker::update_unapplied(const PassResult& result, Time now) {
   unapplied_ = std::move(waiting);
 }
 
-void DriftTracker::update_provider(const PassResult& result, Time now) {
+void DriftTracker::update_provider(Time now) {
   const bool any_open = !open_[DriftKind::Provider].empty();
   Open next;
-  for (const RequestStatus& request : result.requests) {
-    for (const ChildStatus& child : request.children) {
+  for (const auto& [request, children] : suspects_) {
+    for (const ChildStatus& child : children) {
       // A child that may be unsynced, as it looks for what need not exist, is neither of these.
       const bool troubled = child.health == ChildHealth::Failing || child.health == ChildHealth::Terminating;
       if (child.out_of_sync && troubled) {
         const std::string subject = subject_of(child.key);
-        next[subject] = {DriftKind::Provider, subject, provider_detail(child), stored_id(request.id)};
+        next[subject] = {DriftKind::Provider, subject, provider_detail(child), stored_id(request)};
       } else if (any_open && child.health == ChildHealth::Unknown) {
         keep_if_open(DriftKind::Provider, subject_of(child.key), next);
       }
@@ -142,11 +162,14 @@ void DriftTracker::update_provider(const PassResult& result, Time now) {
   save(DriftKind::Provider, std::move(next), now);
 }
 
-void DriftTracker::update_strays(const PassResult& result, const Observation& observed, Time now) {
-  const OwnedObjects owned(result);
+void DriftTracker::update_strays(const Observation& observed, Time now) {
+  Links owned;
+  for (const auto& [request, children] : owned_) owned.insert(owned.end(), children.begin(), children.end());
+  std::ranges::sort(owned);
   Open next;
   observed.for_each([&](const ObjectKey& key, const ObservedObject& object) {
-    if (!object.labelled || !settings_.serves(key.namespace_) || owned.contains(key)) return;
+    if (!object.labelled || !settings_.serves(key.namespace_) || std::ranges::binary_search(owned, link_of(key)))
+      return;
     const std::string subject = subject_of(key);
     next[subject] = {DriftKind::Stray, subject, stray_detail(key)};
   });

@@ -19,7 +19,7 @@ class DriftTracker {
   DriftTracker(store::Store& store, std::chrono::seconds grace, RenderSettings settings);
 
   // For a pass whose manifests have been pushed, and the view that it decided on.
-  void update(const PassResult& result, const Observation& observed, Time now);
+  void update(const PassResult& result, const std::shared_ptr<const Observation>& observed, Time now);
 
   // When the next grace runs out.
   std::optional<Time> wake_at() const { return wake_at_; }
@@ -29,9 +29,12 @@ class DriftTracker {
  private:
   using Open = std::map<std::string, store::Drift>;  // by subject
 
-  void update_unapplied(const PassResult& result, Time now);
-  void update_provider(const PassResult& result, Time now);
-  void update_strays(const PassResult& result, const Observation& observed, Time now);
+  // True if any object has changed hands.
+  bool take_in(const PassResult& result);
+  bool is_suspect(const ChildStatus& child);
+  void update_unapplied(Time now);
+  void update_provider(Time now);
+  void update_strays(const Observation& observed, Time now);
   void keep_if_open(store::DriftKind kind, const std::string& subject, Open& next);
   void save(store::DriftKind kind, Open next, Time now);
   void save_stray_types();
@@ -40,6 +43,10 @@ class DriftTracker {
   std::chrono::seconds grace_;
   RenderSettings settings_;
   std::map<store::DriftKind, Open> open_;
+  // A pass reports only what it decided again, so what matters of the rest is kept.
+  std::map<Identity, std::vector<std::uint64_t>> owned_;  // hashes of the children
+  std::map<Identity, std::vector<ChildStatus>> suspects_;
+  std::weak_ptr<const Observation> scanned_;  // for strays
   store::Unapplied unapplied_;
   std::set<ResourceType> known_types_;
   std::set<ResourceType> stray_types_;

@@ -8,6 +8,7 @@
 #include "daemon/sync/decommission_history.hpp"
 #include "daemon/sync/request_row.hpp"
 #include "daemon/trees/commit_tree.hpp"
+#include "render/base/parallel.hpp"
 #include "store/documents.hpp"
 
 namespace stackvend {
@@ -47,13 +48,11 @@ Unrecorded find_unrecorded(const git::Repository& clone, const git::Id& head, co
 }
 
 void add_results(store::Status& status, const PassResult& result) {
-  std::set<Diagnostic> owned;
-  for (const RequestStatus& request : result.requests) {
-    owned.insert(request.diagnostics.begin(), request.diagnostics.end());
-    status.requests.push_back(row_of(request));
-  }
-  for (const Diagnostic& diagnostic : result.diagnostics)
-    if (!owned.contains(diagnostic)) status.diagnostics.push_back(store::to_text(as_json(diagnostic)));
+  status.requests.resize(result.requests.size());
+  in_parallel(result.requests.size(),
+              [&](std::size_t index) { status.requests[index] = row_of(result.requests[index]); });
+  if (result.gone) status.gone = stored(*result.gone);
+  for (const Diagnostic& diagnostic : result.unowned) status.diagnostics.push_back(store::to_text(as_json(diagnostic)));
   status.holds = result.holds;
 }
 
@@ -112,8 +111,7 @@ void Recorder::decommissions(const git::Id& head, const std::stop_token& stop) {
   for (const git::Id& id : unread) {
     if (stop.stop_requested()) throw std::runtime_error("stopped while recording history");
     const git::Commit commit = clone_.commit(id);
-    std::ranges::move(decommission_events(clone_, baseline, commit, settings_.render, cache_),
-                      std::back_inserter(batch));
+    std::ranges::move(decommission_events(clone_, baseline, commit, settings_.render), std::back_inserter(batch));
     baseline = id;
     ++done;
     if (done % kCommitsPerTransaction != 0 && done != unread.size()) continue;

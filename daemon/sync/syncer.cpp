@@ -8,6 +8,7 @@
 #include "daemon/errors.hpp"
 #include "daemon/hosts/ssh_signer.hpp"
 #include "daemon/log.hpp"
+#include "daemon/progress.hpp"
 #include "daemon/sync/commit_message.hpp"
 #include "daemon/trees/commit_tree.hpp"
 #include "store/failure.hpp"
@@ -162,7 +163,8 @@ Syncer::Decision Syncer::decide() {
                                 .settings = render,
                                 .observed = *decision.view.observed,
                                 .now = decision.now,
-                                .cache = &cache_});
+                                .cache = &cache_,
+                                .on_progress = show_progress});
     throw_if_stopped(decision.result);
   } while (follow(decision.result.types_in_use));
   return decision;
@@ -234,8 +236,9 @@ void Syncer::record(const Decision& decision, const git::Id& output) {
   if (!output.empty()) recorder_.output_commits(output);
   if (!output.empty()) recorder_.decommissions(output, inputs_.stop);
   recorder_.branch_drift({});
-  drift_.update(decision.result, *decision.view.observed, decision.now);
+  drift_.update(decision.result, decision.view.observed, decision.now);
   recorder_.status(decision.result, heads_->source, output);
+  cache_.acknowledge();
 }
 
 CycleResult Syncer::settle(Decision decision) {

@@ -1,9 +1,14 @@
 #include "daemon/trees/commit_tree.hpp"
 
+#include <mutex>
+
 namespace stackvend {
 namespace {
 
 constexpr const char* kEmptyTree = "4b825dc642cb6eb9a060e54bf8d69288fbee4904";
+
+// A Repository is for one thread at a time, and several trees can share one.
+std::mutex reading;
 
 EntryType type_of(git::Mode mode) {
   switch (mode) {
@@ -32,6 +37,7 @@ CommitTree::CommitTree(const git::Repository& repository, const std::optional<gi
 Entry CommitTree::root() const { return {"", EntryType::Directory, tree_}; }
 
 std::vector<Entry> CommitTree::list(const Entry& directory) const {
+  const std::lock_guard lock(reading);
   std::vector<Entry> entries;
   if (has_entries(directory))
     for (git::TreeEntry& entry : repository_.list(directory.id)) entries.push_back(adapt(std::move(entry)));
@@ -40,13 +46,20 @@ std::vector<Entry> CommitTree::list(const Entry& directory) const {
 
 std::optional<Entry> CommitTree::child(const Entry& directory, std::string_view name) const {
   if (!has_entries(directory)) return std::nullopt;
+  const std::lock_guard lock(reading);
   auto entry = repository_.child(directory.id, name);
   return entry ? std::optional(adapt(std::move(*entry))) : std::nullopt;
 }
 
-std::size_t CommitTree::size(const Entry& file) const { return repository_.size(file.id); }
+std::size_t CommitTree::size(const Entry& file) const {
+  const std::lock_guard lock(reading);
+  return repository_.size(file.id);
+}
 
-std::string CommitTree::read(const Entry& file) const { return repository_.read(file.id); }
+std::string CommitTree::read(const Entry& file) const {
+  const std::lock_guard lock(reading);
+  return repository_.read(file.id);
+}
 
 bool CommitTree::holds(const Entry& file, std::string_view content) const { return file.id == git::blob_id(content); }
 

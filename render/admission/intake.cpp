@@ -1,5 +1,7 @@
 #include "render/admission/intake.hpp"
 
+#include <mutex>
+
 #include <algorithm>
 
 #include "render/admission/families.hpp"
@@ -43,12 +45,20 @@ Diagnostic not_a_request(const Node& root) {
   return error;
 }
 
+const std::map<const Kind*, Field>& schemas_of(const std::string& api_group) {
+  static std::mutex mutex;
+  static std::map<std::string, std::map<const Kind*, Field>> built;
+  const std::lock_guard lock(mutex);
+  const auto [schemas, is_new] = built.try_emplace(api_group);
+  if (is_new)
+    for (const Kind& kind : kinds()) schemas->second.emplace(&kind, document_schema(kind, api_group));
+  return schemas->second;
+}
+
 class Reader {
  public:
   Reader(const Ledger& ledger, const Policy& policy, const RenderSettings& settings)
-      : ledger_(ledger), policy_(policy), settings_(settings) {
-    for (const Kind& kind : kinds()) schemas_.emplace(&kind, document_schema(kind, settings.api_group));
-  }
+      : ledger_(ledger), policy_(policy), settings_(settings), schemas_(schemas_of(settings.api_group)) {}
 
   void unreadable(const std::string& path, const Diagnostics& errors) {
     if (errors.empty()) return;
@@ -149,7 +159,7 @@ class Reader {
   const Ledger& ledger_;
   const Policy& policy_;
   const RenderSettings& settings_;
-  std::map<const Kind*, Field> schemas_;
+  const std::map<const Kind*, Field>& schemas_;
   std::map<Identity, std::vector<Candidate>> contenders_;
   Intake intake_;
 };

@@ -19,7 +19,7 @@ struct Entry {
 };
 
 // A snapshot of files that never changes: a commit, a working tree or a test's map.
-// A failure to read is an exception; it never looks like a missing file.
+// A failure to read is an exception; it never looks like a missing file. Several threads may read at once.
 class Tree {
  public:
   virtual ~Tree() = default;

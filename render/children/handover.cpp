@@ -50,7 +50,11 @@ std::vector<Child> Handover::advance(const Gate& gate, const Child& push, const 
   if (managed_ || state_.newest > 1) out_.remember(token_state_key(first_.name), encode_token_state(state_));
 
   std::vector<Child> alive;
-  for (int number = state_.oldest; number <= state_.newest; ++number) alive.push_back(generation(number));
+  for (int number = state_.oldest; number <= state_.newest; ++number) {
+    const std::optional<Time> expiry = state_.expiry_of(out_.look(alive.emplace_back(generation(number))));
+    if (expiry && now_ < *expiry && (state_.may_start || state_.handing_over()))
+      out_.wake_at(now_ < *expiry - state_.window ? *expiry - state_.window : *expiry);
+  }
   return alive;
 }
 
@@ -92,7 +96,6 @@ void Handover::start_if_due() {
   const std::optional<Time> expiry = state_.expiry_of(out_.look(generation(state_.newest)));
   if (!expiry || now_ >= *expiry) return;
   const Time due = *expiry - state_.window;
-  out_.wake_at(now_ < due ? due : *expiry);
   if (now_ >= due && !state_.handing_over())
     out_.details()["tokenHandovers"][serving().logical_name] = {
         {"step", "Queued"}, {"since", format_time(due)}, {"awaits", "its turn under maxConcurrent"}};

@@ -7,9 +7,8 @@
 #include "render/schema/validate.hpp"
 
 namespace stackvend {
-namespace {
 
-Stop damaged(const std::string& path) {
+Stop damaged_ledger(const std::string& path) {
   return {Stop::Cause::DamagedLedger,
           path + " on the output branch cannot be read. Restore it from the branch's history."};
 }
@@ -17,7 +16,7 @@ Stop damaged(const std::string& path) {
 Ledger read_heading(const Tree& output) {
   if (!output.find("ledger")) return {};
   const std::optional<Entry> file = output.find(kBindingPath);
-  if (!file || file->type != EntryType::File) return {.stop = damaged(kBindingPath)};
+  if (!file || file->type != EntryType::File) return {.stop = damaged_ledger(kBindingPath)};
   try {
     const Json json = Json::parse(output.read(*file));
     if (const int format = json.at("format"); format > kLedgerFormat)
@@ -28,11 +27,9 @@ Ledger read_heading(const Tree& output) {
                 Binding{json.at("apiGroup"), json.at("defaultNamespace"), json.at("sourceBranch"),
                         optional_at<std::string>(json, "cluster"), json.value("namespaces", std::set<std::string>())}};
   } catch (const Json::exception&) {
-    return {.stop = damaged(kBindingPath)};
+    return {.stop = damaged_ledger(kBindingPath)};
   }
 }
-
-}  // namespace
 
 const Record* Ledger::find(const Identity& id) const {
   const auto found = records.find(id);
@@ -41,28 +38,26 @@ const Record* Ledger::find(const Identity& id) const {
 
 std::optional<Binding> read_binding(const Tree& output) { return read_heading(output).binding; }
 
-Ledger read_ledger(const Tree& output, RecordCache& cache) {
+std::shared_ptr<const Record> read_record(const Tree& output, const std::string& path, const Entry& file) {
+  std::optional<Record> record = file.type == EntryType::File ? decode_record(output.read(file)) : std::nullopt;
+  return record && record_path(record->id) == path ? std::make_shared<const Record>(std::move(*record)) : nullptr;
+}
+
+Ledger read_ledger(const Tree& output) {
   Ledger ledger = read_heading(output);
   const std::optional<Entry> requests = output.find("ledger/requests");
   if (ledger.stop || !requests) return ledger;
-  if (requests->type != EntryType::Directory) return {.stop = damaged("ledger/requests")};
+  if (requests->type != EntryType::Directory) return {.stop = damaged_ledger("ledger/requests")};
 
-  RecordCache current;
   for (const Entry& bucket : output.list(*requests)) {
-    if (bucket.type != EntryType::Directory) return {.stop = damaged("ledger/requests/" + bucket.name)};
+    if (bucket.type != EntryType::Directory) return {.stop = damaged_ledger("ledger/requests/" + bucket.name)};
     for (const Entry& file : output.list(bucket)) {
       const std::string path = "ledger/requests/" + bucket.name + "/" + file.name;
-      std::shared_ptr<const Record>& record = current[file.id];
-      if (const auto cached = cache.find(file.id); cached != cache.end()) {
-        record = cached->second;
-      } else if (auto decoded = file.type == EntryType::File ? decode_record(output.read(file)) : std::nullopt) {
-        record = std::make_shared<const Record>(std::move(*decoded));
-      }
-      if (!record || record_path(record->id) != path) return {.stop = damaged(path)};
+      const std::shared_ptr<const Record> record = read_record(output, path, file);
+      if (!record) return {.stop = damaged_ledger(path)};
       ledger.records[record->id] = record;
     }
   }
-  cache = std::move(current);
   return ledger;
 }
 

@@ -4,7 +4,6 @@
 #include <memory>
 #include <optional>
 #include <string>
-#include <unordered_map>
 
 #include "render/base/tree.hpp"
 #include "render/ledger/record.hpp"
@@ -23,10 +22,12 @@ struct Ledger {
   const Record* find(const Identity& id) const;
 };
 
-using RecordCache = std::unordered_map<std::string, std::shared_ptr<const Record>>;
-
-// Takes unchanged records from `cache`, and leaves this tree's records in it.
-Ledger read_ledger(const Tree& output, RecordCache& cache);
+Ledger read_ledger(const Tree& output);
+// Without its records.
+Ledger read_heading(const Tree& output);
+// Null if it is damaged or misplaced.
+std::shared_ptr<const Record> read_record(const Tree& output, const std::string& path, const Entry& file);
+Stop damaged_ledger(const std::string& path);
 
 std::string encode_binding(const Binding& binding);
 std::string record_path(const Identity& id);

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -119,6 +120,10 @@ class Observation {
   virtual void for_each(const Visitor& /*visit*/) const {}
   // True for the made-up view of `render --assume-ready`, whose objects match whatever is rendered.
   virtual bool assumed() const { return false; }
+  // A copy to compare a later view with; null if there can be none.
+  virtual std::shared_ptr<const Observation> keep() const;
+  // The objects that look different than in a kept view; nothing if any might.
+  virtual std::optional<std::vector<ObjectKey>> changes_since(const Observation& kept) const;
 };
 
 // A complete view: whatever it does not hold is absent.
@@ -126,6 +131,9 @@ class CompleteObservation : public Observation {
  public:
   Sighting look(const ObjectKey& key) const override;
   void for_each(const Visitor& visit) const override;
+
+  std::shared_ptr<const Observation> keep() const override { return std::make_shared<CompleteObservation>(*this); }
+  std::optional<std::vector<ObjectKey>> changes_since(const Observation& kept) const override;
 
   std::map<ObjectKey, ObservedObject> objects;
 };

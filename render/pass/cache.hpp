@@ -1,25 +1,17 @@
 #pragma once
 
-#include <optional>
-#include <string>
-
-#include "render/ledger/ledger.hpp"
-#include "render/pass/pass.hpp"
+#include "render/pass/groups.hpp"
 #include "render/policy/policy.hpp"
-#include "render/source/source.hpp"
 
 namespace stackvend {
 
 struct Cache::Contents {
-  FolderCache folders;
-  RecordCache records;
-  std::map<std::string, RecordCache> records_of_shards;
+  FolderCache outlines;  // for compare_sources: folders without their documents
 
-  const Policy& policy(const Tree& source, const std::string& api_group);
-
- private:
-  std::string policy_key_;
-  std::optional<Policy> policy_;
+  std::string settings_key;  // what `groups` were formed under
+  std::unique_ptr<Groups> groups;
+  std::string policy_key;
+  std::optional<Policy> policy;
 };
 
 }  // namespace stackvend

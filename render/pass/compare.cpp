@@ -8,12 +8,45 @@ namespace {
 
 using Documents = std::map<Identity, Json>;
 
-// The requests in those folders of `source` that `other` does not have unchanged.
-Documents differing(const Source& source, const Source& other, const RenderSettings& settings) {
-  const std::set<std::shared_ptr<const Folder>> shared(other.folders.begin(), other.folders.end());
+// The folders that two trees do not have in common, as each has them.
+std::pair<Source, Source> differing_folders(const Tree* before, const Tree& after, FolderCache& outlines) {
+  const auto folders_of = [](const Tree* tree) {
+    Diagnostics ignored;
+    const std::optional<Entry> enabled = tree ? find_enabled(*tree, ignored) : std::nullopt;
+    std::vector<Entry> entries = enabled ? tree->list(*enabled) : std::vector<Entry>();
+    std::erase_if(entries, [](const Entry& entry) { return entry.type != EntryType::Directory; });
+    return entries;
+  };
+  const std::vector<Entry> were = folders_of(before), are = folders_of(&after);
+  OutsideFiles outside_before(before ? *before : after), outside_after(after);
+  Source earlier, later;
+  auto was = were.begin();
+  const auto take_earlier = [&] {
+    earlier.folders.push_back(read_folder(*before, "enabled/" + was->name, *was));
+    outlines.erase("enabled/" + was++->name);
+  };
+  for (const Entry& entry : are) {
+    while (was != were.end() && was->name < entry.name) take_earlier();
+    const std::string path = "enabled/" + entry.name;
+    if (was != were.end() && was->name == entry.name) {
+      const auto known = outlines.find(path);
+      if (was->id == entry.id && known != outlines.end() && known->second->id == entry.id &&
+          outside_before.unchanged(known->second->outside) && outside_after.unchanged(known->second->outside)) {
+        ++was;
+        continue;
+      }
+      take_earlier();
+    }
+    const Folder& folder = *later.folders.emplace_back(read_folder(after, path, entry));
+    outlines[path] = std::make_shared<const Folder>(Folder{.id = folder.id, .outside = folder.outside});
+  }
+  while (was != were.end()) take_earlier();
+  return {earlier, later};
+}
+
+Documents requests_in(const Source& source, const RenderSettings& settings) {
   Documents documents;
   for (const auto& folder : source.folders) {
-    if (shared.contains(folder)) continue;
     for (const Document& document : folder->documents)
       if (Identity id = identity_of(document.root, settings); find_kind(id.kind) && !id.name.empty())
         documents[std::move(id)] = document.root.to_json();
@@ -42,10 +75,8 @@ std::string platform_id(const Tree* tree) {
 
 SourceChanges compare_sources(const Tree* before, const Tree& after, const RenderSettings& settings, Cache* cache) {
   FolderCache own;
-  FolderCache& folders = cache ? cache->contents().folders : own;
-  const Source earlier = before ? read_source(*before, folders) : Source();
-  const Source later = read_source(after, folders);
-  const Documents was = differing(earlier, later, settings), is = differing(later, earlier, settings);
+  const auto [earlier, later] = differing_folders(before, after, cache ? cache->contents().outlines : own);
+  const Documents was = requests_in(earlier, settings), is = requests_in(later, settings);
   const std::set<Identity> broken = hidden_by_faults(earlier, later, settings),
                            mended = hidden_by_faults(later, earlier, settings);
 

@@ -105,12 +105,8 @@ void Journal::keep_units_alive() {
 
 PassResult Journal::close(std::vector<std::string> holds) {
   keep_units_alive();
+  result_.unowned = std::exchange(result_.diagnostics, {});
   for (const RequestStatus& status : result_.requests) enter(status.diagnostics);
-  std::ranges::sort(result_.requests, {}, &RequestStatus::id);
-  std::ranges::sort(result_.events, {}, &Event::request);
-  std::ranges::sort(result_.diagnostics);
-  const auto repeats = std::ranges::unique(result_.diagnostics);
-  result_.diagnostics.erase(repeats.begin(), repeats.end());
   result_.holds = std::move(holds);
   result_.changes = output_.take();
   return std::move(result_);

@@ -45,11 +45,14 @@ struct Binding {
 // Empty if the tree has no ledger, or none that this version can read.
 std::optional<Binding> read_binding(const Tree& output);
 
-// Keeps parsed files between passes, by Entry::id. It never changes a result.
+// Keeps what a pass decided, by Entry::id and by what it saw, so that the next decides only what has changed.
 class Cache {
  public:
   Cache();
   ~Cache();
+
+  // The caller has kept the last pass's statuses. Later passes may then leave out those that stay the same.
+  void acknowledge();
 
   struct Contents;
   Contents& contents() { return *contents_; }
@@ -71,8 +74,11 @@ struct PassInput {
   const Observation& observed;
   Time now;
   Cache* cache = nullptr;
-  // Called with each child that this pass renders, in a stable order.
-  std::function<void(const Identity& request, const Json& manifest)> on_child;
+  // Fills PassResult::children. Like the next, it is called on several threads at once.
+  std::function<std::string(const Json& manifest)> print_child;
+  std::function<void(std::size_t done, std::size_t total)> on_progress;
+  // Decides the whole repository as one group: the same result, slowly. Tests hold the quick way against it.
+  bool undivided = false;
 };
 
 enum class EventType { Added, Changed, Rendered, Advanced, Removed };
@@ -95,8 +101,12 @@ struct PassResult {
   std::optional<Stop> stop;             // when set, all else is empty
   Changes changes;                      // to `output`, under manifests/ and ledger/ only; empty when nothing changes
   std::vector<RequestStatus> requests;  // sorted by identity
-  Diagnostics diagnostics;              // all of them, each request's too, sorted by place
-  std::vector<std::string> holds;       // what holds the whole output or all removals, and why
+  // Set when `requests` is partial: the acknowledged requests that exist no more.
+  std::optional<std::vector<Identity>> gone;
+  std::vector<std::string> children;  // each that was rendered, in a stable order, if print_child is set
+  Diagnostics unowned;                // those of `diagnostics` that belong to no request
+  Diagnostics diagnostics;            // all of them, each request's too, sorted by place
+  std::vector<std::string> holds;     // what holds the whole output or all removals, and why
   std::vector<Event> events;
   std::optional<Time> wake_at;          // the next time at which the clock alone changes the result
   std::set<ResourceType> types_in_use;  // what to observe: the types of all wanted, published and leaving children

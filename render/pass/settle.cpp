@@ -240,7 +240,7 @@ class Settler {
     Json manifest = manifest_of(record_.id, wanted.child, std::move(*wanted.spec));
     protect(manifest, child);
     note_difference(index, manifest);
-    if (pass_.input.on_child) pass_.input.on_child(record_.id, manifest);
+    if (pass_.input.print_child) result_.printed.push_back(pass_.input.print_child(manifest));
     if (pass_.input.output) result_.files_changed |= pass_.output.write(record_.path_of(child), emit_yaml(manifest));
   }
 

@@ -36,6 +36,7 @@ struct Settled {
   DependantsView dependants;
   std::optional<std::string> removal_awaits;
   bool files_changed = false;
+  std::vector<std::string> printed;  // by PassInput::print_child
 };
 
 struct PassContext {

@@ -4,31 +4,28 @@
 
 namespace stackvend {
 
-Ledger join_shards(const Ledger& own, const PassInput& input, std::map<std::string, RecordCache>& caches) {
-  const RenderSettings& settings = input.settings;
-  for (const auto& [id, record] : own.records)
-    if (!settings.serves(id.namespace_) && !record->decommission.removed())
-      return {.stop =
-                  Stop{Stop::Cause::Rebind,
-                       std::format("The output branch holds {}, so it must keep that namespace. Add --namespace {}.",
-                                   to_string(id), id.namespace_)}};
-  Ledger fleet = own;
-  fleet.binding = Binding{.namespaces = settings.namespaces};
+Fleet survey_shards(const PassInput& input) {
+  Fleet fleet{input.settings.namespaces};
   for (const auto& [branch, tree] : input.other_shards) {
-    Ledger other = read_ledger(*tree, caches[branch]);
+    Ledger other = read_heading(*tree);
     if (other.stop) return {.stop = Stop{other.stop->cause, "On the branch " + branch + ": " + other.stop->message}};
     if (!other.binding) continue;
-    for (const std::string& name : settings.namespaces)
+    for (const std::string& name : input.settings.namespaces)
       if (other.binding->namespaces.empty() || other.binding->namespaces.contains(name))
         return {.stop =
                     Stop{Stop::Cause::Rebind,
                          std::format("The branch {} serves the namespace {} already. Give each namespace to one shard.",
                                      branch, name)}};
-    fleet.binding->namespaces.merge(other.binding->namespaces);
-    std::erase_if(other.records, [&](const auto& entry) { return settings.serves(entry.first.namespace_); });
-    fleet.records.merge(other.records);
+    fleet.served.merge(other.binding->namespaces);
   }
   return fleet;
+}
+
+std::optional<Stop> check_served(const Record& own, const RenderSettings& settings) {
+  if (settings.serves(own.id.namespace_) || own.decommission.removed()) return std::nullopt;
+  return Stop{Stop::Cause::Rebind,
+              std::format("The output branch holds {}, so it must keep that namespace. Add --namespace {}.",
+                          to_string(own.id), own.id.namespace_)};
 }
 
 }  // namespace stackvend

@@ -1,12 +1,17 @@
 #pragma once
 
 #include "render/ledger/ledger.hpp"
-#include "render/pass/pass.hpp"
 
 namespace stackvend {
 
-// This shard's ledger with the records of the others, and every served namespace in its binding. It has a stop if
-// two shards serve one namespace, or if this one would drop a namespace in which it has published.
-Ledger join_shards(const Ledger& own, const PassInput& input, std::map<std::string, RecordCache>& caches);
+struct Fleet {
+  std::set<std::string> served;  // by all shards; empty without shards
+  std::optional<Stop> stop;      // a ledger cannot be read, or another shard has one of our namespaces
+};
+
+Fleet survey_shards(const PassInput& input);
+
+// Dropping a namespace would prune its manifests.
+std::optional<Stop> check_served(const Record& own, const RenderSettings& settings);
 
 }  // namespace stackvend

@@ -22,6 +22,12 @@ std::vector<TokenInLine> tokens_in_line(const Record& record, const Observation&
   return line;
 }
 
+bool wants_turn(const TokenInLine& token, const Policy& policy, Time now) {
+  if (now >= token.due) return true;
+  const std::optional<TokenRotation> rotation = policy.valid_value(token_rotation_section());
+  return rotation && rotation->rotate_now.contains({token.request.namespace_, token.name});
+}
+
 TokenTurns grant_turns(std::vector<TokenInLine> line, const Policy& policy, Time now) {
   const TokenRotation rotation = policy.valid_value(token_rotation_section()).value_or(TokenRotation());
   if (!rotation.managed) return {};

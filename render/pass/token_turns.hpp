@@ -17,6 +17,8 @@ struct TokenInLine {
 // The tokens of an accepted request. Those of a refused or armed one cannot move, so they take nobody's turn.
 std::vector<TokenInLine> tokens_in_line(const Record& record, const Observation& observed);
 
+bool wants_turn(const TokenInLine& token, const Policy& policy, Time now);
+
 // By request, the tokens that get a successor now: the nearest expiry first, within maxConcurrent.
 using TokenTurns = std::map<Identity, std::set<std::string>>;
 TokenTurns grant_turns(std::vector<TokenInLine> line, const Policy& policy, Time now);

@@ -12,18 +12,22 @@ using ChildVisitor = std::function<void(const ObjectKey&, const Json&)>;
 // Both sources get the same placeholder IDs, so these never show as a difference.
 void render_with_open_gates(const PassInput& input, const Tree& source, const ChildVisitor& visit) {
   const AssumedObservation ready;
-  run_pass({.source = source,
-            .output = input.output,
-            .output_commit = input.output_commit,
-            .settings = input.settings,
-            .observed = ready,
-            .now = input.now,
-            .on_child = [&](const Identity& request, const Json& manifest) {
-              const std::string api_version = manifest.at("apiVersion");
-              visit({api_version.substr(0, api_version.find('/')), manifest.at("kind"), request.namespace_,
-                     manifest.at("metadata").at("name")},
-                    manifest);
-            }});
+  const PassResult result = run_pass({.source = source,
+                                      .output = input.output,
+                                      .output_commit = input.output_commit,
+                                      .settings = input.settings,
+                                      .observed = ready,
+                                      .now = input.now,
+                                      .print_child = [](const Json& manifest) { return manifest.dump(); },
+                                      .on_progress = input.on_progress});
+  for (const std::string& text : result.children) {
+    const Json manifest = Json::parse(text);
+    const std::string api_version = manifest.at("apiVersion");
+    const Json& metadata = manifest.at("metadata");
+    visit({api_version.substr(0, api_version.find('/')), manifest.at("kind"), metadata.at("namespace"),
+           metadata.at("name")},
+          manifest);
+  }
 }
 
 }  // namespace

@@ -246,8 +246,7 @@ Plan make_plan(const PassInput& input, const Tree* published_source) {
     for (const ChildStatus& child : status.children)
       if (child.state == ChildState::Published) outcome.rendered.insert(child.key);
 
-  RecordCache records;
-  const Ledger ledger = read_ledger(*input.output, records);
+  const Ledger ledger = read_ledger(*input.output);
   std::vector<PlannedChange> changes;
   for (const RequestStatus& status : result.requests) {
     const Record* before = ledger.find(status.id);

@@ -7,12 +7,18 @@
 namespace stackvend {
 namespace {
 
-bool is_current(const Folder& folder, const Tree& tree, const Entry& directory) {
-  return folder.id == directory.id && std::ranges::all_of(folder.outside, [&](const auto& input) {
-           const std::optional<Entry> entry = tree.find(input.first);
-           return input.second == (entry ? entry->id : "");
-         });
+// Other documents under platform/ are ignored, but policy must not vanish for being wrapped in brackets.
+void refuse_bare_lists(Folder& platform) {
+  const auto is_policy = [](const Node& item) { return item.text_at("kind") == "GrafanaVendingConfig"; };
+  for (const Document& document : platform.documents)
+    if (std::ranges::any_of(document.root.items, is_policy))
+      platform.errors.push_back({.where = document.root.position.location(),
+                                 .code = "InvalidList",
+                                 .message = "this document is a bare list that holds policy",
+                                 .remedy = "Put the entries under items in a document of kind: List."});
 }
+
+}  // namespace
 
 std::shared_ptr<const Folder> read_folder(const Tree& tree, const std::string& path, const Entry& directory) {
   Folder folder{.path = path, .id = directory.id};
@@ -28,45 +34,50 @@ std::shared_ptr<const Folder> read_folder(const Tree& tree, const std::string& p
   return std::make_shared<const Folder>(std::move(folder));
 }
 
-// Other documents under platform/ are ignored, but policy must not vanish for being wrapped in brackets.
-void refuse_bare_lists(Folder& platform) {
-  const auto is_policy = [](const Node& item) { return item.text_at("kind") == "GrafanaVendingConfig"; };
-  for (const Document& document : platform.documents)
-    if (std::ranges::any_of(document.root.items, is_policy))
-      platform.errors.push_back({.where = document.root.position.location(),
-                                 .code = "InvalidList",
-                                 .message = "this document is a bare list that holds policy",
-                                 .remedy = "Put the entries under items in a document of kind: List."});
+std::optional<Entry> find_enabled(const Tree& tree, Diagnostics& errors) {
+  std::optional<Entry> enabled = tree.find("enabled");
+  if (enabled && enabled->type == EntryType::Directory) return enabled;
+  errors.push_back({.where = {"enabled"},
+                    .code = "EnabledMissing",
+                    .message = "the directory enabled/ is missing",
+                    .remedy = "Restore it. To have no requests at all, keep a README.md in it."});
+  return std::nullopt;
 }
 
-}  // namespace
+std::optional<Diagnostic> misplaced_in_enabled(const Entry& entry) {
+  if (entry.type == EntryType::Directory) return std::nullopt;
+  const std::string path = "enabled/" + entry.name;
+  if (entry.type != EntryType::File) return not_followed(path, entry.type, {path});
+  if (!is_yaml_or_json(entry.name)) return std::nullopt;
+  return Diagnostic{.where = {path},
+                    .code = "FileInEnabled",
+                    .message = "a file that lies directly in enabled/ is not read",
+                    .remedy = "Move it into a directory of its own, such as enabled/my-stack/."};
+}
+
+bool OutsideFiles::unchanged(const std::vector<std::pair<std::string, std::string>>& read) {
+  return std::ranges::all_of(read, [&](const auto& file) {
+    const auto [known, is_new] = ids_.try_emplace(file.first);
+    if (is_new) known->second = tree_.find(file.first).value_or(Entry()).id;
+    return known->second == file.second;
+  });
+}
 
 Source read_source(const Tree& tree, FolderCache& cache) {
   Source source;
-  const std::optional<Entry> enabled = tree.find("enabled");
-  if (!enabled || enabled->type != EntryType::Directory) {
-    source.errors.push_back({.where = {"enabled"},
-                             .code = "EnabledMissing",
-                             .message = "the directory enabled/ is missing",
-                             .remedy = "Restore it. To have no requests at all, keep a README.md in it."});
-    return source;
-  }
+  const std::optional<Entry> enabled = find_enabled(tree, source.errors);
+  if (!enabled) return source;
+  OutsideFiles outside(tree);
   FolderCache current;
   for (const Entry& entry : tree.list(*enabled)) {
+    if (std::optional<Diagnostic> error = misplaced_in_enabled(entry)) source.errors.push_back(std::move(*error));
+    if (entry.type != EntryType::Directory) continue;
     const std::string path = "enabled/" + entry.name;
-    if (entry.type == EntryType::Directory) {
-      const auto cached = cache.find(path);
-      const bool reuse = cached != cache.end() && is_current(*cached->second, tree, entry);
-      source.folders.push_back(reuse ? cached->second : read_folder(tree, path, entry));
-      current[path] = source.folders.back();
-    } else if (entry.type != EntryType::File) {
-      source.errors.push_back(not_followed(path, entry.type, {path}));
-    } else if (is_yaml_or_json(entry.name)) {
-      source.errors.push_back({.where = {path},
-                               .code = "FileInEnabled",
-                               .message = "a file that lies directly in enabled/ is not read",
-                               .remedy = "Move it into a directory of its own, such as enabled/my-stack/."});
-    }
+    const auto cached = cache.find(path);
+    const bool reuse =
+        cached != cache.end() && cached->second->id == entry.id && outside.unchanged(cached->second->outside);
+    source.folders.push_back(reuse ? cached->second : read_folder(tree, path, entry));
+    current[path] = source.folders.back();
   }
   cache = std::move(current);
   return source;

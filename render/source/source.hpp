@@ -20,6 +20,22 @@ using FolderCache = std::map<std::string, std::shared_ptr<const Folder>>;
 // Takes unchanged folders from `cache`, and leaves this tree's folders in it.
 Source read_source(const Tree& tree, FolderCache& cache);
 
+// The parts of read_source, for those who keep track of folders themselves.
+std::optional<Entry> find_enabled(const Tree& tree, Diagnostics& errors);
+std::optional<Diagnostic> misplaced_in_enabled(const Entry& entry);
+std::shared_ptr<const Folder> read_folder(const Tree& tree, const std::string& path, const Entry& directory);
+
+// Checks Folder::outside against a tree. Thousands of folders can share one base, so each path is looked up once.
+class OutsideFiles {
+ public:
+  explicit OutsideFiles(const Tree& tree) : tree_(tree) {}
+  bool unchanged(const std::vector<std::pair<std::string, std::string>>& read);
+
+ private:
+  const Tree& tree_;
+  std::map<std::string, std::string> ids_;
+};
+
 // Every document under platform/.
 Folder read_platform(const Tree& tree);
 

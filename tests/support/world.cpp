@@ -86,17 +86,55 @@ void World::authorize(const std::string& name) {
       status(name).decommission.at("authorizationEntry").get<std::string>() + "\n";
 }
 
+namespace {
+
+void add_unchanged(PassResult& result, std::vector<RequestStatus> before) {
+  std::set<Identity> replaced(result.gone->begin(), result.gone->end());
+  for (const RequestStatus& status : result.requests) replaced.insert(status.id);
+  for (RequestStatus& status : before)
+    if (!replaced.contains(status.id)) result.requests.push_back(std::move(status));
+  std::ranges::sort(result.requests, {}, &RequestStatus::id);
+}
+
+Json whole(const PassResult& result) {
+  Json json = {{"holds", result.holds}, {"wake", result.wake_at ? format_time(*result.wake_at) : ""}};
+  for (const auto& [path, content] : result.changes) json["changes"][path] = content ? Json(*content) : Json();
+  for (const RequestStatus& status : result.requests) json["requests"][to_string(status.id)] = as_json(status);
+  for (const Diagnostic& diagnostic : result.diagnostics) json["diagnostics"].push_back(to_string(diagnostic));
+  for (const Diagnostic& diagnostic : result.unowned) json["unowned"].push_back(to_string(diagnostic));
+  for (const Event& event : result.events) json["events"].push_back(event.summary);
+  for (const ResourceType& type : result.types_in_use) json["types"].push_back(type.plural + "." + type.group);
+  return json;
+}
+
+void require_same(const PassResult& incremental, const PassResult& undivided) {
+  if (const Json difference = Json::diff(whole(incremental), whole(undivided)); !difference.empty())
+    throw std::logic_error("the undivided pass differs: " + difference.dump().substr(0, 2000));
+}
+
+}  // namespace
+
 bool World::pass() {
   const MemoryTree source(files);
   const Observation unknown;
-  last = run_pass({.source = source,
-                   .source_commit = source.root().id,
-                   .output = &output,
-                   .output_commit = std::to_string(commits),
-                   .settings = settings,
-                   .observed = cluster_reachable ? cluster.view() : unknown,
-                   .now = now,
-                   .cache = cache.get()});
+  PassInput input{.source = source,
+                  .source_commit = source.root().id,
+                  .output = &output,
+                  .output_commit = std::to_string(commits),
+                  .settings = settings,
+                  .observed = cluster_reachable ? cluster.view() : unknown,
+                  .now = now,
+                  .cache = cache.get()};
+  PassResult result = run_pass(input);
+  decided = result.requests.size();
+  if (result.gone) add_unchanged(result, std::move(last.requests));
+  cache->acknowledge();
+  last = std::move(result);
+  if (compares_with_undivided) {
+    input.cache = nullptr;
+    input.undivided = true;
+    require_same(last, run_pass(input));
+  }
   if (last.changes.empty()) return false;
   output = output.with(last.changes);
   ++commits;

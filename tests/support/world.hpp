@@ -55,7 +55,10 @@ class World {
   Time now = *parse_time("2030-01-01T00:00:00Z");
   RenderSettings settings;
   std::unique_ptr<Cache> cache = std::make_unique<Cache>();
-  PassResult last;
+  PassResult last;          // with every request
+  std::size_t decided = 0;  // how many of them the last pass decided again
+  // Throws if a pass differs from one that starts from nothing and decides all requests together.
+  bool compares_with_undivided = std::getenv("STACKVEND_COMPARE_PASSES") != nullptr;
   int commits = 0;
 
  private:

@@ -1,0 +1,321 @@
+#include "render/pass/group_pass.hpp"
+
+#include <algorithm>
+#include <deque>
+
+#include "render/admission/absences.hpp"
+#include "render/admission/admit.hpp"
+#include "render/admission/ownership.hpp"
+#include "render/base/text.hpp"
+#include "render/pass/guidance.hpp"
+#include "render/pass/journal.hpp"
+
+namespace stackvend {
+namespace {
+
+// Notes what a group looks at.
+class Watched : public Observation {
+ public:
+  Watched(const Observation& observed, Links& looked_at) : observed_(observed), looked_at_(looked_at) {}
+
+  Sighting look(const ObjectKey& key) const override {
+    looked_at_.push_back(sight_hash(key));
+    return observed_.look(key);
+  }
+  bool assumed() const override { return observed_.assumed(); }
+
+ private:
+  const Observation& observed_;
+  Links& looked_at_;
+};
+
+Identity stack_of(const Record& dependant) {
+  return {std::string(kStackKind), dependant.id.namespace_, dependant.stack};
+}
+
+enum class Turn { Independent, Dependant, Parent };
+
+Turn turn_of(const Kind& kind) {
+  if (kind.expand) return Turn::Parent;
+  return kind.is_dependant() ? Turn::Dependant : Turn::Independent;
+}
+
+// The steps of a pass, in the order that lets each use what the ones before decided.
+class Pass {
+ public:
+  Pass(const PassInput& input, const GroupInput& group, const Policy& policy, Output& output, GroupResult& notes)
+      : input_(input),
+        own_(group.own),
+        ledger_(group.all),
+        turns_(group.turns),
+        policy_(policy),
+        notes_(notes),
+        context_{input, policy, output},
+        journal_(group.own, output),
+        intake_(take_in(group.source, group.all, policy, input.settings)) {}
+
+  PassResult run() {
+    admit_all(intake_, ledger_, policy_, input_);
+    Absences absences = explain_absences(intake_, own_, policy_);
+    link_candidates();
+    link_removals(absences);
+    for (const auto& [id, record] : ledger_.records) link_record(*record);
+    for (const auto& [id, candidate] : intake_.candidates) count_dependant(candidate);
+
+    // Removals come before ownership, so that one commit can hand a team or a child to a new request.
+    for (const bool stacks : {false, true})
+      for (const auto& [id, absence] : absences.requests)
+        if ((id.kind == kStackKind) == stacks) settle(absence);
+    for (const auto& [id, record] : ledger_.records)
+      if (!own_.find(id) && !intake_.candidates.contains(id)) absent_.push_back(record.get());
+    const Ownership ownership(intake_.candidates, absent_);
+    readmit_dependants(intake_, ledger_, policy_, input_);
+    if (std::ranges::any_of(intake_.candidates, [](const auto& entry) { return entry.second.refused(); }))
+      link_candidates();
+    line_up_tokens();
+
+    // Stacks come before their dependants, so that a commit that arms a stack and adds a claim admits nothing.
+    for (const Turn turn : {Turn::Independent, Turn::Dependant, Turn::Parent})
+      for (auto& [id, candidate] : intake_.candidates)
+        if (turn_of(*candidate.kind) == turn && input_.settings.serves(id.namespace_)) settle(candidate, ownership);
+
+    journal_.enter(intake_.unplaced);
+    return journal_.close(std::move(absences.holds));
+  }
+
+ private:
+  void line_up_tokens() {
+    for (const auto& [id, candidate] : intake_.candidates) {
+      if (!candidate.record || candidate.refused() || !input_.settings.serves(id.namespace_)) continue;
+      for (TokenInLine& token : tokens_in_line(*candidate.record, input_.observed)) {
+        if (token.due > input_.now) journal_.wake_at(token.due);
+        if (wants_turn(token, policy_, input_.now)) notes_.tokens.push_back(std::move(token));
+      }
+      if (const auto granted = turns_.find(id); granted != turns_.end()) token_terms_[id].granted = granted->second;
+    }
+    for (const auto& [id, record] : own_.records)
+      for (const auto& [key, generation] : record->memory) {
+        if (!key.starts_with(kReadsToken) || record->decommission.removed()) continue;
+        const std::pair user(std::stoi(generation), id.kind + "/" + id.name);
+        auto& oldest = token_terms_[stack_of(*record)]
+                           .oldest_users.try_emplace(key.substr(kReadsToken.size()), user)
+                           .first->second;
+        oldest = std::min(oldest, user);
+      }
+  }
+
+  TokenTerms token_terms(const Candidate& candidate) const {
+    const auto found = token_terms_.find(candidate.id);
+    TokenTerms terms = found == token_terms_.end() ? TokenTerms() : found->second;
+    terms.armed = candidate.review.holds() || (candidate.record && candidate.record->decommission.armed());
+    return terms;
+  }
+
+  void link_candidates() {
+    for (const auto& [id, candidate] : intake_.candidates) {
+      notes_.links.push_back(link_of(id));
+      if (!candidate.stack.empty()) notes_.links.push_back(link_of(candidate.stack_id()));
+      for (const std::string& claim : candidate.claims) notes_.links.push_back(link_of_claim(claim));
+      if (!input_.settings.serves(id.namespace_)) notes_.foreign_namespaces.insert(id.namespace_);
+      if (!candidate.record || candidate.record->uid != candidate.uid) notes_.depends_on_commits = true;
+    }
+  }
+
+  void link_record(const Record& record) {
+    std::ranges::copy(links_of(record), std::back_inserter(notes_.links));
+    for (const std::string& claim : record.claims) notes_.links.push_back(link_of_claim(claim));
+    for (const ChildRecord& child : record.children) notes_.links.push_back(link_of(child.key(record.id.namespace_)));
+  }
+
+  void link_removals(const Absences& absences) {
+    const bool any_missing = std::ranges::any_of(
+        absences.requests, [](const auto& entry) { return !entry.second.record->decommission.removed(); });
+    if (any_missing || !intake_.unreadable.empty() || !intake_.mentions.empty()) notes_.links.push_back(kRemovals);
+  }
+
+  void count_dependant(const Identity& stack, const Identity& dependant, Dependants state) {
+    DependantsView& view = dependants_[stack];
+    view.state = std::max(view.state, state);
+    view.names.push_back(dependant.kind + "/" + dependant.name);
+  }
+
+  void count_dependant(const Candidate& candidate) {
+    if (!candidate.stack.empty()) count_dependant(candidate.stack_id(), candidate.id, Dependants::Remain);
+    if (candidate.record && candidate.record->stack != candidate.stack)
+      count_dependant(stack_of(*candidate.record), candidate.id, Dependants::Remain);
+  }
+
+  void count_dependant(const Absence& absence, const Record& now) {
+    if (now.stack.empty() || absence.record->decommission.removed()) return;
+    if (absence.whereabouts != Whereabouts::Refused && !absence.record->decommission.removing())
+      dependants_[stack_of(now)].one_just_left = true;
+    if (now.decommission.removed()) return;
+    const bool remains =
+        !now.decommission.removing() || std::ranges::any_of(now.children, [&](const ChildRecord& child) {
+          return child.standing == Standing::Published || input_.observed.look(child.key(now.id.namespace_)).present();
+        });
+    count_dependant(stack_of(now), now.id, remains ? Dependants::Remain : Dependants::Unknown);
+  }
+
+  const DependantsView& dependants_of(const Identity& id) const {
+    static const DependantsView none;
+    const auto found = dependants_.find(id);
+    return found == dependants_.end() ? none : found->second;
+  }
+
+  void settle(const Absence& absence) {
+    const Record& record = *absence.record;
+    const Kind* kind = find_kind(record.id.kind);
+    // A request that cannot be read does not show Delete.
+    const bool shows_intent = kind && absence.whereabouts != Whereabouts::Refused;
+    const Review review =
+        shows_intent ? judge_review(*kind, record.id, record.uid, record.spec, &record, policy_, input_.now) : Review();
+    Settled settled = settle_unrendered(context_, record, absence.whereabouts, review, dependants_of(record.id));
+    Report report =
+        report_unrendered(settled, absence.whereabouts, absence.cause ? &*absence.cause : nullptr, input_.observed);
+    if (absence.cause)
+      report.status.diagnostics = {*absence.cause};
+    else
+      report.status.diagnostics = review_mistakes(&record, settled, {record.path});
+    if (const Record* stack = ledger_.find(stack_of(record)); stack && stack->decommission.stage == Stage::Deleted)
+      std::erase_if(report.status.left_behind, [](const std::string& what) { return !outlives_stack(what); });
+    count_dependant(absence, settled.record);
+    enter(settled, std::move(report));
+    absent_.push_back(&absent_records_.emplace_back(std::move(settled.record)));
+  }
+
+  void settle(Candidate& candidate, const Ownership& ownership) {
+    if (!candidate.refused()) {
+      Blueprint::Drawing drawing = draw(candidate, ownership);
+      if (!candidate.refused()) return accept(candidate, drawing);
+    }
+    const Diagnostics& found = candidate.findings.all();
+    const Diagnostic& cause = candidate.findings.failed() ? *first_error(found) : policy_.diagnostics().front();
+    const Record* published = ledger_.find(candidate.id);
+    if (!published) {
+      Report report = report_newcomer(candidate, cause);
+      report.status.diagnostics = found;
+      return journal_.enter(std::move(report.status));
+    }
+    const Settled settled =
+        settle_unrendered(context_, *published, Whereabouts::Refused, candidate.review, dependants_of(candidate.id));
+    Report report = report_unrendered(settled, Whereabouts::Refused, &cause, input_.observed);
+    report.status.path = candidate.path;
+    report.status.details.update(candidate.details);
+    report.status.diagnostics = found;
+    enter(settled, std::move(report));
+  }
+
+  Blueprint::Drawing draw(Candidate& candidate, const Ownership& ownership) const {
+    // A request that gets a new UID must not build on IDs of objects that its removal may have deleted.
+    std::optional<Record> forgetful;
+    if (candidate.record && candidate.record->uid != candidate.uid) forgetful.emplace(*candidate.record).memory.clear();
+    const std::vector<std::string>& on_same_stack = dependants_of(candidate.stack_id()).names;
+    const auto same_kind = std::ranges::count_if(
+        on_same_stack, [&](const std::string& name) { return name.starts_with(candidate.id.kind + "/"); });
+    const Surroundings surroundings{.id = candidate.id,
+                                    .record = forgetful ? &*forgetful : candidate.record,
+                                    .observed = input_.observed,
+                                    .now = input_.now,
+                                    .stack = stack_state(candidate),
+                                    .owner_of =
+                                        [&](const ObjectKey& key) {
+                                          notes_.links.push_back(link_of(key));
+                                          return ownership.owner_of(key);
+                                        },
+                                    .siblings = static_cast<std::size_t>(std::max<std::ptrdiff_t>(same_kind - 1, 0)),
+                                    .tokens = token_terms(candidate)};
+    Blueprint blueprint(surroundings, candidate.findings, Blueprint::Purpose::Manifests);
+    blueprint.details() = candidate.details;
+    candidate.request->draw(blueprint);
+    if (const auto found = unready_members_.find(candidate.id); found != unready_members_.end())
+      for (const Blueprint::Obstacle& obstacle : found->second) blueprint.not_ready(obstacle);
+    return blueprint.take();
+  }
+
+  void accept(Candidate& candidate, Blueprint::Drawing& drawing) {
+    const Record* published = ledger_.find(candidate.id);
+    Settled settled = settle_accepted(context_, candidate, published, drawing, dependants_of(candidate.id));
+    if (!settled.printed.empty())
+      notes_.printed.push_back(
+          {{static_cast<int>(turn_of(*candidate.kind)), candidate.id}, std::move(settled.printed)});
+    Report report = report_accepted(settled, drawing, input_.observed);
+    for (const auto& [code, field, message, remedy] : drawing.violations)
+      candidate.findings.error(code, field, message, remedy);
+    report.status.diagnostics = candidate.findings.all();
+    if (const Diagnostic* violation = first_error(report.status.diagnostics)) mark_refused(report.status, *violation);
+    for (Diagnostic& mistake :
+         review_mistakes(published, settled, candidate.document->root.locate("spec.lifecycle.externalResources")))
+      report.status.diagnostics.push_back(std::move(mistake));
+    journal_.observe(drawing.also_observed);
+    if (drawing.wake_at) journal_.wake_at(*drawing.wake_at);
+    enter(settled, std::move(report));
+  }
+
+  void enter(const Settled& settled, Report report) {
+    const Record& record = settled.record;
+    if (record.id.kind == kStackKind && dependants_.contains(record.id)) {
+      const std::string stack = "the stack " + record.id.name;
+      const std::string blocker = record.decommission.armed()
+                                      ? stack + " to be disarmed"
+                                      : stack + " to be Ready; it is " + std::string(to_string(report.status.phase)) +
+                                            " (" + report.status.reason + ")";
+      stacks_[record.id] = {Gate::following(kStackGate, report.serving && !record.decommission.armed(), blocker),
+                            record.recall(kStackIdKey), record.recall(kOutputPathKey).value_or(""), record.memory};
+    }
+    if (const RequestStatus& status = report.status; record.parent && status.phase != Phase::Ready)
+      unready_members_[*record.parent].push_back(
+          {status.phase == Phase::Degraded, status.reason, record.id.name + ": " + status.message});
+    if (const Record* before = own_.find(record.id); !before || *before != record) link_record(record);
+    journal_.enter(settled);
+    journal_.enter(std::move(report.status));
+  }
+
+  StackState stack_state(const Candidate& candidate) const {
+    if (candidate.stack.empty()) return {};
+    if (const auto found = stacks_.find(candidate.stack_id()); found != stacks_.end()) return found->second;
+    return {Gate::following(
+        kStackGate, false,
+        "a stack request named " + candidate.stack + " to be accepted in the namespace " + candidate.id.namespace_)};
+  }
+
+  static constexpr const char* kStackGate = "stack open";
+
+  const PassInput& input_;
+  const Ledger& own_;
+  const Ledger& ledger_;  // with the records of other shards
+  const TokenTurns& turns_;
+  const Policy& policy_;
+  GroupResult& notes_;
+  PassContext context_;
+  Journal journal_;
+  Intake intake_;
+  std::map<Identity, DependantsView> dependants_;  // by stack
+  std::map<Identity, StackState> stacks_;
+  std::map<Identity, TokenTerms> token_terms_;
+  std::map<Identity, std::vector<Blueprint::Obstacle>> unready_members_;  // by parent
+  std::deque<Record> absent_records_;
+  std::vector<const Record*> absent_;
+};
+
+}  // namespace
+
+GroupResult decide_group(const PassInput& input, const Policy& policy, const GroupInput& group) {
+  GroupResult result;
+  const Watched observed(input.observed, result.looked_at);
+  const PassInput watched{.source = input.source,
+                          .source_commit = input.source_commit,
+                          .output = input.output,
+                          .output_commit = input.output_commit,
+                          .settings = input.settings,
+                          .observed = observed,
+                          .now = input.now,
+                          .print_child = input.print_child};
+  Output output(input.output);
+  result.decided = Pass(watched, group, policy, output, result).run();
+  sort_unique(result.links);
+  sort_unique(result.looked_at);
+  return result;
+}
+
+}  // namespace stackvend
