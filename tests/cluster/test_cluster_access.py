@@ -2,14 +2,15 @@
 
 import base64
 import json
-import re
 import shutil
+import subprocess
 import sys
 
 import pytest
 import yaml
 from harness import ROOT, fleet
 from harness.kube import write_kubeconfig
+from harness.support import program
 
 PLUGIN = """
 import json, os, sys
@@ -59,7 +60,7 @@ def test_each_kind_of_credential(stackvend, requested, lab, tmp_path, way):
     assert not way.startswith("plugin") or runs.read_text() == "run\n"
 
 
-def test_the_in_cluster_account_needs_only_the_documented_role(stackvend, requested, lab, namespace, tmp_path):
+def test_the_in_cluster_account_needs_only_the_charts_role(stackvend, requested, lab, namespace, tmp_path):
     account = {"apiVersion": "v1", "kind": "ServiceAccount", "metadata": {"name": "stackvend", "namespace": namespace}}
     lab.kube.apply(account)
     (tmp_path / "token").write_text(lab.kubectl("create", "token", "stackvend", "--namespace", namespace))
@@ -71,9 +72,12 @@ def test_the_in_cluster_account_needs_only_the_documented_role(stackvend, reques
     }
     assert "403" in stackvend.reconcile(requested, env=env, expect=3).stderr
 
-    lab.kube.apply(yaml.safe_load(re.search(r"```yaml\n(.*?)```", (ROOT / "docs/cluster.md").read_text(), re.S)[1]))
+    chart = [program("helm"), "template", "role", ROOT / "deploy/helm/stackvend", "-n", namespace]
+    chart += ["--set", "settings.repo=any,settings.behind-auth-proxy=true"]
+    objects = yaml.safe_load_all(subprocess.run(chart, check=True, capture_output=True).stdout)
+    lab.kube.apply(next(each for each in objects if each["kind"] == "ClusterRole"))
     subject = f"--serviceaccount={namespace}:stackvend"
-    lab.kubectl("create", "clusterrolebinding", namespace, "--clusterrole=stackvend", subject)
+    lab.kubectl("create", "clusterrolebinding", namespace, f"--clusterrole={namespace}-role", subject)
     stackvend.reconcile(requested, env=env)
     assert healths(stackvend) == {"NotApplied"}
 

@@ -128,6 +128,7 @@ bool World::pass() {
   PassResult result = run_pass(input);
   decided = result.requests.size();
   if (result.gone) add_unchanged(result, std::move(last.requests));
+  if (result.stop) cache = std::make_unique<Cache>();  // as `last` loses its requests
   cache->acknowledge();
   last = std::move(result);
   if (compares_with_undivided) {

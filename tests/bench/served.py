@@ -1,0 +1,126 @@
+"""Measurements of a running daemon."""
+
+import hmac
+import os
+import re
+import statistics
+import threading
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from harness.cli import Cli
+from harness.git import Repo, git
+from harness.kube import write_kubeconfig
+
+from . import generated
+
+
+def seconds(job: Callable[[], object]) -> float:
+    started = time.perf_counter()
+    job()
+    return time.perf_counter() - started
+
+
+def head_of(repo: Repo, branch: str = "rendered") -> str:
+    """Without a process, so that it can be polled."""
+    file = repo.bare / "refs/heads" / branch
+    return file.read_text() if file.exists() else ""
+
+
+def until(condition: Callable[[], object], every: float = 0.001) -> None:
+    deadline = time.monotonic() + 1200
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(every)
+
+
+class Served:
+    def __init__(self, cli: Cli, repo: Repo, cluster: generated.HealthyCluster) -> None:
+        self.repo, self.stacks, self.edits = repo, cluster.stacks, 0
+        kubeconfig = write_kubeconfig(cli.scratch / "kubeconfig", {"server": cluster.url}, {"token": "bench"})
+        flags = ["--repo", repo.url, "--state", cli.scratch / f"state-{self.stacks}", "--kubeconfig", kubeconfig]
+        started = time.perf_counter()
+        self.daemon = cli.start("serve", *flags, "--log-level", "debug", env={"STACKVEND_WEBHOOK_SECRET": "bench"})
+        self.process = Path(f"/proc/{self.daemon.process.pid}")
+        until(lambda: head_of(repo), 0.01)
+        self.cold_start = time.perf_counter() - started
+        ready = f'stackvend_requests{{phase="Ready"}} {self.stacks}\n'.encode()
+        until(lambda: self.daemon.status() and ready in self.daemon.http("/metrics")[1], 1)
+        time.sleep(3)
+
+    def deliver(self) -> None:
+        signature = hmac.new(b"bench", b"{}", "sha256").hexdigest()
+        assert self.daemon.http("/webhook", "POST", b"{}", {"X-Hub-Signature-256": f"sha256={signature}"})[0] == 202
+
+    def change(self) -> float:
+        """From the webhook to the moved branch. It returns once the daemon has come to rest."""
+        self.edits += 1
+        generated.edit(self.repo, self.edits * 7 % min(self.stacks, 100), f"Title {self.edits}")
+        before, started = head_of(self.repo), time.perf_counter()
+        self.deliver()
+        until(lambda: head_of(self.repo) != before)
+        taken = time.perf_counter() - started
+        source = head_of(self.repo, "main").strip()
+        until(lambda: f"cycle done source={source}" in self.daemon.log()[-2000:], 0.01)
+        time.sleep(0.26)  # its quiet period
+        return taken
+
+    def median_change(self, count: int = 21) -> float:
+        return statistics.median(self.change() for _ in range(count))
+
+    def mebibytes(self, field: str) -> int:
+        return int(re.search(rf"{field}:\s*(\d+)", (self.process / "status").read_text())[1]) // 1024
+
+    def descriptors(self) -> int:
+        return len(list((self.process / "fd").iterdir()))
+
+    def idle_share(self, span: int = 60) -> float:
+        def used() -> float:
+            return sum(map(int, (self.process / "stat").read_text().split()[13:15])) / os.sysconf("SC_CLK_TCK")
+
+        before, head = used(), head_of(self.repo)
+        time.sleep(span)
+        assert head_of(self.repo) == head
+        return (used() - before) / span
+
+    def page_percentiles(self, paths: list[str]) -> list[float]:
+        """The 99th of each, while a change of policy has every request decided again."""
+        samples, done = {path: [] for path in paths}, threading.Event()
+
+        def browse() -> None:
+            while not done.wait(0.01):
+                for path in paths:
+                    samples[path].append(seconds(lambda path=path: self.daemon.http(path)))
+
+        source = self.repo.push(generated.fleet.policy(removalLimit=6))
+        reader = threading.Thread(target=browse)
+        self.deliver()
+        reader.start()
+        until(lambda: f"cycle done source={source}" in self.daemon.log()[-2000:], 0.1)
+        done.set()
+        reader.join()
+        return [statistics.quantiles(samples[path], n=100, method="inclusive")[98] for path in paths]
+
+
+def git_alone(repo: Repo, work: Path) -> float:
+    """The same change, in a checkout of the output branch."""
+    git(work.parent, "clone", "--quiet", "--branch", "rendered", "--config", "gc.auto=0", repo.bare, work)
+    git(work, "push", "--quiet", repo.url, "HEAD:refs/heads/peer")
+    changed = git(work, "diff", "--name-only", "HEAD~", "HEAD").split()
+    time.sleep(2)  # files as young as the index are read in full
+    git(work, "status", "--short")
+
+    def publish() -> None:
+        git(work, "add", "-A")
+        git(work, "commit", "--quiet", "--message", "Change")
+        git(work, "push", "--quiet", repo.url, "HEAD:refs/heads/peer")
+
+    times = []
+    for number in range(11):
+        for name in changed:
+            with (work / name).open("a") as file:
+                file.write(f"# {number}\n")
+        times.append(seconds(publish))
+    git(repo.bare, "branch", "--quiet", "-D", "peer")
+    return statistics.median(times)
