@@ -1,5 +1,7 @@
 #include "daemon/serve.hpp"
 
+#include <malloc.h>
+
 #include <utility>
 
 #include "daemon/cluster/reader.hpp"
@@ -65,6 +67,8 @@ class Loop {
     next_deadline_ = result.wake_at ? ended + time_until(*result.wake_at) : Clock::time_point::max();
     log_news(result);
     last_ = std::move(result);
+    // A large pass leaves much that the allocator would keep.
+    if (ended - started > 1s) malloc_trim(0);
   }
 
   Clock::duration time_until(Time deadline) const {

@@ -12,7 +12,7 @@ namespace {
 constexpr int kDefaultSilenceMilliseconds = 30'000;
 constexpr std::size_t kOpenPacks = 16;
 constexpr std::size_t kMappedBytes = 64 << 20;
-constexpr ssize_t kCachedBytes = 16 << 20;
+constexpr ssize_t kCachedBytes = 64 << 20;  // a push walks every tree of the branch
 // The default of 4 KiB would parse a directory of thousands of requests again for every lookup in it.
 constexpr std::size_t kLargestCachedTree = 4 << 20;
 

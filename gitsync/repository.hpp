@@ -95,8 +95,10 @@ class Repository {
   // Its Git directory. Throws if it was opened read-only.
   const std::filesystem::path& writable_directory() const;
 
- private:
   struct State;
+  State& state() { return *state_; }  // for the rest of gitsync
+
+ private:
   explicit Repository(std::unique_ptr<State> state);
   std::unique_ptr<State> state_;
 };

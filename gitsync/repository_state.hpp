@@ -10,6 +10,7 @@ struct Repository::State {
   std::filesystem::path directory;
   bool writable = false;
   int jobs_since_opening = 0;
+  RepositoryPtr for_transfers;  // kept for its cache of trees; a transfer that is given up on takes it along
 
   git_repository* get() const { return handle.get(); }
   git_repository* for_writing() const {

@@ -101,6 +101,7 @@ int keep_ref_status(const char* /*ref*/, const char* status, void* payload) {
 
 struct Shared {
   Session session;
+  RepositoryPtr handle;
   std::mutex mutex;
   std::condition_variable_any finished;
   bool done = false;
@@ -111,10 +112,10 @@ void work(Shared& shared, const std::filesystem::path& clone, const std::functio
   try {
     Session& session = shared.session;
     session.token = read_token(session.remote.credentials);
-    const RepositoryPtr repository = open_bare(clone);
+    if (!shared.handle) shared.handle = open_bare(clone);
     // Anonymous, so that the URL is never written to the clone's settings.
     const auto remote = acquire<git_remote_free>("use the repository's URL", git_remote_create_anonymous,
-                                                 repository.get(), session.remote.url.c_str());
+                                                 shared.handle.get(), session.remote.url.c_str());
     job(session, remote.get());
   } catch (...) {
     shared.failure = std::current_exception();
@@ -166,12 +167,14 @@ bool transfers_running() {
 
 bool transfers_running(const std::filesystem::path& clone) { return running_in(clone) > 0; }
 
-void run_session(const std::filesystem::path& clone, const Remote& remote, const Limits& limits,
+void run_session(Repository& repository, const Remote& remote, const Limits& limits,
                  std::function<void(Session&, git_remote*)> job) {
+  const std::filesystem::path clone = repository.writable_directory();
   if (limits.stop.stop_requested()) throw Failure("the transfer was cancelled");
   if (running_in(clone) >= kMostAbandoned)
     throw Failure("earlier transfers that passed their deadline have not ended yet");
   const auto shared = std::make_shared<Shared>();
+  shared->handle = std::move(repository.state().for_transfers);
   shared->session.remote = remote;
   shared->session.most_bytes = limits.most_bytes;
   std::unique_lock lock(shared->mutex);
@@ -186,6 +189,7 @@ void run_session(const std::filesystem::path& clone, const Remote& remote, const
   lock.unlock();
   thread.join();
   if (shared->failure) std::rethrow_exception(shared->failure);
+  repository.state().for_transfers = std::move(shared->handle);
 }
 
 }  // namespace stackvend::git

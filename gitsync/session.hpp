@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "gitsync/library.hpp"
+#include "gitsync/repository.hpp"
 
 namespace stackvend::git {
 
@@ -34,7 +35,7 @@ bool transfers_running(const std::filesystem::path& clone);
 
 // Runs `job` on a thread and a repository handle of its own. libgit2's timeout is for each read and cannot be
 // interrupted, so at the deadline or on a stop this throws and leaves the thread behind: `job` must own its data.
-void run_session(const std::filesystem::path& clone, const Remote& remote, const Limits& limits,
+void run_session(Repository& repository, const Remote& remote, const Limits& limits,
                  std::function<void(Session&, git_remote*)> job);
 
 }  // namespace stackvend::git

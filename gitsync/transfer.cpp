@@ -75,7 +75,7 @@ PushResult upload(Session& session, git_remote* remote, const Update& update) {
 
 Heads fetch(Repository& clone, const Remote& remote, const std::vector<std::string>& branches, const Limits& limits) {
   const auto heads = std::make_shared<Heads>();
-  run_session(clone.writable_directory(), remote, limits, [heads, branches](Session& session, git_remote* handle) {
+  run_session(clone, remote, limits, [heads, branches](Session& session, git_remote* handle) {
     *heads = connect_and_list(session, handle, branches);
     if (!heads->empty()) download(session, handle, *heads);
     git_remote_disconnect(handle);
@@ -86,7 +86,7 @@ Heads fetch(Repository& clone, const Remote& remote, const std::vector<std::stri
 
 PushResult push(Repository& clone, const Remote& remote, const Update& update, const Limits& limits) {
   const auto result = std::make_shared<PushResult>();
-  run_session(clone.writable_directory(), remote, limits, [result, update](Session& session, git_remote* handle) {
+  run_session(clone, remote, limits, [result, update](Session& session, git_remote* handle) {
     *result = upload(session, handle, update);
     git_remote_disconnect(handle);
   });

@@ -89,6 +89,7 @@ void Repository::upkeep() {
   const std::vector<fs::path> packs = packs_smallest_first(state_->directory);
   if (packs.size() > kMostPacks && !transfers_running(state_->directory))
     merge(repository, std::span(packs).first(packs.size() - (kMostPacks - kPacksPerMerge)));
+  state_->for_transfers.reset();
   state_->handle = open_bare(state_->directory);
 }
 

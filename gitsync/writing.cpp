@@ -1,7 +1,13 @@
+#include <git2/sys/mempack.h>
+
 #include "gitsync/repository_state.hpp"
 
 namespace stackvend::git {
 namespace {
+
+// A file for each object is slow, so many changes go straight into packs.
+constexpr std::size_t kMostLooseChanges = 1000;
+constexpr std::ptrdiff_t kChangesPerPack = 20'000;
 
 using Builder = Owned<git_treebuilder, git_treebuilder_free>;
 using Change = PathChanges::const_iterator;
@@ -71,11 +77,36 @@ void apply(git_repository* repository, const Builder& builder, Change first, Cha
   }
 }
 
+git_oid apply_as_pack(const std::filesystem::path& directory, const std::optional<git_oid>& base, Change first,
+                      Change last) {
+  const RepositoryPtr repository = open_bare(directory);
+  const auto objects = acquire<git_odb_free>("open the objects", git_repository_odb, repository.get());
+  git_odb_backend* memory = nullptr;
+  check(git_mempack_new(&memory), "start a pack");
+  check(git_odb_add_backend(objects.get(), memory, std::numeric_limits<short>::max()), "start a pack");
+  const Builder builder = builder_from(repository.get(), base);
+  apply(repository.get(), builder, first, last, 0);
+  const git_oid tree = finish(builder);
+  const auto pack = acquire<git_packbuilder_free>("start a pack", git_packbuilder_new, repository.get());
+  check(git_mempack_write_thin_pack(memory, pack.get()), "fill a pack");
+  if (git_packbuilder_object_count(pack.get()) > 0)
+    check(git_packbuilder_write(pack.get(), nullptr, 0, nullptr, nullptr), "write a pack");
+  return tree;
+}
+
 }  // namespace
 
 Id Repository::write_tree(const std::optional<Id>& base, const PathChanges& changes) {
   git_repository* repository = state_->for_writing();
   if (base && changes.empty()) return *base;
+  if (changes.size() > kMostLooseChanges) {
+    std::optional<git_oid> tree = parse_optional(base);
+    for (auto first = changes.begin(); first != changes.end();) {
+      const auto last = std::ranges::next(first, kChangesPerPack, changes.end());
+      tree = apply_as_pack(state_->directory, tree, std::exchange(first, last), last);
+    }
+    return to_hex(*tree);
+  }
   const Builder builder = builder_from(repository, parse_optional(base));
   apply(repository, builder, changes.begin(), changes.end(), 0);
   return to_hex(finish(builder));

@@ -85,7 +85,7 @@ CycleResult Syncer::converge(Fetch fetch) {
   int commits = 0;
   for (int round = 0; round < kMostRounds; ++round) {
     Decision decision = decide();
-    const std::optional<git::Id> tree = next_tree(clone_, decision.branch, decision.result.changes);
+    const std::optional<git::Id> tree = next_tree(clone_, decision.branch, std::exchange(decision.result.changes, {}));
     if (!tree && !decision.branch.needs_restoring()) {
       CycleResult result = settle(std::move(decision));
       result.commits = commits;

@@ -24,6 +24,7 @@ bool Output::write(const std::string& path, std::string content) {
     changes_.erase(path);
     return false;
   }
+  content.shrink_to_fit();
   changes_[path] = std::move(content);
   return true;
 }
