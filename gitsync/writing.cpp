@@ -7,7 +7,7 @@ namespace {
 
 // A file for each object is slow, so many changes go straight into packs.
 constexpr std::size_t kMostLooseChanges = 1000;
-constexpr std::ptrdiff_t kChangesPerPack = 20'000;
+constexpr std::ptrdiff_t kChangesPerPack = 10'000;
 
 using Builder = Owned<git_treebuilder, git_treebuilder_free>;
 using Change = PathChanges::const_iterator;

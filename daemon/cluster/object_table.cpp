@@ -63,6 +63,8 @@ bool ObjectTable::put(ParsedObject item) {
     items.emplace(items.begin() + slot.index);
     ++size_;
   }
+  item.object.facts.shrink_to_fit();
+  item.object.fingerprint.shrink_to_fit();
   items[slot.index] = std::make_shared<const ParsedObject>(std::move(item));
   shards_[index] = std::make_shared<const Shard>(std::move(items));
   return true;

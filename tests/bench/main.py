@@ -84,7 +84,8 @@ class Bench:
             row("The same", ms(first), f"{ms(small)} with a tenth of the stacks", f"{first / small:.1f} times")
             before = served.mebibytes("VmRSS"), served.descriptors()
             for _ in range(self.commits):
-                served.change()
+                served.change(rest=False)
+            served.change()
             last = served.median_change()
             row(f"The same after {self.commits} commits", ms(last), f"{ms(first)} before", f"{last / first:.2f} times")
             row("Memory after those", f"{served.mebibytes('VmRSS')} MiB", f"{before[0]} MiB before")

@@ -53,14 +53,16 @@ class Served:
         signature = hmac.new(b"bench", b"{}", "sha256").hexdigest()
         assert self.daemon.http("/webhook", "POST", b"{}", {"X-Hub-Signature-256": f"sha256={signature}"})[0] == 202
 
-    def change(self) -> float:
-        """From the webhook to the moved branch. It returns once the daemon has come to rest."""
+    def change(self, rest: bool = True) -> float:
+        """From the webhook to the moved branch."""
         self.edits += 1
         generated.edit(self.repo, self.edits * 7 % min(self.stacks, 100), f"Title {self.edits}")
         before, started = head_of(self.repo), time.perf_counter()
         self.deliver()
         until(lambda: head_of(self.repo) != before)
         taken = time.perf_counter() - started
+        if not rest:
+            return taken
         source = head_of(self.repo, "main").strip()
         until(lambda: f"cycle done source={source}" in self.daemon.log()[-2000:], 0.01)
         time.sleep(0.26)  # its quiet period
