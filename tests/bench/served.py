@@ -47,7 +47,7 @@ class Served:
         self.cold_start = time.perf_counter() - started
         ready = f'stackvend_requests{{phase="Ready"}} {self.stacks}\n'.encode()
         until(lambda: self.daemon.status() and ready in self.daemon.http("/metrics")[1], 1)
-        time.sleep(3)
+        until(lambda: "commits=0" in self.daemon.log(), 0.1)
 
     def deliver(self) -> None:
         signature = hmac.new(b"bench", b"{}", "sha256").hexdigest()
