@@ -2,11 +2,16 @@
 
 import random
 import re
+import select
 import shutil
+import socket
+import socketserver
 import sqlite3
 import subprocess
+import threading
 import time
 from contextlib import closing
+from urllib.parse import urlsplit
 
 import pytest
 from harness.fleet import policy, stack
@@ -132,3 +137,44 @@ def test_retries_spread_out(stackvend, git_server, repo):
     daemon.wait_for(lambda: daemon.log().count("retry_in") > 8, "several retries")
     pauses = {int(each) for each in re.findall(r"retry_in=(\d+)ms", daemon.log())}
     assert len(pauses) > 2 and min(pauses) >= 100 and max(pauses) <= 200
+
+
+def test_a_server_that_stops_mid_fetch_withdraws_nothing(stackvend, repo, tmp_path):
+    repo.push(policy() | stack("alpha", "team"))
+    stackvend.reconcile(repo)
+    head, direct = repo.head(), urlsplit(repo.url)
+    repo.push({"enabled/alpha": None, "enabled/README.md": "", "large": random.Random(1).randbytes(1 << 20)})
+
+    class Cut(socketserver.BaseRequestHandler):
+        def handle(self):
+            with socket.create_connection(("127.0.0.1", direct.port)) as server:
+                received = 0
+                while received < 300_000:
+                    for ready in select.select([server, self.request], [], [])[0]:
+                        if not (data := ready.recv(65536)):
+                            return
+                        (self.request if ready is server else server).sendall(data)
+                        received += len(data)
+
+    with socketserver.TCPServer(("127.0.0.1", 0), Cut) as relay:
+        threading.Thread(target=relay.handle_request, daemon=True).start()
+        cut = f"git://127.0.0.1:{relay.server_address[1]}{direct.path}"
+        error = stackvend.run("reconcile", "--repo", cut, "--state", stackvend.state, expect=3).stderr
+    assert "cannot fetch" in error and "damaged" not in error
+    assert (repo.head(), [request["name"] for request in stackvend.status()["requests"]]) == (head, ["alpha"])
+    stackvend.reconcile(repo)
+    assert repo.head() != head
+
+
+def test_two_running_daemons_publish_each_change_once(stackvend, repo, tmp_path):
+    repo.push(policy() | stack("alpha", "team"))
+    flags = ["serve", "--repo", repo.url, "--poll", "100ms", "--state"]
+    daemons = [stackvend.start(*flags, tmp_path / name) for name in ("one", "two")]
+    for number in range(10):
+        pushed = repo.push(stack("alpha", "team", displayName=f"Title {number}"))
+        for daemon in daemons:
+            daemon.wait_for(lambda daemon=daemon, pushed=pushed: pushed in str(daemon.status()), "the commit")
+    head = repo.head()
+    time.sleep(2)
+    assert repo.head() == head
+    assert len(repo.commits()) in (10, 11)  # the first two pushes may come as one

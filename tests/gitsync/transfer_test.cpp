@@ -1,3 +1,4 @@
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -121,19 +122,48 @@ TEST_CASE_METHOD(Served, "a silent remote ends in a failure, and the next fetch 
   CHECK(fetch(clone, remote, {"main"}, {}).at("main") == pushed);
 }
 
+TEST_CASE_METHOD(Served, "large changes are written as packs, and loose objects are packed in time") {
+  const auto files = [](int first, int count) {
+    PathChanges changes;
+    for (int i = first; i < first + count; ++i) changes[std::format("d{}/f{}", i % 7, i)] = std::to_string(i);
+    return changes;
+  };
+  const auto loose = [&] {
+    return std::ranges::count_if(std::filesystem::recursive_directory_iterator(folder / "clone.git" / "objects"),
+                                 [](const auto& entry) { return entry.path().filename().string().size() == 38; });
+  };
+  const Id at_once = clone.write_tree(std::nullopt, files(0, 10'500));
+  CHECK(loose() == 0);
+  std::optional<Id> in_steps;
+  for (int first = 0; first < 10'500; first += 500) in_steps = clone.write_tree(in_steps, files(first, 500));
+  CHECK(in_steps == at_once);
+
+  for (int first = 20'000; first < 24'000; first += 500) in_steps = clone.write_tree(in_steps, files(first, 500));
+  REQUIRE(loose() > 4000);
+  for (int jobs = 0; jobs < 20; ++jobs) clone.upkeep();
+  CHECK(loose() == 0);
+  CHECK(clone.read(clone.child(clone.child(*in_steps, "d1")->id, "f20000")->id) == "20000");
+  shell("git -C ../clone.git fsck --no-dangling");
+}
+
 TEST_CASE_METHOD(Served, "many small fetches leave few packs and descriptors, and lose no object") {
-  constexpr int kFetches = 100;
+  const char* asked = std::getenv("STACKVEND_FETCHES");
+  const int fetches = asked ? std::stoi(asked) : 100;
+  rlimit limit{};
+  getrlimit(RLIMIT_NOFILE, &limit);
+  limit.rlim_cur = 256;
+  REQUIRE(setrlimit(RLIMIT_NOFILE, &limit) == 0);
   const Id unreferenced = commit(std::nullopt, {{"kept", "1"}});
   const std::ptrdiff_t descriptors = count_entries("/proc/self/fd");
   Id last;
-  for (int i = 0; i < kFetches; ++i) {
+  for (int i = 0; i < fetches; ++i) {
     last = author_pushes("a", std::to_string(i));
     REQUIRE(fetch(clone, remote, {"main"}, {}).at("main") == last);
     clone.upkeep();
     REQUIRE(count_entries("/proc/self/fd") <= descriptors + 20);
     REQUIRE(count_entries(folder / "clone.git" / "objects" / "pack") / 2 <= 60);
   }
-  int expected = kFetches;
+  int expected = fetches;
   clone.walk(last, [&](const Commit& commit) {
     CHECK(clone.read(clone.child(commit.tree, "a")->id) == std::to_string(--expected));
     return true;
