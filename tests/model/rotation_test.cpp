@@ -32,7 +32,7 @@ void add_fleet(TokenWorld& world) {
     world.settle();
     world.tick(5h);
   }
-  REQUIRE(world.errors() == Strings());
+  REQUIRE(world.errors().empty());
   REQUIRE(world.store.size() == kTokens);
 }
 
@@ -60,7 +60,7 @@ Outcome run_three_windows(const std::string& mode, unsigned seed) {
     world.tick(world.handovers() > 0 ? 1h : 12h, !one_in(3), one_in(2));
 
     REQUIRE(world.handovers() <= kMostAtOnce);
-    REQUIRE(world.users_of_withdrawn() == Strings());
+    REQUIRE(world.users_of_withdrawn().empty());
     if (!outcome.first_expiry && !world.expired_in_store().empty()) outcome.first_expiry = world.now;
     if (!outcome.first_alert && nears_expiry(world)) outcome.first_alert = world.now;
     for (const auto& [path, token] : world.store) outcome.pushed.insert(token.object);
