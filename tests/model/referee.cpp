@@ -78,6 +78,8 @@ void Referee::watch_pass(const Repository& repository, const World& world, const
     else
       judge_withdrawal(manifest, repository, world);
   }
+  // Once a removal has disarmed it, the next arming is judged by itself.
+  if (reviews_ == 1 && armed_.empty()) armed_yet_ = false;
   if (reviews_ == 0 && !armed_.empty()) throw Violation("a manifest stays armed without Review 1: " + *armed_.begin());
 }
 
