@@ -495,6 +495,18 @@ components:
         outputSecretPath: {type: string}
         telemetrySecretPath: {type: string}
         tokenExpiries: {type: object, additionalProperties: {type: string}, description: As the provider reports them.}
+        tokenHandovers:
+          type: object
+          description: By the logical name of the token that is being replaced.
+          additionalProperties:
+            type: object
+            required: [step, since, awaits]
+            properties:
+              step: {type: string, enum: [Queued, Minting, Publishing, Overlapping]}
+              since: {$ref: "#/components/schemas/Time"}
+              successor: {type: string}
+              awaits: {type: string}
+        bootstrapToken: {type: string, description: "Why an installation is not Synced after a handover, and the remedy."}
         expiry:
           type: object
           description: Of a sandbox.
