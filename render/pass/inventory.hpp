@@ -50,7 +50,7 @@ class Inventory {
   };
 
   std::string source_id_;
-  Listing enabled_;
+  DirectoryListing enabled_;
   Items folders_;
   std::map<std::string, Diagnostic> misplaced_;
   Diagnostics root_errors_;

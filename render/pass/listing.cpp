@@ -2,7 +2,7 @@
 
 namespace stackvend {
 
-void Listing::update(const Tree* tree, const Entry* directory, const Visitor& visit) {
+void DirectoryListing::update(const Tree* tree, const Entry* directory, const Visitor& visit) {
   const bool exists = directory && directory->type == EntryType::Directory;
   if (exists && directory->id == id_) return;
   std::vector<Entry> current = exists ? tree->list(*directory) : std::vector<Entry>();
@@ -18,7 +18,7 @@ void Listing::update(const Tree* tree, const Entry* directory, const Visitor& vi
   entries_ = std::move(current);
 }
 
-void NestedListing::update(const Tree* tree, std::string_view path, const Listing::Visitor& visit) {
+void NestedListing::update(const Tree* tree, std::string_view path, const DirectoryListing::Visitor& visit) {
   const std::optional<Entry> directory = tree ? tree->find(path) : std::nullopt;
   outer_.update(tree, directory ? &*directory : nullptr, [&](const std::string& outer, const Entry* entry) {
     inner_[outer].update(tree, entry,

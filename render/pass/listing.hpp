@@ -8,7 +8,7 @@
 namespace stackvend {
 
 // A directory as last seen, to tell which of its entries have changed.
-class Listing {
+class DirectoryListing {
  public:
   // The entry is null for one that has gone.
   using Visitor = std::function<void(const std::string& name, const Entry* now)>;
@@ -24,11 +24,11 @@ class Listing {
 // The same for the directories in a directory. Names are "outer/inner", or "outer" for what is no directory.
 class NestedListing {
  public:
-  void update(const Tree* tree, std::string_view path, const Listing::Visitor& visit);
+  void update(const Tree* tree, std::string_view path, const DirectoryListing::Visitor& visit);
 
  private:
-  Listing outer_;
-  std::map<std::string, Listing> inner_;
+  DirectoryListing outer_;
+  std::map<std::string, DirectoryListing> inner_;
 };
 
 }  // namespace stackvend
