@@ -16,7 +16,8 @@ class Author(Repo):
     """Of a repository that exists already."""
 
     def __init__(self, url: str, scratch: Path) -> None:
-        git(scratch, "clone", "--quiet", url, "clone")
+        # A local clone copies files, and fails if a push renames one meanwhile.
+        git(scratch, "clone", "--quiet", "--no-local", url, "clone")
         self.bare, self.work, self.url = url, scratch / "clone", url
 
 
