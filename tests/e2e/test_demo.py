@@ -18,7 +18,7 @@ def demo(stackvend):
 @pytest.fixture
 def clone(demo, tmp_path) -> Path:
     repository = demo.wait_for(lambda: re.search(r"Repository: +(.+)\n", demo.stdout()), "the greeting")[1]
-    git(tmp_path, "clone", repository, "clone")
+    git(tmp_path, "clone", "--no-local", repository, "clone")
     return tmp_path / "clone"
 
 
