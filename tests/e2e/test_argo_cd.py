@@ -35,6 +35,9 @@ def test_a_pushed_request_becomes_ready_and_then_everything_rests(stackvend, rep
     # The provider rewrites some external names. That must start no fight.
     folder = next(each for each in manifests if each["kind"] == "Folder")
     lab.kube.patch(folder, {"metadata": {"annotations": {"crossplane.io/external-name": "1:rewritten"}}})
+    # The ledger notes the new name in a commit of its own.
+    wait_for(lambda: "1:rewritten" in git(repo.bare, "log", "-p", "rendered", "--", "ledger"), "the ledger to note it")
+    wait_for(settled, "Synced again", 120, status, every=1)
 
     def activity() -> tuple:
         versions = [lab.kube.get(each)["metadata"]["resourceVersion"] for each in manifests]
