@@ -65,11 +65,11 @@ void print_welcome(const std::string& address, const fs::path& repository, const
                    "Content:     {2}\n"
                    "\n"
                    "Argo CD, the cluster and Grafana Cloud are simulated. To change a request:\n"
-                   "  git clone '{1}' /tmp/requests && cd /tmp/requests\n"
+                   "  git clone --no-local '{1}' /tmp/requests && cd /tmp/requests\n"
                    "  edit a file under enabled/, then: git commit -am 'Try it' && git push\n"
                    "Two are wrong on purpose, for you to mend: enabled/support and enabled/maps.\n"
                    "The manifests are on the branch \"rendered\". To promote along the ladder \"storefront\":\n"
-                   "  git clone '{2}' /tmp/content && cd /tmp/content\n"
+                   "  git clone --no-local '{2}' /tmp/content && cd /tmp/content\n"
                    "  git push origin origin/staging:production\n"
                    "A push to its branch \"development\" makes staging drift. Ctrl-C ends the demo.\n",
                    address, repository.string(), content.string())
