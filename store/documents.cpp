@@ -66,21 +66,26 @@ void append_unclosed(std::string& text, std::string_view object) {
 
 }  // namespace
 
-// The stored documents are joined as text: parsing a fleet's worth would take many times their size in memory.
-std::string status_document(const Snapshot& snapshot, const RequestFilter& filter) {
+// Joined as text: parsing the document would take far longer, and many times its size in memory.
+std::string request_document(const StoredRequest& request) {
+  if (request.rungs) return to_text(as_json(request));
   std::string text;
+  append_unclosed(text, request.row.document);
+  return text + to_text(ages_json(request)).substr(1);
+}
+
+std::string status_document(const Snapshot& snapshot, const RequestFilter& filter) {
+  // To grow is to hold the text twice, while room that is never written to costs nothing.
+  constexpr std::size_t kRoomPerRequest = 10'000;
+  const RequestQuery query{.requests = filter};
+  std::string text;
+  text.reserve(snapshot.count_requests(query) * kRoomPerRequest);
   append_unclosed(text, to_text(as_json(snapshot.summary())));
   text += R"("requests":[)";
   std::string_view separator;
-  for (const StoredRequest& request : snapshot.requests({.requests = filter})) {
-    text += std::exchange(separator, ",");
-    if (request.rungs) {
-      text += to_text(as_json(request));
-      continue;
-    }
-    append_unclosed(text, request.row.document);
-    text += to_text(ages_json(request)).substr(1);
-  }
+  snapshot.for_each_request(query, [&](const StoredRequest& request) {
+    text.append(std::exchange(separator, ",")).append(request_document(request));
+  });
   text += "]}";
   return text;
 }

@@ -17,6 +17,8 @@ nlohmann::json as_json(const Summary& summary);
 // The stored document with "phaseSince" and "milestones": {accepted, published, applied, ready: {reached: true, false
 // or null, since}}, and for a ladder its revisions and drift.
 nlohmann::json as_json(const StoredRequest& request);
+// The same, as text.
+std::string request_document(const StoredRequest& request);
 nlohmann::json as_json(const StoredCommit& commit);
 // {kind, subject, detail, request, openedAt, closedAt}
 nlohmann::json as_json(const StoredDrift& drift);

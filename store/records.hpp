@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -196,6 +197,8 @@ struct Status {
   std::vector<RequestRow> requests;
   // The stored requests to drop. Without it, all that are not listed.
   std::optional<std::vector<RequestId>> gone;
+  // If set, it gives the document of each of `requests` in turn, by index, so that they need not all be in memory.
+  std::function<std::string(std::size_t)> document_of;
 };
 
 }  // namespace stackvend::store

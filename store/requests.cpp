@@ -103,6 +103,17 @@ std::vector<StoredRequest> Snapshot::requests(const RequestQuery& query) const {
   return found;
 }
 
+void Snapshot::for_each_request(RequestQuery query, const std::function<void(const StoredRequest&)>& visit) const {
+  constexpr std::int64_t kAtOnce = 500;
+  query.limit = kAtOnce;
+  for (bool more = true; more;) {
+    const std::vector<StoredRequest> some = requests(query);
+    std::ranges::for_each(some, visit);
+    more = std::ssize(some) == kAtOnce;
+    if (more) query.after = some.back().row.id;
+  }
+}
+
 std::int64_t Snapshot::count_requests(const RequestQuery& query) const {
   Statement count = database_->prepare(std::format("SELECT count(*) FROM {}", matching));
   bind_matching(count, query).next_row();

@@ -132,7 +132,9 @@ std::size_t tables::save_requests(Database& database, const Status& status, Time
   std::map<RequestId, std::int64_t> unlisted = stored_digests(database, status);
   RequestWriter writer(database, now);
   std::size_t written = 0;
-  for (const RequestRow& row : status.requests) {
+  for (std::size_t index = 0; index < status.requests.size(); ++index) {
+    RequestRow row = status.requests[index];
+    if (status.document_of) row.document = status.document_of(index);
     const std::int64_t digest = digest_of(row);
     const auto stored = unlisted.extract(row.id);
     if (stored && stored.mapped() == digest) continue;

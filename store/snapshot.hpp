@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -109,6 +110,8 @@ class Snapshot {
   Summary summary() const;
   std::optional<std::string> source_head() const;
   std::vector<StoredRequest> requests(const RequestQuery& query = {}) const;
+  // All that match, in Identity order, with only some in memory at a time.
+  void for_each_request(RequestQuery query, const std::function<void(const StoredRequest&)>& visit) const;
   // Whatever the query's order and page.
   std::int64_t count_requests(const RequestQuery& query = {}) const;
   // Those that some request has, sorted.

@@ -19,7 +19,7 @@ Response status(const Call& call) { return json_response(200, store::status_docu
 Response request(const Call& call) {
   const auto found = call.store.read().request(call.request_id());
   if (!found) return error_response(404, "NotFound", "No request has this namespace, kind and name.");
-  return json_response(200, store::to_text(store::as_json(*found)));
+  return json_response(200, store::request_document(*found));
 }
 
 Response description(const Call& /*call*/) {

@@ -26,6 +26,8 @@ constexpr std::size_t largest_body = std::size_t{25} << 20;
 // A body is in memory before its signature can be checked, so only a few large ones are read at a time.
 constexpr std::size_t large_body = std::size_t{256} << 10;
 constexpr std::ptrdiff_t most_large_bodies = 2;
+// The library copies a reply that it is given whole, so a larger one goes out in pieces of this size.
+constexpr std::size_t large_reply = std::size_t{1} << 20;
 
 Request convert(const httplib::Request& from) {
   // From the raw target, because the library's own path cannot tell %2F from a separator.
@@ -34,10 +36,21 @@ Request convert(const httplib::Request& from) {
   return request;
 }
 
+httplib::ContentProviderWithoutLength in_pieces(std::string body) {
+  return [whole = std::make_shared<const std::string>(std::move(body))](std::size_t sent, httplib::DataSink& sink) {
+    if (sent < whole->size()) return sink.write(&(*whole)[sent], std::min(large_reply, whole->size() - sent));
+    sink.done();
+    return true;
+  };
+}
+
 void reply(Response response, httplib::Response& to) {
   to.status = response.status;
   for (const auto& [name, value] : response.headers) to.set_header(name, value);
-  if (!response.content_type.empty()) to.set_content(std::move(response.body), response.content_type);
+  if (response.body.size() > large_reply)
+    to.set_chunked_content_provider(response.content_type, in_pieces(std::move(response.body)));
+  else if (!response.content_type.empty())
+    to.set_content(std::move(response.body), response.content_type);
 }
 
 std::optional<Response> refuse_body(const httplib::Request& request) {

@@ -17,29 +17,36 @@ constexpr auto kDriftStates = std::to_array<std::string_view>({"open", "closed"}
 std::string cursor_of(const store::StoredRequest& request) { return cursor_after(request.row.id); }
 std::string cursor_of(const auto& event) { return std::to_string(event.sequence); }
 
-Json item_of(const store::Snapshot& /*snapshot*/, const auto& row) { return store::as_json(row); }
+std::string item_of(const store::Snapshot& /*snapshot*/, const store::StoredRequest& request) {
+  return store::request_document(request);
+}
+std::string item_of(const store::Snapshot& /*snapshot*/, const auto& row) {
+  return store::to_text(store::as_json(row));
+}
 
 // Reads the limit, so it comes after every other parameter.
 template <class Query, class Row>
 Response page(const Call& call, Parameters& given, Query query,
               std::vector<Row> (store::Snapshot::*read)(const Query&) const,
-              Json (*item)(const store::Snapshot&, const Row&) = item_of) {
+              std::string (*item)(const store::Snapshot&, const Row&) = item_of) {
   const std::int64_t limit = given.limit();
   if (auto refusal = given.refusal()) return *std::move(refusal);
 
   query.limit = limit + 1;  // the one more tells whether another page follows
   const store::Snapshot snapshot = call.store.read();
   std::vector<Row> rows = (snapshot.*read)(query);
-  Json reply = {{"items", Json::array()}, {"next", nullptr}};
+  Json next;
   if (std::ssize(rows) > limit) {
     rows.pop_back();
-    reply["next"] = cursor_of(rows.back());
+    next = cursor_of(rows.back());
   }
-  for (const Row& row : rows) reply["items"].push_back(item(snapshot, row));
-  return json_response(200, store::to_text(reply));
+  std::string reply = R"({"items":[)";
+  for (const Row& row : rows) reply.append(&row == rows.data() ? "" : ",").append(item(snapshot, row));
+  reply += R"(],"next":)" + store::to_text(next) + "}";
+  return json_response(200, std::move(reply));
 }
 
-Json ladder_item(const store::Snapshot& snapshot, const store::StoredRequest& ladder) {
+std::string ladder_item(const store::Snapshot& snapshot, const store::StoredRequest& ladder) {
   constexpr std::int64_t kRecentEvents = 20;
   const store::RequestId& id = ladder.row.id;
   Json item = {{"kind", id.kind}, {"namespace", id.namespace_}, {"name", id.name}, {"phase", ladder.row.phase}};
@@ -47,7 +54,7 @@ Json ladder_item(const store::Snapshot& snapshot, const store::StoredRequest& la
   if (ladder.rungs) item.update(store::as_json(ladder).at("status"));
   for (const auto& event : snapshot.ladder_events({.requests = store::only(id), .limit = kRecentEvents}))
     item["history"].push_back(store::as_json(event));
-  return item;
+  return store::to_text(item);
 }
 
 store::RequestFilter ladder_filter(Parameters& given) {

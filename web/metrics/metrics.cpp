@@ -62,9 +62,11 @@ void write_requests(Exposition& out, const store::Snapshot& snapshot, Time now) 
   out.gauge("request_phase_age_seconds", "How long a request that is neither Ready nor Removed has had its phase.");
   for (const std::string_view phase : api::kPhases) {
     if (phase == "Ready" || phase == "Removed") continue;
-    for (const store::StoredRequest& request : snapshot.requests({.phase = std::string(phase)}))
+    if (summary.phases[std::string(phase)] == 0) continue;
+    snapshot.for_each_request({.phase = std::string(phase)}, [&](const store::StoredRequest& request) {
       out.sample(age(request.phase_since, now),
                  labels_of(request.row.id, {{"phase", phase}, {"reason", request.row.reason}}));
+    });
   }
 
   out.gauge("decommission_stage_age_seconds", "How long an unfinished decommission has been at its stage.");
