@@ -130,7 +130,7 @@ class Follower {
       if (!page) return false;
       if (!next.empty() && page->resource_version != version_)
         throw Lost("the pages of the list do not belong together");
-      for (ParsedObject& item : page->items) objects_.put(std::move(item));
+      for (const ParsedObject& item : page->items) objects_.put(item);
       version_ = page->resource_version;
       next = page->continue_token;
       if (!tokens.insert(next).second) throw Lost("the pages of the list go round in a circle");
@@ -173,7 +173,7 @@ class Follower {
   }
 
   // Whether a kept field changed.
-  bool apply(std::optional<WatchEvent> event) {
+  bool apply(const std::optional<WatchEvent>& event) {
     using Type = WatchEvent::Type;
     if (event && event->type == Type::Error) {
       stream_problem_ = std::format("the watch ended with error {}; listing again", event->code);
@@ -186,7 +186,7 @@ class Follower {
     heard_ = true;
     version_ = event->resource_version;
     if (event->type == Type::Bookmark) return false;
-    return event->type == Type::Deleted ? objects_.erase(event->item.key) : objects_.put(std::move(event->item));
+    return event->type == Type::Deleted ? objects_.erase(event->item.key) : objects_.put(event->item);
   }
 
   // An idle kind is silent. So is a watch from a version in the future, as after etcd is restored, and one whose

@@ -1,29 +1,32 @@
 #include "daemon/cluster/object_table.hpp"
 
 #include <algorithm>
-#include <tuple>
 
 namespace stackvend::cluster {
 namespace {
 
-auto place_of(const ObjectKey& key) { return std::tie(key.namespace_, key.name); }
+using Objects = std::vector<PackedObject>;
 
-struct Slot {
-  std::ptrdiff_t index = 0;
-  bool taken = false;
-};
+// Where the object at this place is or belongs: one element, or none.
+auto slot_of(const Objects& shard, const PackedObject::Place& place) {
+  const auto at = std::ranges::lower_bound(shard, place, {}, &PackedObject::place);
+  return std::ranges::subrange(at, at != shard.end() && at->place() == place ? at + 1 : at);
+}
 
-Slot slot_of(const std::vector<std::shared_ptr<const ParsedObject>>& shard, const ObjectKey& key) {
-  const auto at =
-      std::ranges::partition_point(shard, [&](const auto& item) { return place_of(item->key) < place_of(key); });
-  return {at - shard.begin(), at != shard.end() && place_of((*at)->key) == place_of(key)};
+std::shared_ptr<const Objects> replaced(const Objects& shard, auto slot, const PackedObject* replacement) {
+  Objects objects;
+  objects.reserve(shard.size() + 1);
+  objects.insert(objects.end(), shard.begin(), slot.begin());
+  if (replacement) objects.push_back(*replacement);
+  objects.insert(objects.end(), slot.end(), shard.end());
+  return std::make_shared<const Objects>(std::move(objects));
 }
 
 }  // namespace
 
-std::size_t ObjectTable::shard_index(const ObjectKey& key) {
-  const std::hash<std::string> hash;
-  return (hash(key.name) * 31 + hash(key.namespace_)) % shard_count;
+std::size_t ObjectTable::shard_index(const Place& place) {
+  const std::hash<std::string_view> hash;
+  return (hash(place.second) * 31 + hash(place.first)) % shard_count;
 }
 
 const ObjectTable::Shard& ObjectTable::shard(std::size_t index) const {
@@ -31,53 +34,42 @@ const ObjectTable::Shard& ObjectTable::shard(std::size_t index) const {
   return shards_[index] ? *shards_[index] : empty;
 }
 
-const ObservedObject* ObjectTable::find(const ObjectKey& key) const {
-  const Shard& items = shard(shard_index(key));
-  const Slot slot = slot_of(items, key);
-  return slot.taken ? &items[slot.index]->object : nullptr;
+const PackedObject* ObjectTable::at(const Place& place) const {
+  const auto slot = slot_of(shard(shard_index(place)), place);
+  return slot.empty() ? nullptr : &slot.front();
 }
 
-void ObjectTable::for_each(const Observation::Visitor& visit) const {
+void ObjectTable::for_each(const Visitor& visit) const {
   for (std::size_t index = 0; index < shard_count; ++index)
-    for (const auto& item : shard(index)) visit(item->key, item->object);
+    for (const PackedObject& object : shard(index)) visit(object);
 }
 
-void ObjectTable::add_differences(const ObjectTable& earlier, std::vector<ObjectKey>& changed) const {
+void ObjectTable::for_each_difference(const ObjectTable& earlier, const Visitor& visit) const {
   for (std::size_t index = 0; index < shard_count; ++index) {
     if (shards_[index] == earlier.shards_[index]) continue;
-    for (const auto& item : shard(index))
-      if (const ObservedObject* was = earlier.find(item->key); !was || (was != &item->object && *was != item->object))
-        changed.push_back(item->key);
-    for (const auto& item : earlier.shard(index))
-      if (!find(item->key)) changed.push_back(item->key);
+    for (const PackedObject& object : shard(index))
+      if (const PackedObject* was = earlier.at(object.place()); !was || *was != object) visit(object);
+    for (const PackedObject& object : earlier.shard(index))
+      if (!at(object.place())) visit(object);
   }
 }
 
-bool ObjectTable::put(ParsedObject item) {
-  const std::size_t index = shard_index(item.key);
-  const Slot slot = slot_of(shard(index), item.key);
-  if (slot.taken && shard(index)[slot.index]->object == item.object) return false;
-
-  Shard items = shard(index);
-  if (!slot.taken) {
-    items.emplace(items.begin() + slot.index);
-    ++size_;
-  }
-  item.object.facts.shrink_to_fit();
-  item.object.fingerprint.shrink_to_fit();
-  items[slot.index] = std::make_shared<const ParsedObject>(std::move(item));
-  shards_[index] = std::make_shared<const Shard>(std::move(items));
+bool ObjectTable::put(const ParsedObject& item) {
+  const PackedObject object(item);
+  const std::size_t index = shard_index(object.place());
+  const auto slot = slot_of(shard(index), object.place());
+  if (!slot.empty() && slot.front() == object) return false;
+  if (slot.empty()) ++size_;
+  shards_[index] = replaced(shard(index), slot, &object);
   return true;
 }
 
 bool ObjectTable::erase(const ObjectKey& key) {
-  const std::size_t index = shard_index(key);
-  const Slot slot = slot_of(shard(index), key);
-  if (!slot.taken) return false;
-
-  Shard items = shard(index);
-  items.erase(items.begin() + slot.index);
-  shards_[index] = std::make_shared<const Shard>(std::move(items));
+  const Place place(key.namespace_, key.name);
+  const std::size_t index = shard_index(place);
+  const auto slot = slot_of(shard(index), place);
+  if (slot.empty()) return false;
+  shards_[index] = replaced(shard(index), slot, nullptr);
   --size_;
   return true;
 }

@@ -13,18 +13,27 @@ Time now() { return std::chrono::floor<std::chrono::seconds>(std::chrono::system
 
 std::string resource_name(const ResourceType& type) { return type.plural + "." + type.group; }
 
+ObjectKey key_of(const ResourceType& type, const PackedObject& object) {
+  const auto [namespace_, name] = object.place();
+  return {type.group, type.kind, std::string(namespace_), std::string(name)};
+}
+
 class Snapshot : public Observation {
  public:
   Sighting look(const ObjectKey& key) const override {
     const auto type = std::ranges::find_if(
         tables, [&](const auto& entry) { return entry.first.kind == key.kind && entry.first.group == key.group; });
     if (type == tables.end()) return {};
-    const ObservedObject* object = type->second->find(key);
-    return {object != nullptr ? Presence::Present : Presence::Absent, object};
+    const PackedObject* object = type->second->find(key);
+    if (object == nullptr) return {Presence::Absent};
+    return {Presence::Present, std::make_shared<const ObservedObject>(object->unpack())};
   }
 
-  void for_each(const Visitor& visit) const override {
-    for (const auto& [type, table] : tables) table->for_each(visit);
+  void for_each_labelled(const Visitor& visit) const override {
+    for (const auto& [type, table] : tables)
+      table->for_each([&](const PackedObject& object) {
+        if (object.labelled()) visit(key_of(type, object));
+      });
   }
 
   std::shared_ptr<const Observation> keep() const override { return std::make_shared<Snapshot>(*this); }
@@ -35,7 +44,9 @@ class Snapshot : public Observation {
       return std::nullopt;
     std::vector<ObjectKey> changed;
     for (std::size_t i = 0; i < tables.size(); ++i)
-      tables[i].second->add_differences(*earlier->tables[i].second, changed);
+      tables[i].second->for_each_difference(*earlier->tables[i].second, [&](const PackedObject& object) {
+        changed.push_back(key_of(tables[i].first, object));
+      });
     return changed;
   }
 

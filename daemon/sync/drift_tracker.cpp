@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <format>
-#include <unordered_map>
 
 #include "daemon/log.hpp"
 #include "daemon/sync/request_row.hpp"
@@ -62,28 +61,45 @@ DriftTracker::DriftTracker(store::Store& store, std::chrono::seconds grace, Rend
     : store_(store), grace_(grace), settings_(std::move(settings)) {
   const store::Snapshot snapshot = store_.read();
   unapplied_ = snapshot.unapplied();
-  for (const DriftKind kind : {DriftKind::Unapplied, DriftKind::Provider, DriftKind::Stray})
+  for (const DriftKind kind : {DriftKind::Unapplied, DriftKind::Provider, DriftKind::Stray}) {
+    Open& open = open_[kind];
     for (const store::StoredDrift& stored : snapshot.drift({.kind = kind, .open = true, .limit = std::nullopt}))
-      open_[kind].emplace(stored.drift.subject, stored.drift);
+      open.emplace(stored.drift.subject, stored.drift);
+  }
   for (const store::ObjectType& type : snapshot.stray_kinds())
     stray_types_.insert({type.group, type.version, type.kind, type.plural});
   known_types_ = stray_types_;
 }
 
-void DriftTracker::update(const PassResult& result, const std::shared_ptr<const Observation>& observed, Time now) {
+DriftTracker::Children DriftTracker::children_of(const RequestStatus& request) const {
+  Children children{request.id};
+  children.owned.reserve(request.children.size());
+  for (const ChildStatus& child : request.children) {
+    children.owned.push_back(link_of(child.key));
+    if (is_suspect(child)) children.suspects.push_back(child);
+  }
+  return children;
+}
+
+void DriftTracker::update(const PassResult& result, std::vector<Children> children, const Observation& observed,
+                          Time now) {
   known_types_.insert(result.types_in_use.begin(), result.types_in_use.end());
-  const bool owners_changed = take_in(result);
+  if (take_in(result.gone, std::move(children))) {
+    scanned_.reset();
+    all_owned_.clear();
+    for (const auto& [request, owned] : owned_) all_owned_.insert(all_owned_.end(), owned.begin(), owned.end());
+    std::ranges::sort(all_owned_);
+  }
   update_unapplied(now);
   update_provider(now);
-  if (owners_changed || observed != scanned_.lock()) update_strays(*observed, now);
-  scanned_ = observed;
+  update_strays(observed, now);
   save_stray_types();
 }
 
-bool DriftTracker::take_in(const PassResult& result) {
-  bool owners_changed = !result.gone || !result.gone->empty();
-  if (result.gone) {
-    for (const Identity& id : *result.gone) {
+bool DriftTracker::take_in(const std::optional<std::vector<Identity>>& gone, std::vector<Children> children) {
+  bool owners_changed = !gone || !gone->empty();
+  if (gone) {
+    for (const Identity& id : *gone) {
       owned_.erase(id);
       suspects_.erase(id);
     }
@@ -91,26 +107,21 @@ bool DriftTracker::take_in(const PassResult& result) {
     owned_.clear();
     suspects_.clear();
   }
-  for (const RequestStatus& request : result.requests) {
-    std::vector<std::uint64_t> owned;
-    std::vector<ChildStatus> suspects;
-    for (const ChildStatus& child : request.children) {
-      owned.push_back(link_of(child.key));
-      if (is_suspect(child)) suspects.push_back(child);
-    }
-    owners_changed |= std::exchange(owned_[request.id], owned) != owned;
-    suspects_.erase(request.id);
-    if (!suspects.empty()) suspects_.emplace(request.id, std::move(suspects));
+  for (auto& [request, owned, suspects] : children) {
+    owners_changed |= owned_[request] != owned;
+    owned_[request] = std::move(owned);
+    suspects_.erase(request);
+    if (!suspects.empty()) suspects_.emplace(request, std::move(suspects));
   }
   return owners_changed;
 }
 
-bool DriftTracker::is_suspect(const ChildStatus& child) {
+bool DriftTracker::is_suspect(const ChildStatus& child) const {
   if (child.health != ChildHealth::Unknown)
     return child.health == ChildHealth::NotApplied || child.differs_at || child.out_of_sync;
   const std::string subject = subject_of(child.key);
-  return unapplied_.contains(subject) || open_[DriftKind::Unapplied].contains(subject) ||
-         open_[DriftKind::Provider].contains(subject);
+  return unapplied_.contains(subject) || open_.at(DriftKind::Unapplied).contains(subject) ||
+         open_.at(DriftKind::Provider).contains(subject);
 }
 
 void DriftTracker::update_unapplied(Time now) {
@@ -163,19 +174,25 @@ void DriftTracker::update_provider(Time now) {
 }
 
 void DriftTracker::update_strays(const Observation& observed, Time now) {
-  Links owned;
-  for (const auto& [request, children] : owned_) owned.insert(owned.end(), children.begin(), children.end());
-  std::ranges::sort(owned);
-  Open next;
-  observed.for_each([&](const ObjectKey& key, const ObservedObject& object) {
-    if (!object.labelled || !settings_.serves(key.namespace_) || std::ranges::binary_search(owned, link_of(key)))
-      return;
+  const auto changed = scanned_ ? observed.changes_since(*scanned_) : std::nullopt;
+  Open next = changed ? open_[DriftKind::Stray] : Open();
+  const auto add_if_stray = [&](const ObjectKey& key) {
+    if (!settings_.serves(key.namespace_) || std::ranges::binary_search(all_owned_, link_of(key))) return;
     const std::string subject = subject_of(key);
     next[subject] = {DriftKind::Stray, subject, stray_detail(key)};
-  });
+  };
+  if (changed) {
+    for (const ObjectKey& key : *changed) {
+      next.erase(subject_of(key));
+      if (const Sighting seen = observed.look(key); seen.present() && seen.object->labelled) add_if_stray(key);
+    }
+  } else {
+    observed.for_each_labelled(add_if_stray);
+  }
   for (const auto& [subject, drift] : open_[DriftKind::Stray])
     if (observed.look(key_of(subject)).presence == Presence::Unknown) next.emplace(subject, drift);
   save(DriftKind::Stray, std::move(next), now);
+  scanned_ = observed.keep();
 }
 
 void DriftTracker::keep_if_open(DriftKind kind, const std::string& subject, Open& next) {

@@ -18,8 +18,17 @@ class DriftTracker {
   // The store must outlive it, and have no other writer of these kinds.
   DriftTracker(store::Store& store, std::chrono::seconds grace, RenderSettings settings);
 
-  // For a pass whose manifests have been pushed, and the view that it decided on.
-  void update(const PassResult& result, const std::shared_ptr<const Observation>& observed, Time now);
+  // All that it needs of a request's status.
+  struct Children {
+    Identity request;
+    std::vector<std::uint64_t> owned;  // as hashes
+    std::vector<ChildStatus> suspects;
+  };
+  // For any thread, between updates.
+  Children children_of(const RequestStatus& request) const;
+
+  // For a pass whose manifests have been pushed, the children of its requests, and the view that it decided on.
+  void update(const PassResult& result, std::vector<Children> children, const Observation& observed, Time now);
 
   // When the next grace runs out.
   std::optional<Time> wake_at() const { return wake_at_; }
@@ -30,8 +39,8 @@ class DriftTracker {
   using Open = std::map<std::string, store::Drift>;  // by subject
 
   // True if any object has changed hands.
-  bool take_in(const PassResult& result);
-  bool is_suspect(const ChildStatus& child);
+  bool take_in(const std::optional<std::vector<Identity>>& gone, std::vector<Children> children);
+  bool is_suspect(const ChildStatus& child) const;
   void update_unapplied(Time now);
   void update_provider(Time now);
   void update_strays(const Observation& observed, Time now);
@@ -46,7 +55,8 @@ class DriftTracker {
   // A pass reports only what it decided again, so what matters of the rest is kept.
   std::map<Identity, std::vector<std::uint64_t>> owned_;  // hashes of the children
   std::map<Identity, std::vector<ChildStatus>> suspects_;
-  std::weak_ptr<const Observation> scanned_;  // for strays
+  std::vector<std::uint64_t> all_owned_;        // sorted
+  std::shared_ptr<const Observation> scanned_;  // for strays
   store::Unapplied unapplied_;
   std::set<ResourceType> known_types_;
   std::set<ResourceType> stray_types_;

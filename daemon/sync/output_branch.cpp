@@ -45,7 +45,7 @@ void recover(const git::Repository& clone, OutputBranch& branch, const git::Id& 
 }
 
 void find_foreign_edits(const git::Repository& clone, OutputBranch& branch) {
-  if (!branch.parent || same_folders(clone, branch.parent->tree, tree_of(branch.base))) return;
+  if (!branch.parent || same_folders(clone, branch.parent->tree, branch.base_tree())) return;
   clone.walk(branch.parent->id, [&](const git::Commit& commit) {
     if (is_ours(commit)) return false;
     const auto before = commit.parent ? std::optional(clone.commit(*commit.parent).tree) : std::nullopt;
@@ -93,13 +93,14 @@ OutputBranch locate_output(const git::Repository& clone, const std::optional<git
   return branch;
 }
 
-std::optional<git::Id> next_tree(git::Repository& clone, const OutputBranch& branch, const git::PathChanges& changes) {
-  const auto base = tree_of(branch.base);
+std::optional<git::Id> next_tree(git::Repository& clone, const OutputBranch& branch,
+                                 const std::optional<git::Id>& changed) {
+  const auto base = branch.base_tree();
   const auto parent = tree_of(branch.parent);
   // A daemon with an empty state directory starts from `published`, so that has to be right too.
-  if (changes.empty() && same_folders(clone, base, parent) && same_folders(clone, base, tree_of(branch.published)))
+  if (!changed && same_folders(clone, base, parent) && same_folders(clone, base, tree_of(branch.published)))
     return std::nullopt;
-  return clone.graft(parent, clone.write_tree(base, changes), kOurFolders);
+  return clone.graft(parent, changed ? changed : base, kOurFolders);
 }
 
 }  // namespace stackvend

@@ -20,6 +20,7 @@ struct OutputBranch {
   std::vector<store::Drift> drift;
   std::vector<git::Id> foreign_edits;
 
+  std::optional<git::Id> base_tree() const { return base ? std::optional(base->tree) : std::nullopt; }
   bool needs_restoring() const { return parent && parent->id != remote; }
 };
 
@@ -28,9 +29,10 @@ struct OutputBranch {
 OutputBranch locate_output(const git::Repository& clone, const std::optional<git::Id>& remote,
                            const std::optional<git::Id>& remembered, bool adopt);
 
-// The tree to commit: the parent's, with our two folders as they are in the base after `changes`. Empty when no
-// commit is needed.
-std::optional<git::Id> next_tree(git::Repository& clone, const OutputBranch& branch, const git::PathChanges& changes);
+// The tree to commit: the parent's, with our two folders as they are in `changed`, or in the base if nothing has
+// changed. Empty when no commit is needed.
+std::optional<git::Id> next_tree(git::Repository& clone, const OutputBranch& branch,
+                                 const std::optional<git::Id>& changed);
 
 // The newest commit of ours among `head` and its first parents.
 std::optional<git::Commit> last_of_ours(const git::Repository& repository, const git::Id& head);

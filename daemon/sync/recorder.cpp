@@ -8,7 +8,6 @@
 #include "daemon/sync/decommission_history.hpp"
 #include "daemon/sync/request_row.hpp"
 #include "daemon/trees/commit_tree.hpp"
-#include "render/base/parallel.hpp"
 #include "store/documents.hpp"
 
 namespace stackvend {
@@ -45,15 +44,6 @@ Unrecorded find_unrecorded(const git::Repository& clone, const git::Id& head, co
   std::erase_if(commits, [&](const git::Id& id) { return id != head && recorded.contains(id); });
   // A merge can put the old head on a second parent without any force.
   return {commits, clone.contains(head, *last) ? std::nullopt : std::optional(commits.front())};
-}
-
-void add_results(store::Status& status, const PassResult& result) {
-  status.requests.resize(result.requests.size());
-  in_parallel(result.requests.size(),
-              [&](std::size_t index) { status.requests[index] = row_of(result.requests[index]); });
-  if (result.gone) status.gone = stored(*result.gone);
-  for (const Diagnostic& diagnostic : result.unowned) status.diagnostics.push_back(store::to_text(as_json(diagnostic)));
-  status.holds = result.holds;
 }
 
 bool differs(const store::Health& a, const store::Health& b) { return a.state != b.state || a.message != b.message; }
@@ -120,9 +110,11 @@ void Recorder::decommissions(const git::Id& head, const std::stop_token& stop) {
   }
 }
 
-void Recorder::status(const PassResult& result, const git::Id& source, const git::Id& output) {
-  store::Status status{settings_.render.source_branch, source, settings_.output_branch, output};
-  add_results(status, result);
+void Recorder::status(const PassResult& result, PassProducts& products, const git::Id& source, const git::Id& output) {
+  store::Status status{settings_.render.source_branch, source, settings_.output_branch, output, result.holds};
+  products.move_rows_to(status);
+  if (result.gone) status.gone = stored(*result.gone);
+  for (const Diagnostic& diagnostic : result.unowned) status.diagnostics.push_back(store::to_text(as_json(diagnostic)));
   store_.save_status(status, wall_clock());
 }
 

@@ -3,6 +3,7 @@
 #include <stop_token>
 
 #include "daemon/settings.hpp"
+#include "daemon/sync/pass_products.hpp"
 #include "gitsync/repository.hpp"
 #include "store/store.hpp"
 
@@ -19,7 +20,7 @@ class Recorder {
   void source_commits(const git::Id& head, const std::stop_token& stop);
   void output_commits(const git::Id& head);
   void decommissions(const git::Id& head, const std::stop_token& stop);
-  void status(const PassResult& result, const git::Id& source, const git::Id& output);
+  void status(const PassResult& result, PassProducts& products, const git::Id& source, const git::Id& output);
   void branch_drift(const std::vector<store::Drift>& open);
   void git_health(const store::Health& health);
   void cluster_health(const store::Health& health);

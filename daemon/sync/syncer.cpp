@@ -85,7 +85,8 @@ CycleResult Syncer::converge(Fetch fetch) {
   int commits = 0;
   for (int round = 0; round < kMostRounds; ++round) {
     Decision decision = decide();
-    const std::optional<git::Id> tree = next_tree(clone_, decision.branch, std::exchange(decision.result.changes, {}));
+    const std::optional<git::Id> tree =
+        next_tree(clone_, decision.branch, decision.products->write_tree(clone_, decision.branch.base_tree()));
     if (!tree && !decision.branch.needs_restoring()) {
       CycleResult result = settle(std::move(decision));
       result.commits = commits;
@@ -143,7 +144,7 @@ Syncer::Decision Syncer::decide() {
   Decision decision{locate_output(clone_, heads_->output, clone_.resolve(accepted_ref()), settings_.render.rebind)};
   const std::optional<git::Commit>& base = decision.branch.base;
   const CommitTree source(clone_, clone_.commit(heads_->source).tree);
-  const CommitTree output(clone_, base ? std::optional(base->tree) : std::nullopt);
+  const CommitTree output(clone_, decision.branch.base_tree());
   refuse_pretence(output);
   std::deque<CommitTree> shard_trees;
   std::map<std::string, const Tree*> shards;
@@ -155,6 +156,7 @@ Syncer::Decision Syncer::decide() {
     decision.view = look();
     decision.now = clock_for(decision.branch, output);
     render.cluster = decision.view.cluster;
+    decision.products = std::make_unique<PassProducts>(state_.path(), drift_);
     decision.result = run_pass({.source = source,
                                 .source_commit = heads_->source,
                                 .output = &output,
@@ -164,9 +166,11 @@ Syncer::Decision Syncer::decide() {
                                 .observed = *decision.view.observed,
                                 .now = decision.now,
                                 .cache = &cache_,
-                                .on_progress = show_progress});
+                                .on_progress = show_progress,
+                                .set_aside = std::bind_front(&PassProducts::take, decision.products.get())});
     throw_if_stopped(decision.result);
   } while (follow(decision.result.types_in_use));
+  decision.products->close(decision.result);
   return decision;
 }
 
@@ -236,8 +240,8 @@ void Syncer::record(const Decision& decision, const git::Id& output) {
   if (!output.empty()) recorder_.output_commits(output);
   if (!output.empty()) recorder_.decommissions(output, inputs_.stop);
   recorder_.branch_drift({});
-  drift_.update(decision.result, decision.view.observed, decision.now);
-  recorder_.status(decision.result, heads_->source, output);
+  drift_.update(decision.result, decision.products->take_children(), *decision.view.observed, decision.now);
+  recorder_.status(decision.result, *decision.products, heads_->source, output);
   cache_.acknowledge();
 }
 

@@ -67,6 +67,7 @@ class Syncer {
     View view;
     Time now;
     PassResult result;
+    std::unique_ptr<PassProducts> products;
   };
   // The inputs of the last pass that changed nothing.
   struct Rest {

@@ -77,7 +77,7 @@ bool Blueprint::current(const Child& child) const {
 Gate Blueprint::when_ready(std::string name, std::initializer_list<const Child*> children) const {
   std::vector<std::string> unready;
   for (const Child* child : children)
-    if (!look(*child).ready()) unready.push_back(child->type->kind + " " + child->name);
+    if (!look(*child).ready()) unready.push_back(name_of(*child));
   return Gate::following(std::move(name), unready.empty(), join(unready, " and ") + " to be Ready");
 }
 

@@ -51,6 +51,8 @@ struct Child {
   bool yielded = false;            // another child makes it in the cluster, so it has no manifest
 };
 
+inline std::string name_of(const Child& child) { return child.type->kind + " " + child.name; }
+
 // What a dependant knows of its stack in this pass.
 struct StackState {
   Gate gate;  // open while the stack is accepted, Ready and not armed

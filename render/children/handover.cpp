@@ -5,8 +5,6 @@
 namespace stackvend {
 namespace {
 
-std::string described(const Child& child) { return child.type->kind + " " + child.name; }
-
 bool has_in_spec(const Sighting& seen, const std::string& pointer, const std::string& value) {
   Json part;
   part[Json::json_pointer(pointer)] = value;
@@ -35,12 +33,12 @@ std::vector<Child> Handover::advance(const Gate& gate, const Child& push, const 
     state_.pushed = state_.pushed_by = std::nullopt;
   }
   if (state_.serving != state_.newest) {
-    report(described(generation(state_.newest)) + " to be Ready and Synced");
+    report(name_of(generation(state_.newest)) + " to be Ready and Synced");
   } else if (state_.handing_over()) {
     note_push(push);
     if (!state_.pushed)
-      out_.not_ready({false, "TokenNotPublished", described(serving()) + " is not yet published to the secret store."});
-    if (const auto awaited = state_.pushed ? retirement_awaits(reader) : described(push) + " to push the new token") {
+      out_.not_ready({false, "TokenNotPublished", name_of(serving()) + " is not yet published to the secret store."});
+    if (const auto awaited = state_.pushed ? retirement_awaits(reader) : name_of(push) + " to push the new token") {
       report(*awaited);
     } else {
       state_.oldest = state_.newest;
@@ -118,10 +116,10 @@ std::optional<std::string> Handover::retirement_awaits(const Child* reader) cons
     out_.wake_at(*state_.pushed + state_.overlap);
     return "the overlap to end at " + format_time(*state_.pushed + state_.overlap);
   }
-  if (!is_sound(state_.serving)) return described(serving()) + " to be Ready and Synced";
+  if (!is_sound(state_.serving)) return name_of(serving()) + " to be Ready and Synced";
   if (reader && out_.published(*reader)) {
     const Sighting seen = out_.look(*reader);
-    if (!seen.ready() || refreshed(seen) <= state_.pushed_by) return described(*reader) + " to refresh";
+    if (!seen.ready() || refreshed(seen) <= state_.pushed_by) return name_of(*reader) + " to refresh";
   }
   if (const auto user = terms.oldest_users.find(first_.name);
       user != terms.oldest_users.end() && user->second.first < state_.serving)
@@ -148,7 +146,7 @@ std::string bootstrap_secret(const Child& token, const Child& installation, cons
   const std::optional<std::string> before = out.recall(key);
   out.remember(key, before && out.published(installation) && !moved ? *before : std::to_string(serving));
   if (serving > 1 && moved && seen.ready() && seen.object->synced.status == Truth::False)
-    out.details()["bootstrapToken"] = described(installation) +
+    out.details()["bootstrapToken"] = name_of(installation) +
                                       " is not Synced: the provider cannot give an installation the stack's new token. "
                                       "What it installed keeps working. To install again with the new token, delete "
                                       "that object, and Argo CD creates it anew.";

@@ -33,11 +33,12 @@ std::optional<std::vector<ObjectKey>> CompleteObservation::changes_since(const O
 Sighting CompleteObservation::look(const ObjectKey& key) const {
   const auto found = objects.find(key);
   if (found == objects.end()) return {Presence::Absent};
-  return {Presence::Present, &found->second};
+  return Sighting::of(found->second);
 }
 
-void CompleteObservation::for_each(const Visitor& visit) const {
-  for (const auto& [key, object] : objects) visit(key, object);
+void CompleteObservation::for_each_labelled(const Visitor& visit) const {
+  for (const auto& [key, object] : objects)
+    if (object.labelled) visit(key);
 }
 
 AssumedObservation::AssumedObservation() {

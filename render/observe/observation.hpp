@@ -100,7 +100,9 @@ enum class Presence { Unknown, Absent, Present };
 
 struct Sighting {
   Presence presence = Presence::Unknown;
-  const ObservedObject* object = nullptr;  // set when Present; owned by the Observation
+  std::shared_ptr<const ObservedObject> object;  // set when Present; it may not outlive the Observation
+
+  static Sighting of(const ObservedObject& held) { return {Presence::Present, {std::shared_ptr<void>(), &held}}; }
 
   bool present() const { return presence == Presence::Present; }
   bool absent() const { return presence == Presence::Absent; }
@@ -112,12 +114,12 @@ struct Sighting {
 // One view of the cluster, which does not change during a pass. This base class knows nothing.
 class Observation {
  public:
-  using Visitor = std::function<void(const ObjectKey&, const ObservedObject&)>;
+  using Visitor = std::function<void(const ObjectKey&)>;
 
   virtual ~Observation() = default;
   virtual Sighting look(const ObjectKey& /*key*/) const { return {}; }
-  // Every object that is Present.
-  virtual void for_each(const Visitor& /*visit*/) const {}
+  // Every object that is Present and has our label.
+  virtual void for_each_labelled(const Visitor& /*visit*/) const {}
   // True for the made-up view of `render --assume-ready`, whose objects match whatever is rendered.
   virtual bool assumed() const { return false; }
   // A copy to compare a later view with; null if there can be none.
@@ -130,7 +132,7 @@ class Observation {
 class CompleteObservation : public Observation {
  public:
   Sighting look(const ObjectKey& key) const override;
-  void for_each(const Visitor& visit) const override;
+  void for_each_labelled(const Visitor& visit) const override;
 
   std::shared_ptr<const Observation> keep() const override { return std::make_shared<CompleteObservation>(*this); }
   std::optional<std::vector<ObjectKey>> changes_since(const Observation& kept) const override;
@@ -142,7 +144,7 @@ class CompleteObservation : public Observation {
 class AssumedObservation : public Observation {
  public:
   AssumedObservation();
-  Sighting look(const ObjectKey& /*key*/) const override { return {Presence::Present, &placeholder_}; }
+  Sighting look(const ObjectKey& /*key*/) const override { return Sighting::of(placeholder_); }
   bool assumed() const override { return true; }
 
  private:

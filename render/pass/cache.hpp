@@ -5,8 +5,15 @@
 
 namespace stackvend {
 
+// What tells whether a folder is as it was when last read.
+struct Outline {
+  std::string id;
+  std::vector<std::pair<std::string, std::string>> outside;  // as in Folder
+};
+using Outlines = std::unordered_map<std::string, Outline>;  // by name
+
 struct Cache::Contents {
-  FolderCache outlines;  // for compare_sources: folders without their documents
+  Outlines outlines;  // for compare_sources
 
   std::string settings_key;  // what `groups` were formed under
   std::unique_ptr<Groups> groups;

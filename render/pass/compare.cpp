@@ -1,68 +1,88 @@
 #include <set>
 
 #include "render/admission/intake.hpp"
+#include "render/base/hash.hpp"
+#include "render/base/parallel.hpp"
 #include "render/pass/cache.hpp"
 
 namespace stackvend {
 namespace {
 
-using Documents = std::map<Identity, Json>;
+// One folder of one of the two trees. Only digests are kept of its requests, as a first commit can hold a fleet.
+struct Reading {
+  const Tree* tree = nullptr;
+  std::string path;
+  Entry entry;
 
-// The folders that two trees do not have in common, as each has them.
-std::pair<Source, Source> differing_folders(const Tree* before, const Tree& after, FolderCache& outlines) {
-  const auto folders_of = [](const Tree* tree) {
-    Diagnostics ignored;
-    const std::optional<Entry> enabled = tree ? find_enabled(*tree, ignored) : std::nullopt;
-    std::vector<Entry> entries = enabled ? tree->list(*enabled) : std::vector<Entry>();
-    std::erase_if(entries, [](const Entry& entry) { return entry.type != EntryType::Directory; });
-    return entries;
-  };
+  bool complete = true;
+  std::vector<std::pair<std::string, std::string>> outside;
+  std::vector<std::pair<Identity, std::string>> digests;
+
+  void read(const RenderSettings& settings) {
+    const std::shared_ptr<const Folder> folder = read_folder(*tree, path, entry);
+    complete = folder->complete();
+    outside = folder->outside;
+    for (const Document& document : folder->documents)
+      if (Identity id = identity_of(document.root, settings); find_kind(id.kind) && !id.name.empty())
+        digests.emplace_back(std::move(id), sha256_hex(document.root.to_json().dump()));
+  }
+};
+using Readings = std::vector<Reading>;
+
+std::vector<Entry> folders_of(const Tree* tree) {
+  Diagnostics ignored;
+  const std::optional<Entry> enabled = tree ? find_enabled(*tree, ignored) : std::nullopt;
+  std::vector<Entry> entries = enabled ? tree->list(*enabled) : std::vector<Entry>();
+  std::erase_if(entries, [](const Entry& entry) { return entry.type != EntryType::Directory; });
+  return entries;
+}
+
+// The folders that two trees may not have in common, as each has them.
+std::pair<Readings, Readings> differing_folders(const Tree* before, const Tree& after, const Outlines& outlines) {
   const std::vector<Entry> were = folders_of(before), are = folders_of(&after);
   OutsideFiles outside_before(before ? *before : after), outside_after(after);
-  Source earlier, later;
+  const auto is_the_same = [&](const Entry& was, const Entry& is) {
+    const auto known = was.id == is.id ? outlines.find(is.name) : outlines.end();
+    return known != outlines.end() && known->second.id == is.id && outside_before.unchanged(known->second.outside) &&
+           outside_after.unchanged(known->second.outside);
+  };
+  Readings earlier, later;
   auto was = were.begin();
   const auto take_earlier = [&] {
-    earlier.folders.push_back(read_folder(*before, "enabled/" + was->name, *was));
-    outlines.erase("enabled/" + was++->name);
+    earlier.push_back({before, "enabled/" + was->name, *was});
+    ++was;
   };
   for (const Entry& entry : are) {
     while (was != were.end() && was->name < entry.name) take_earlier();
-    const std::string path = "enabled/" + entry.name;
     if (was != were.end() && was->name == entry.name) {
-      const auto known = outlines.find(path);
-      if (was->id == entry.id && known != outlines.end() && known->second->id == entry.id &&
-          outside_before.unchanged(known->second->outside) && outside_after.unchanged(known->second->outside)) {
+      if (is_the_same(*was, entry)) {
         ++was;
         continue;
       }
       take_earlier();
     }
-    const Folder& folder = *later.folders.emplace_back(read_folder(after, path, entry));
-    outlines[path] = std::make_shared<const Folder>(Folder{.id = folder.id, .outside = folder.outside});
+    later.push_back({&after, "enabled/" + entry.name, entry});
   }
   while (was != were.end()) take_earlier();
-  return {earlier, later};
+  return {std::move(earlier), std::move(later)};
 }
 
-Documents requests_in(const Source& source, const RenderSettings& settings) {
-  Documents documents;
-  for (const auto& folder : source.folders) {
-    for (const Document& document : folder->documents)
-      if (Identity id = identity_of(document.root, settings); find_kind(id.kind) && !id.name.empty())
-        documents[std::move(id)] = document.root.to_json();
-  }
-  return documents;
+std::map<Identity, std::string> requests_in(const Readings& folders) {
+  std::map<Identity, std::string> digests;
+  for (const Reading& folder : folders)
+    for (const auto& [id, digest] : folder.digests) digests[id] = digest;
+  return digests;
 }
 
 // A request that a broken file hides has been changed, not removed; and when the file is mended, not added.
-std::set<Identity> hidden_by_faults(const Source& readable, const Source& broken, const RenderSettings& settings) {
+std::set<Identity> hidden_by_faults(const Readings& readable, const Readings& broken) {
   std::set<std::string> faulty;
-  for (const auto& folder : broken.folders)
-    if (!folder->complete()) faulty.insert(folder->path);
+  for (const Reading& folder : broken)
+    if (!folder.complete) faulty.insert(folder.path);
   std::set<Identity> hidden;
-  for (const auto& folder : readable.folders)
-    if (faulty.contains(folder->path))
-      for (const Document& document : folder->documents) hidden.insert(identity_of(document.root, settings));
+  for (const Reading& folder : readable)
+    if (faulty.contains(folder.path))
+      for (const auto& [id, digest] : folder.digests) hidden.insert(id);
   return hidden;
 }
 
@@ -74,21 +94,25 @@ std::string platform_id(const Tree* tree) {
 }  // namespace
 
 SourceChanges compare_sources(const Tree* before, const Tree& after, const RenderSettings& settings, Cache* cache) {
-  FolderCache own;
-  const auto [earlier, later] = differing_folders(before, after, cache ? cache->contents().outlines : own);
-  const Documents was = requests_in(earlier, settings), is = requests_in(later, settings);
-  const std::set<Identity> broken = hidden_by_faults(earlier, later, settings),
-                           mended = hidden_by_faults(later, earlier, settings);
+  Outlines own;
+  Outlines& outlines = cache ? cache->contents().outlines : own;
+  auto [earlier, later] = differing_folders(before, after, outlines);
+  for (Readings* side : {&earlier, &later})
+    in_parallel(side->size(), [&](std::size_t index) { (*side)[index].read(settings); });
+  for (const Reading& folder : earlier) outlines.erase(folder.entry.name);
+  for (const Reading& folder : later) outlines[folder.entry.name] = {folder.entry.id, folder.outside};
 
+  const auto was = requests_in(earlier), is = requests_in(later);
+  const std::set<Identity> broken = hidden_by_faults(earlier, later), mended = hidden_by_faults(later, earlier);
   SourceChanges changes{.policy = platform_id(before) != platform_id(&after)};
-  for (const auto& [id, document] : is) {
+  for (const auto& [id, digest] : is) {
     const auto old = was.find(id);
     if (old == was.end())
       (mended.contains(id) ? changes.changed : changes.added).push_back(id);
-    else if (old->second != document)
+    else if (old->second != digest)
       changes.changed.push_back(id);
   }
-  for (const auto& [id, document] : was)
+  for (const auto& [id, digest] : was)
     if (!is.contains(id)) (broken.contains(id) ? changes.changed : changes.removed).push_back(id);
   return changes;
 }

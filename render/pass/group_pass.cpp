@@ -2,31 +2,38 @@
 
 #include <algorithm>
 #include <deque>
+#include <unordered_map>
 
 #include "render/admission/absences.hpp"
 #include "render/admission/admit.hpp"
 #include "render/admission/ownership.hpp"
 #include "render/base/text.hpp"
+#include "render/base/vectors.hpp"
 #include "render/pass/guidance.hpp"
 #include "render/pass/journal.hpp"
 
 namespace stackvend {
 namespace {
 
-// Notes what a group looks at.
+// Notes what a group looks at, and asks for each object once.
 class Watched : public Observation {
  public:
   Watched(const Observation& observed, Links& looked_at) : observed_(observed), looked_at_(looked_at) {}
 
   Sighting look(const ObjectKey& key) const override {
-    looked_at_.push_back(sight_hash(key));
-    return observed_.look(key);
+    const Link hash = sight_hash(key);
+    const auto [first, last] = seen_.equal_range(hash);
+    const auto known = std::find_if(first, last, [&](const auto& entry) { return entry.second.first == key; });
+    if (known != last) return known->second.second;
+    looked_at_.push_back(hash);
+    return seen_.emplace(hash, std::pair(key, observed_.look(key)))->second.second;
   }
   bool assumed() const override { return observed_.assumed(); }
 
  private:
   const Observation& observed_;
   Links& looked_at_;
+  mutable std::unordered_multimap<Link, std::pair<ObjectKey, Sighting>> seen_;
 };
 
 Identity stack_of(const Record& dependant) {
@@ -85,11 +92,12 @@ class Pass {
 
  private:
   void line_up_tokens() {
+    const TokenRotation rotation = rotation_under(policy_);
     for (const auto& [id, candidate] : intake_.candidates) {
       if (!candidate.record || candidate.refused() || !input_.settings.serves(id.namespace_)) continue;
       for (TokenInLine& token : tokens_in_line(*candidate.record, input_.observed)) {
         if (token.due > input_.now) journal_.wake_at(token.due);
-        if (wants_turn(token, policy_, input_.now)) notes_.tokens.push_back(std::move(token));
+        if (wants_turn(token, rotation, input_.now)) notes_.tokens.push_back(std::move(token));
       }
       if (const auto granted = turns_.find(id); granted != turns_.end()) token_terms_[id].granted = granted->second;
     }
@@ -313,6 +321,11 @@ GroupResult decide_group(const PassInput& input, const Policy& policy, const Gro
                           .print_child = input.print_child};
   Output output(input.output);
   result.decided = Pass(watched, group, policy, output, result).run();
+  result.changes_nothing = result.decided.changes.empty() && result.decided.events.empty();
+  for (const RequestStatus& status : result.decided.requests) result.requests.push_back(status.id);
+  if (input.set_aside)
+    result.decided.receipts = {
+        input.set_aside(std::exchange(result.decided.changes, {}), std::exchange(result.decided.requests, {}))};
   sort_unique(result.links);
   sort_unique(result.looked_at);
   return result;

@@ -22,6 +22,8 @@ struct PrintedChildren {
 struct GroupResult {
   PassResult decided;
   std::vector<PrintedChildren> printed;
+  std::vector<Identity> requests;
+  bool changes_nothing = false;
   // It is right only if no other group has one of these.
   Links links;
   // It stays right until one of these objects changes, or the clock reaches decided.wake_at.

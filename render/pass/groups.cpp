@@ -3,20 +3,13 @@
 #include <unordered_set>
 
 #include "render/base/parallel.hpp"
+#include "render/base/vectors.hpp"
 
 namespace stackvend {
 namespace {
 
-template <class Item>
-void append(std::vector<Item>& to, std::vector<Item> more) {
-  std::ranges::move(more, std::back_inserter(to));
-}
-
-template <class Items>
-void sort_distinct(Items& items) {
-  std::ranges::sort(items);
-  items.erase(std::unique(items.begin(), items.end()), items.end());
-}
+// Their results are in memory together, and the cores wait for the last of them.
+constexpr std::size_t kGroupsAtOnce = 500;
 
 // Disjoint sets of indexes.
 class Partition {
@@ -52,7 +45,7 @@ std::optional<Stop> Groups::update(const PassInput& input, const Policy& policy,
   // Whose turn it is depends on every group, so those who get one are decided once more.
   std::vector<TokenInLine> line;
   for (const Group& group : groups_) line.insert(line.end(), group.tokens.begin(), group.tokens.end());
-  const TokenTurns turns = grant_turns(std::move(line), policy, input.now);
+  const TokenTurns turns = grant_turns(std::move(line), rotation_under(policy), input.now);
   for (const auto& [request, tokens] : turns)
     if (const auto owner = owners_.find(link_of(request)); owner != owners_.end()) dissolve(*owner->second);
   decide_loose(input, policy, turns);
@@ -86,25 +79,37 @@ void Groups::dissolve(Group& group) {
 
 // Each set is decided alone. Where the links that this shows lead to another, the two are decided again as one.
 void Groups::decide_loose(const PassInput& input, const Policy& policy, const TokenTurns& turns) {
-  for (std::vector<Bundle> waiting = bundle({}, input.undivided); !waiting.empty();) {
-    std::vector<GroupResult> results(waiting.size());
-    std::atomic<std::size_t> done = 0;
-    in_parallel(waiting.size(), [&](std::size_t index) {
-      results[index] = decide_group(input, policy, inventory_.load(waiting[index].items, input, turns));
-      if (input.on_progress) input.on_progress(++done, waiting.size());
-    });
+  std::vector<Bundle> waiting = bundle({}, input.undivided);
+  if (input.only) drop_unconcerned(waiting, *input.only);
+  while (!waiting.empty()) {
     std::vector<Bundle> entangled;
-    for (std::size_t index = 0; index < waiting.size(); ++index) {
-      Bundle& each = waiting[index];
-      append(each.links, std::move(results[index].links));
-      sort_unique(each.links);
-      if (std::ranges::any_of(each.links, [&](Link link) { return owners_.contains(link); }))
-        entangled.push_back(std::move(each));
-      else
-        add_group(std::move(each), std::move(results[index]), input.now, !turns.empty());
+    std::atomic<std::size_t> done = 0;
+    for (std::size_t first = 0; first < waiting.size(); first += kGroupsAtOnce) {
+      std::vector<GroupResult> results(std::min(kGroupsAtOnce, waiting.size() - first));
+      in_parallel(results.size(), [&](std::size_t index) {
+        results[index] = decide_group(input, policy, inventory_.load(waiting[first + index].items, input, turns));
+        if (input.on_progress) input.on_progress(++done, waiting.size());
+      });
+      for (std::size_t index = 0; index < results.size(); ++index) {
+        Bundle& each = waiting[first + index];
+        append(each.links, std::move(results[index].links));
+        sort_unique(each.links);
+        if (std::ranges::any_of(each.links, [&](Link link) { return owners_.contains(link); }))
+          entangled.push_back(std::move(each));
+        else
+          add_group(std::move(each), std::move(results[index]), input.now, !turns.empty());
+      }
     }
     waiting = bundle(std::move(entangled), input.undivided);
   }
+}
+
+void Groups::drop_unconcerned(std::vector<Bundle>& bundles, const std::vector<Identity>& requests) {
+  std::unordered_set<Link> wanted;
+  for (const Identity& id : requests) wanted.insert(link_of(id));
+  std::erase_if(bundles, [&](const Bundle& each) {
+    return std::ranges::none_of(each.links, [&](Link link) { return wanted.contains(link); });
+  });
 }
 
 // Adds the loose items and every group that a link leads to, and joins those that share a link.
@@ -140,16 +145,16 @@ void Groups::add_group(Bundle bundle, GroupResult result, Time now, bool had_tur
                                             .links = std::move(bundle.links),
                                             .looked_at = std::move(result.looked_at),
                                             .depends_on_commits = result.depends_on_commits,
-                                            .settled = decided.changes.empty() && decided.events.empty() && !had_turn,
+                                            .settled = result.changes_nothing && !had_turn,
                                             .decided_at = now,
                                             .wake_at = decided.wake_at,
+                                            .requests = std::move(result.requests),
                                             .types = &*type_sets_.insert(std::exchange(decided.types_in_use, {})).first,
                                             .diagnostics = std::move(decided.diagnostics),
                                             .unowned = std::move(decided.unowned),
                                             .holds = std::move(decided.holds),
                                             .tokens = std::move(result.tokens),
                                             .foreign_namespaces = std::move(result.foreign_namespaces)});
-  for (const RequestStatus& status : decided.requests) group.requests.push_back(status.id);
   group.fresh = std::make_unique<GroupResult>(std::move(result));
   for (Item* item : group.items) item->group = &group;
   for (const Link link : group.links) owners_[link] = &group;
@@ -170,6 +175,7 @@ PassResult Groups::collect(const Diagnostics& of_policy) {
       for (const Identity& id : group.requests) gone.erase(id);
       result.changes.merge(fresh->decided.changes);
       append(result.requests, std::move(fresh->decided.requests));
+      append(result.receipts, std::move(fresh->decided.receipts));
       append(result.events, std::move(fresh->decided.events));
       append(printed, std::move(fresh->printed));
     }
@@ -180,9 +186,9 @@ PassResult Groups::collect(const Diagnostics& of_policy) {
   std::ranges::sort(result.events, {}, &Event::request);
   std::ranges::sort(printed, {}, &PrintedChildren::order);
   for (PrintedChildren& each : printed) append(result.children, std::move(each.texts));
-  sort_distinct(result.holds);
-  sort_distinct(result.diagnostics);
-  sort_distinct(result.unowned);
+  sort_unique(result.holds);
+  sort_unique(result.diagnostics);
+  sort_unique(result.unowned);
   std::erase_if(result.unowned,
                 [&](const Diagnostic& each) { return std::ranges::binary_search(result.diagnostics, each); });
   append(result.diagnostics, result.unowned);

@@ -48,6 +48,7 @@ class Groups {
   // Its items go to `loose_`.
   void dissolve(Group& group);
   void decide_loose(const PassInput& input, const Policy& policy, const TokenTurns& turns);
+  static void drop_unconcerned(std::vector<Bundle>& bundles, const std::vector<Identity>& requests);
   std::vector<Bundle> bundle(std::vector<Bundle> bundles, bool all_in_one);
   void add_group(Bundle bundle, GroupResult result, Time now, bool had_turn);
 

@@ -82,7 +82,7 @@ void Journal::enter(const Settled& settled) {
   // A finished removal is remembered only if there is something to tell.
   if (record.decommission.removed() && record.left_behind.empty() && record.decommission.epoch == 0)
     output_.erase(record_path(record.id));
-  else if (!before || *before != record)
+  else if (output_.has_branch() && (!before || *before != record))
     output_.write(record_path(record.id), encode_record(record));
   if (std::optional<Event> event = event_for(before, settled)) result_.events.push_back(std::move(*event));
   if (has_children_out(record)) live_units_.insert(record.directory());

@@ -1,7 +1,5 @@
 #include "render/pass/links.hpp"
 
-#include <algorithm>
-
 #include "render/admission/intake.hpp"
 #include "render/admission/ownership.hpp"
 
@@ -45,12 +43,6 @@ Links links_of(const Record& record) {
   if (!record.stack.empty()) links.push_back(link_of_stack(record.stack));
   if (record.parent) links.push_back(link_of(*record.parent));
   return links;
-}
-
-void sort_unique(Links& links) {
-  std::ranges::sort(links);
-  links.erase(std::unique(links.begin(), links.end()), links.end());
-  links.shrink_to_fit();
 }
 
 }  // namespace stackvend

@@ -28,6 +28,4 @@ Link link_of_unit(std::string_view directory);
 Links links_of(const Folder& folder, const RenderSettings& settings);
 Links links_of(const Record& record);
 
-void sort_unique(Links& links);
-
 }  // namespace stackvend

@@ -17,6 +17,9 @@ class Output {
   bool write(const std::string& path, std::string content);
   bool erase(const std::string& path);
 
+  // Without one, nothing needs to be written.
+  bool has_branch() const { return previous_ != nullptr; }
+
   // As last published. Throws if the ledger names a manifest that the branch lacks.
   Json manifest(const std::string& path) const;
 

@@ -61,6 +61,9 @@ class Cache {
   std::unique_ptr<Contents> contents_;
 };
 
+// What a caller gives for the changes and statuses that it has set aside.
+using Receipt = std::size_t;
+
 struct PassInput {
   const Tree& source;
   std::string source_commit;
@@ -74,9 +77,15 @@ struct PassInput {
   const Observation& observed;
   Time now;
   Cache* cache = nullptr;
-  // Fills PassResult::children. Like the next, it is called on several threads at once.
+  // Fills PassResult::children. Like the next two, it is called on several threads at once.
   std::function<std::string(const Json& manifest)> print_child;
   std::function<void(std::size_t done, std::size_t total)> on_progress;
+  // Takes changes and statuses out of the result as soon as they are decided, so that a fleet's are never in memory
+  // together. Only those count whose receipts are in the result: the pass may overrule the others.
+  std::function<Receipt(const Changes&, const std::vector<RequestStatus>&)> set_aside;
+  // Decides only these requests and those that name them or are named by them, blind to any conflict with the rest.
+  // That is enough for a forecast, and never for publishing or with a cache.
+  const std::vector<Identity>* only = nullptr;
   // Decides the whole repository as one group: the same result, slowly. Tests hold the quick way against it.
   bool undivided = false;
 };
@@ -101,6 +110,7 @@ struct PassResult {
   std::optional<Stop> stop;             // when set, all else is empty
   Changes changes;                      // to `output`, under manifests/ and ledger/ only; empty when nothing changes
   std::vector<RequestStatus> requests;  // sorted by identity
+  std::vector<Receipt> receipts;        // for the rest of these two, if set_aside is set
   // Set when `requests` is partial: the acknowledged requests that exist no more.
   std::optional<std::vector<Identity>> gone;
   std::vector<std::string> children;  // each that was rendered, in a stable order, if print_child is set

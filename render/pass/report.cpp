@@ -59,6 +59,7 @@ RequestStatus outline(const Settled& settled, Whereabouts whereabouts, const Jso
   if (record.parent) status.details["ladder"] = record.parent->name;
   describe_decommission(settled, whereabouts, status);
   status.left_behind.assign(record.left_behind.begin(), record.left_behind.end());
+  status.children.reserve(record.children.size());
   for (std::size_t i = 0; i < record.children.size(); ++i) {
     const ChildRecord& child = record.children[i];
     const ChildNote& note = settled.notes[i];

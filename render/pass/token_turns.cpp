@@ -2,10 +2,16 @@
 
 #include <algorithm>
 
-#include "render/children/tokens.hpp"
 #include "render/children/types.hpp"
 
 namespace stackvend {
+namespace {
+
+bool is_called_for(const TokenInLine& token, const TokenRotation& rotation) {
+  return rotation.rotate_now.contains({token.request.namespace_, token.name});
+}
+
+}  // namespace
 
 std::vector<TokenInLine> tokens_in_line(const Record& record, const Observation& observed) {
   std::vector<TokenInLine> line;
@@ -22,14 +28,15 @@ std::vector<TokenInLine> tokens_in_line(const Record& record, const Observation&
   return line;
 }
 
-bool wants_turn(const TokenInLine& token, const Policy& policy, Time now) {
-  if (now >= token.due) return true;
-  const std::optional<TokenRotation> rotation = policy.valid_value(token_rotation_section());
-  return rotation && rotation->rotate_now.contains({token.request.namespace_, token.name});
+TokenRotation rotation_under(const Policy& policy) {
+  return policy.valid_value(token_rotation_section()).value_or(TokenRotation());
 }
 
-TokenTurns grant_turns(std::vector<TokenInLine> line, const Policy& policy, Time now) {
-  const TokenRotation rotation = policy.valid_value(token_rotation_section()).value_or(TokenRotation());
+bool wants_turn(const TokenInLine& token, const TokenRotation& rotation, Time now) {
+  return now >= token.due || is_called_for(token, rotation);
+}
+
+TokenTurns grant_turns(std::vector<TokenInLine> line, const TokenRotation& rotation, Time now) {
   if (!rotation.managed) return {};
   auto running =
       static_cast<std::int64_t>(std::erase_if(line, [](const TokenInLine& token) { return token.handing_over; }));
@@ -37,7 +44,7 @@ TokenTurns grant_turns(std::vector<TokenInLine> line, const Policy& policy, Time
                     [](const TokenInLine& token) { return std::tie(token.expiry, token.request, token.name); });
   TokenTurns turns;
   for (const TokenInLine& token : line) {
-    const bool urgent = now >= token.expiry || rotation.rotate_now.contains({token.request.namespace_, token.name});
+    const bool urgent = now >= token.expiry || is_called_for(token, rotation);
     if (!urgent && (now < token.due || running >= rotation.max_concurrent)) continue;
     turns[token.request].insert(token.name);
     ++running;

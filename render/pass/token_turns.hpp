@@ -2,6 +2,7 @@
 
 #include "render/admission/intake.hpp"
 #include "render/children/token_state.hpp"
+#include "render/children/tokens.hpp"
 
 namespace stackvend {
 
@@ -17,10 +18,13 @@ struct TokenInLine {
 // The tokens of an accepted request. Those of a refused or armed one cannot move, so they take nobody's turn.
 std::vector<TokenInLine> tokens_in_line(const Record& record, const Observation& observed);
 
-bool wants_turn(const TokenInLine& token, const Policy& policy, Time now);
+// The defaults, where the policy has none or a faulty one.
+TokenRotation rotation_under(const Policy& policy);
+
+bool wants_turn(const TokenInLine& token, const TokenRotation& rotation, Time now);
 
 // By request, the tokens that get a successor now: the nearest expiry first, within maxConcurrent.
 using TokenTurns = std::map<Identity, std::set<std::string>>;
-TokenTurns grant_turns(std::vector<TokenInLine> line, const Policy& policy, Time now);
+TokenTurns grant_turns(std::vector<TokenInLine> line, const TokenRotation& rotation, Time now);
 
 }  // namespace stackvend

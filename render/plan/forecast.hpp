@@ -11,6 +11,7 @@ bool is_gated(const ChildStatus& child);
 
 // How each gated child of `result` differs between the two sources once every gate is open.
 using Forecast = std::map<ObjectKey, std::vector<Difference>>;
-Forecast forecast_gated(const PassInput& input, const PassResult& result, const Tree& published_source);
+Forecast forecast_gated(const PassInput& input, const PassResult& result, const Tree& published_source,
+                        bool same_policy);
 
 }  // namespace stackvend

@@ -239,7 +239,7 @@ Plan make_plan(const PassInput& input, const Tree* published_source) {
   Outcome outcome{result.changes, Output(input.output)};
   if (published_source) {
     plan.policy_edits = edits_under("platform", *published_source, input.source);
-    outcome.forecast = forecast_gated(input, result, *published_source);
+    outcome.forecast = forecast_gated(input, result, *published_source, plan.policy_edits->empty());
   }
   outcome.policy_may_differ = !plan.policy_edits || !plan.policy_edits->empty();
   for (const RequestStatus& status : result.requests)

@@ -12,7 +12,8 @@ ObjectKey key(const std::string& name) { return {"cloud", "Stack", "team", name}
 
 std::map<ObjectKey, ObservedObject> contents(const ObjectTable& table) {
   std::map<ObjectKey, ObservedObject> objects;
-  table.for_each([&](const ObjectKey& at, const ObservedObject& object) { objects.emplace(at, object); });
+  table.for_each(
+      [&](const PackedObject& object) { objects.emplace(key(std::string(object.place().second)), object.unpack()); });
   return objects;
 }
 
@@ -34,12 +35,40 @@ TEST_CASE("a table acts like a map, reports only real changes, and leaves its co
       }
       const ObservedObject object{.generation = static_cast<int>(random() % 2)};
       REQUIRE(table.put({at, object}) == (!model.contains(at) || model.at(at) != object));
-      REQUIRE(*table.find(at) == object);
+      REQUIRE(table.find(at)->unpack() == object);
       model[at] = object;
     }
     REQUIRE(table.size() == model.size());
     REQUIRE(contents(table) == model);
     REQUIRE(contents(copy) == model_copy);
+    std::set<ObjectKey> differing, expected;
+    table.for_each_difference(
+        copy, [&](const PackedObject& object) { differing.insert(key(std::string(object.place().second))); });
+    for (const auto& [one, other] :
+         {std::tie(std::as_const(model), model_copy), std::tie(model_copy, std::as_const(model))})
+      for (const auto& [at, object] : one)
+        if (!other.contains(at) || other.at(at) != object) expected.insert(at);
+    REQUIRE(differing == expected);
+  }
+}
+
+TEST_CASE("a packed object comes back whole") {
+  const ObservedObject full{.uid = std::string(300, 'u'),
+                            .generation = std::int64_t{1} << 40U,
+                            .created = Time(std::chrono::seconds(1'900'000'000)),
+                            .terminating = true,
+                            .labelled = true,
+                            .finalizers = {"one", ""},
+                            .ready = {Truth::True, 1, "Available"},
+                            .synced = {Truth::False, 2, "ReconcileError"},
+                            .async = {Truth::Unknown, 3, ""},
+                            .facts = {{Fact::Id, std::string("a\0b", 3)}, {Fact::Request, std::string(20'000, 'r')}},
+                            .fingerprint = std::vector<std::uint32_t>(128, 0xFFFF'FFFF)};
+  for (const ObservedObject& object : {full, ObservedObject()}) {
+    const PackedObject packed({key("a"), object});
+    CHECK(packed.place() == PackedObject::Place("team", "a"));
+    CHECK(packed.labelled() == object.labelled);
+    CHECK(packed.unpack() == object);
   }
 }
 

@@ -26,6 +26,7 @@ class ScratchFolder {
     std::filesystem::remove_all(path_, ignored);
   }
 
+  const std::filesystem::path& path() const { return path_; }
   std::filesystem::path database() const { return path_ / file_name; }
 
  private:

@@ -69,6 +69,5 @@ inline constexpr std::string_view kCentralPrefix = "stack-consumer-";
 inline Side side_of(const Child& child) {
   return child.logical_name.starts_with(kCentralPrefix) ? Side::Central : Side::Project;
 }
-inline std::string name_of(const Child& child) { return child.type->kind + " " + child.name; }
 
 }  // namespace stackvend::consumer

@@ -32,7 +32,6 @@ bool prepared(const Child& child, const Sighting& seen) {
          std::ranges::count(seen.object->finalizers, "finalizer.managedresource.crossplane.io") > 0;
 }
 
-std::string name_of(const Child& child) { return child.type->kind + " " + child.name; }
 std::string to_be_prepared(const Child& child) {
   return name_of(child) + " to permit Delete and to have the provider's finalizer";
 }

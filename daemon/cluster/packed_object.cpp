@@ -1,0 +1,73 @@
+#include "daemon/cluster/packed_object.hpp"
+
+#include <algorithm>
+
+#include "daemon/packing.hpp"
+
+namespace stackvend::cluster {
+namespace {
+
+// Serves both directions. With the bindings, a member that is added and not listed here fails to compile.
+void object_members(auto& code, auto& object, auto& created_seconds) {
+  auto& [uid, generation, created, terminating, labelled, finalizers, ready, synced, async, facts, fingerprint] =
+      object;
+  code(labelled);
+  code(uid);
+  code(generation);
+  code(created_seconds);
+  code(terminating);
+  code(finalizers);
+  for (auto* condition : {&ready, &synced, &async}) {
+    auto& [status, observed_generation, reason] = *condition;
+    code(status);
+    code(observed_generation);
+    code(reason);
+  }
+  code(facts);
+  code(fingerprint);
+}
+
+Unpacker after_place(std::string_view bytes) {
+  Unpacker unpacker(bytes);
+  PackedObject::Place skipped;
+  unpacker(skipped);
+  return unpacker;
+}
+
+}  // namespace
+
+PackedObject::PackedObject(const ParsedObject& item) {
+  Packer packer;
+  packer(Place(item.key.namespace_, item.key.name));
+  std::optional<Time::rep> created;
+  if (item.object.created) created = item.object.created->time_since_epoch().count();
+  object_members(packer, item.object, created);
+  size_ = packer.bytes.size();
+  auto block = std::make_shared<char[]>(size_);  // NOLINT(*-avoid-c-arrays)
+  std::ranges::copy(packer.bytes, block.get());
+  bytes_ = std::move(block);
+}
+
+PackedObject::Place PackedObject::place() const {
+  Unpacker unpacker(bytes());
+  Place place;
+  unpacker(place);
+  return place;
+}
+
+bool PackedObject::labelled() const {
+  bool labelled = false;
+  after_place(bytes())(labelled);
+  return labelled;
+}
+
+ObservedObject PackedObject::unpack() const {
+  Unpacker unpacker = after_place(bytes());
+  ObservedObject object;
+  std::optional<Time::rep> created;
+  object_members(unpacker, object, created);
+  if (created) object.created = Time(Time::duration(*created));
+  return object;
+}
+
+}  // namespace stackvend::cluster

@@ -1,0 +1,1 @@
+stackvend_tests(sync_tests stackvend_daemon)
