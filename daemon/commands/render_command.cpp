@@ -36,7 +36,8 @@ ExitCode run(const Arguments& arguments) {
                 .observed = *observed,
                 .now = arguments.time("now").value_or(wall_clock()),
                 .print_child = [&](const Json& manifest) { return json ? manifest.dump(2) : emit_yaml(manifest); },
-                .on_progress = show_progress});
+                .on_progress = show_progress,
+                .set_aside = [](const auto& /*changes*/, const auto& /*statuses*/) { return Receipt(); }});
   print_children(result.children, json);
   print_problems(result.diagnostics, result.holds);
   return result.refused() ? ExitCode::Refused : ExitCode::Done;

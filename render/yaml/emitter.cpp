@@ -11,6 +11,8 @@ namespace {
 // Argo CD skips a file that holds this text anywhere, and then prunes its objects.
 constexpr std::string_view kSkipMarker = "+argocd:skip-file-rendering";
 
+bool has(std::string_view text, char c) { return text.find(c) != std::string_view::npos; }
+
 bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
 
 // An allow-list: numbers, dates and every YAML indicator start with something other than a letter or a slash.
@@ -30,7 +32,8 @@ bool is_printable(char32_t c) {
 
 // Whether the text can stand between single quotes or in a block, where nothing can be escaped.
 bool needs_no_escape(std::string_view text) {
-  for (std::size_t at = 0; at < text.size();) {
+  const auto ascii = std::ranges::find_if_not(text, [](char c) { return c >= ' ' && c <= '~'; });
+  for (std::size_t at = ascii - text.begin(); at < text.size();) {
     const char32_t c = next_code_point(text, at).value_or(0);
     if (c != '\n' && !is_printable(c)) return false;
   }
@@ -40,6 +43,10 @@ bool needs_no_escape(std::string_view text) {
 void write_double_quoted(std::string& out, std::string_view text) {
   out += '"';
   for (std::size_t at = 0; at < text.size();) {
+    if (const char c = text[at]; c >= ' ' && c <= '~' && c != '"' && c != '\\' && c != kSkipMarker[0]) {
+      out += text[at++];
+      continue;
+    }
     const bool marker = text.substr(at).starts_with(kSkipMarker);
     const char32_t c = next_code_point(text, at).value_or(0xFFFD);
     if (c == '"' || c == '\\') out += '\\';
@@ -56,8 +63,7 @@ void write_double_quoted(std::string& out, std::string_view text) {
 void write_string(std::string& out, std::string_view text) {
   if (is_safe_unquoted(text)) {
     out += text;
-  } else if (text.find('"') != std::string_view::npos && text.find_first_of("'\n") == std::string_view::npos &&
-             needs_no_escape(text)) {
+  } else if (has(text, '"') && !has(text, '\'') && !has(text, '\n') && needs_no_escape(text)) {
     out.append("'").append(text).append("'");
   } else {
     write_double_quoted(out, text);
@@ -66,8 +72,8 @@ void write_string(std::string& out, std::string_view text) {
 
 // Scripts and configuration read best as blocks. Space at the edges is where readers disagree, so that is quoted.
 bool fits_a_block(std::string_view text) {
-  return text.find('\n') != std::string_view::npos && text[0] != ' ' && text[0] != '\n' && !text.ends_with(' ') &&
-         !text.ends_with("\n\n") && text.find(" \n") == std::string_view::npos && needs_no_escape(text);
+  return has(text, '\n') && text[0] != ' ' && text[0] != '\n' && !text.ends_with(' ') && !text.ends_with("\n\n") &&
+         text.find(" \n") == std::string_view::npos && needs_no_escape(text);
 }
 
 void write_block(std::string& out, std::string_view text, std::size_t indent) {

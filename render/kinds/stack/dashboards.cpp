@@ -16,9 +16,12 @@ Json panel(const char* type, const char* title, Grid grid) {
           {"gridPos", {{"x", grid.x}, {"y", grid.y}, {"w", grid.width}, {"h", grid.height}}}};
 }
 
-Json markdown(const char* title, Grid grid, const std::string& content) {
+// Stands for the one text of a dashboard that differs from stack to stack.
+constexpr std::string_view kOwnText = "<own text>";
+
+Json markdown(const char* title, Grid grid) {
   Json text = panel("text", title, grid);
-  text["options"] = {{"mode", "markdown"}, {"content", content}};
+  text["options"] = {{"mode", "markdown"}, {"content", kOwnText}};
   return text;
 }
 
@@ -45,7 +48,7 @@ Json billing_panels() {
   });
 }
 
-Json endpoint_panels(const Stack& stack) {
+std::string endpoints_text(const Stack& stack) {
   std::string sending = std::format(
       "| | |\n|---|---|\n| Grafana | <https://{}.grafana.net> |\n| Region | `{}` |\n| OTLP gateway | "
       "`https://otlp-gateway-{}.grafana.net/otlp` |\n\n",
@@ -56,39 +59,60 @@ Json endpoint_panels(const Stack& stack) {
                  ? "The token to send with is in the platform's secret store, in the document `telemetry-publisher` "
                    "under this stack's path."
                  : "This stack has no telemetry token. Set `telemetryAccess.enabled` in its request to get one.";
+  return sending;
+}
+
+Json endpoint_panels() {
   return Json::array({
-      markdown("Where to send telemetry", {0, 0, 24, 9}, sending),
+      markdown("Where to send telemetry", {0, 0, 24, 9}),
       usage("timeseries", "Samples received", {0, 9, 12, 8}, "sum(grafanacloud_instance_samples_per_second)", "short"),
       usage("timeseries", "Samples discarded", {12, 9, 12, 8},
             "sum(grafanacloud_instance_samples_discarded_per_second)", "short"),
   });
 }
 
-Json home_panels(const Stack& stack) {
-  const std::string welcome = std::format(
+std::string home_text(const Stack& stack) {
+  return std::format(
       "# {}\n\nA `{}` stack of `{}` in `{}`. Its settings come from a request in Git: change them there.\n\n"
       "- [Send telemetry](/d/vending-endpoints)\n- [Explore your data](/explore)\n- [Alert rules](/alerting/list)\n- "
       "[Billing and usage](/d/vending-billing)",
       stack.slug, stack.usage, stack.organization, stack.region);
+}
+
+Json home_panels() {
   Json dashboards = panel("dashlist", "Your dashboards", {12, 0, 12, 9});
   dashboards["options"] = {
       {"showStarred", true}, {"showRecentlyViewed", true}, {"showHeadings", true}, {"maxItems", 10}};
-  return Json::array(
-      {markdown("", {0, 0, 12, 9}, welcome), std::move(dashboards), panel("alertlist", "Alerts", {0, 9, 24, 8})});
+  return Json::array({markdown("", {0, 0, 12, 9}), std::move(dashboards), panel("alertlist", "Alerts", {0, 9, 24, 8})});
 }
 
-}  // namespace
-
-std::string dashboard_json(const BaselineDashboard& dashboard, const Stack& stack) {
+std::string layout_of(const BaselineDashboard& dashboard) {
   const std::string_view name = dashboard.name;
   const bool billing = name == "billing";
-  Json panels = billing ? billing_panels() : name == "endpoints" ? endpoint_panels(stack) : home_panels(stack);
+  Json panels = billing ? billing_panels() : name == "endpoints" ? endpoint_panels() : home_panels();
   int id = 0;
   for (Json& each : panels) each["id"] = ++id;
   Json json = {{"uid", dashboard.uid}, {"title", dashboard.title}, {"schemaVersion", 39}, {"tags", one("baseline")}};
   json["time"] = {{"from", billing ? "now-30d" : "now-6h"}, {"to", "now"}};
   json["panels"] = std::move(panels);
   return json.dump();
+}
+
+}  // namespace
+
+std::string dashboard_json(const BaselineDashboard& dashboard, const Stack& stack) {
+  static const auto layouts = [] {
+    std::map<std::string_view, std::string> by_name;
+    for (const BaselineDashboard& each : kBaselineDashboards) by_name[each.name] = layout_of(each);
+    return by_name;
+  }();
+  const std::string_view name = dashboard.name;
+  std::string json = layouts.at(name);
+  if (const std::size_t at = json.find(kOwnText); at != std::string::npos) {
+    const Json text = name == "endpoints" ? endpoints_text(stack) : home_text(stack);
+    json.replace(at - 1, kOwnText.size() + 2, text.dump());  // with its quotes
+  }
+  return json;
 }
 
 }  // namespace stackvend
