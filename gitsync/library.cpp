@@ -1,20 +1,23 @@
 #include "gitsync/library.hpp"
 
+#include <git2/sys/alloc.h>
+
 #include <algorithm>
 #include <array>
 #include <csignal>
 #include <cstdlib>
 #include <mutex>
 
+#include "gitsync/allocator.hpp"
+
 namespace stackvend::git {
 namespace {
 
 constexpr int kDefaultSilenceMilliseconds = 30'000;
 constexpr std::size_t kOpenPacks = 16;
-constexpr std::size_t kMappedBytes = 64 << 20;
-constexpr ssize_t kCachedBytes = 64 << 20;  // a push walks every tree of the branch
-// The default of 4 KiB would parse a directory of thousands of requests again for every lookup in it.
-constexpr std::size_t kLargestCachedTree = 4 << 20;
+constexpr std::size_t kWindowBytes = 2 << 20;
+constexpr std::size_t kMappedBytes = 16 << 20;
+constexpr ssize_t kCachedBytes = 32 << 20;  // a push walks every tree of the branch
 
 void apply_silence_timeout(int milliseconds) {
   check(git_libgit2_opts(GIT_OPT_SET_SERVER_CONNECT_TIMEOUT, milliseconds), "set the connect timeout");
@@ -27,9 +30,9 @@ void set_up() {
   std::signal(SIGPIPE, SIG_IGN);
   // Each fetch leaves a pack, and each open pack holds a descriptor.
   check(git_libgit2_opts(GIT_OPT_SET_MWINDOW_FILE_LIMIT, kOpenPacks), "limit open packs");
+  check(git_libgit2_opts(GIT_OPT_SET_MWINDOW_SIZE, kWindowBytes), "limit mapped packs");
   check(git_libgit2_opts(GIT_OPT_SET_MWINDOW_MAPPED_LIMIT, kMappedBytes), "limit mapped packs");
   check(git_libgit2_opts(GIT_OPT_SET_CACHE_MAX_SIZE, kCachedBytes), "limit the object cache");
-  check(git_libgit2_opts(GIT_OPT_SET_CACHE_OBJECT_LIMIT, GIT_OBJECT_TREE, kLargestCachedTree), "cache large trees");
   // The account's own Git settings, such as URL rewriting, must not change where we publish.
   for (const int level : {GIT_CONFIG_LEVEL_SYSTEM, GIT_CONFIG_LEVEL_XDG, GIT_CONFIG_LEVEL_GLOBAL})
     check(git_libgit2_opts(GIT_OPT_SET_SEARCH_PATH, level, ""), "ignore Git's settings");
@@ -59,6 +62,11 @@ void fail(const std::string& text) {
   const git_error* error = git_error_last();
   if (error != nullptr && std::ranges::count(kOfStoredData, error->klass) > 0) throw Damage(text);
   throw Failure(text);
+}
+
+void use_allocator(const Allocator& allocator) {
+  git_allocator functions{allocator.allocate, allocator.reallocate, allocator.release};
+  check(git_libgit2_opts(GIT_OPT_SET_ALLOCATOR, &functions), "set the allocator");
 }
 
 void start_library() {

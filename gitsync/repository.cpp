@@ -72,6 +72,27 @@ Id blob_id(std::string_view content) {
   return to_hex(id);
 }
 
+std::shared_ptr<git_tree> Repository::State::tree(const Id& id) {
+  constexpr std::size_t kFewestEntries = 50;
+  constexpr std::size_t kMostKept = 8;
+  const git_oid oid = parse_id(id);
+  const auto kept =
+      std::ranges::find_if(large_trees, [&](const auto& each) { return git_oid_equal(git_tree_id(each.get()), &oid); });
+  if (kept != large_trees.end()) {
+    large_trees.splice(large_trees.begin(), large_trees, kept);
+    return *kept;
+  }
+  std::shared_ptr<git_tree> found = find_tree(get(), oid);
+  if (git_tree_entrycount(found.get()) >= kFewestEntries) large_trees.push_front(found);
+  if (large_trees.size() > kMostKept) large_trees.pop_back();
+  return found;
+}
+
+void Repository::State::reopen() {
+  large_trees.clear();
+  handle = open_bare(directory);
+}
+
 Repository::Repository(std::unique_ptr<State> state) : state_(std::move(state)) {}
 Repository::Repository(Repository&&) noexcept = default;
 Repository& Repository::operator=(Repository&&) noexcept = default;
@@ -165,7 +186,7 @@ void Repository::walk(const Id& head, const std::function<bool(const Commit&)>& 
 }
 
 std::vector<TreeEntry> Repository::list(const Id& tree) const {
-  const TreePtr found = find_tree(state_->get(), parse_id(tree));
+  const auto found = state_->tree(tree);
   std::vector<TreeEntry> entries(git_tree_entrycount(found.get()));
   for (std::size_t i = 0; i < entries.size(); ++i) entries[i] = entry_of(git_tree_entry_byindex(found.get(), i));
   // Git sorts a directory as if its name ended in a slash.
@@ -175,7 +196,7 @@ std::vector<TreeEntry> Repository::list(const Id& tree) const {
 
 std::optional<TreeEntry> Repository::child(const Id& tree, std::string_view name) const {
   if (name.find('\0') != std::string_view::npos) return std::nullopt;
-  const TreePtr found = find_tree(state_->get(), parse_id(tree));
+  const auto found = state_->tree(tree);
   const git_tree_entry* entry = git_tree_entry_byname(found.get(), std::string(name).c_str());
   return entry != nullptr ? std::optional(entry_of(entry)) : std::nullopt;
 }

@@ -10,8 +10,11 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr int kJobsPerOpening = 20;  // an open repository never gives memory back
-constexpr std::size_t kMostPacks = 40;
-constexpr std::size_t kPacksPerMerge = 32;
+constexpr std::uintmax_t kSmallPackBytes = 1 << 20;
+constexpr std::ptrdiff_t kMostSmallPacks = 32;
+// A fleet's first commit leaves dozens of large packs, and merging them takes seconds.
+constexpr std::size_t kMostPacks = 128;
+constexpr std::size_t kPacksAfterMerge = 112;
 constexpr std::ptrdiff_t kMostLoosePerFolder = 8;  // of the 256 that IDs spread over
 constexpr std::size_t kLoosePerPack = 20'000;      // bounds the pause
 
@@ -41,8 +44,18 @@ void add_objects_of(const fs::path& pack, git_packbuilder* builder) {
   check(git_odb_foreach(database.get(), insert, builder), "read a pack");
 }
 
-// Copies every object, reachable or not, so that nothing can be lost; and leaves the large packs alone, so that it
-// stays quick.
+std::vector<fs::path> packs_to_merge(const fs::path& directory) {
+  std::vector<fs::path> packs = packs_smallest_first(directory);
+  const auto small =
+      std::ranges::count_if(packs, [](const fs::path& pack) { return fs::file_size(pack) < kSmallPackBytes; });
+  if (small > kMostSmallPacks)
+    packs.resize(small);
+  else
+    packs.resize(packs.size() > kMostPacks ? packs.size() - kPacksAfterMerge + 1 : 0);
+  return packs;
+}
+
+// Copies every object, reachable or not, so that nothing can be lost.
 void merge(git_repository* repository, std::span<const fs::path> packs) {
   const auto builder = acquire<git_packbuilder_free>("start a pack", git_packbuilder_new, repository);
   for (const fs::path& pack : packs) add_objects_of(pack, builder.get());
@@ -86,11 +99,10 @@ void Repository::upkeep() {
   state_->jobs_since_opening = 0;
   if (has_many_loose(state_->directory / "objects") && !transfers_running(state_->directory))
     pack_loose(repository, state_->directory / "objects");
-  const std::vector<fs::path> packs = packs_smallest_first(state_->directory);
-  if (packs.size() > kMostPacks && !transfers_running(state_->directory))
-    merge(repository, std::span(packs).first(packs.size() - (kMostPacks - kPacksPerMerge)));
+  const std::vector<fs::path> packs = packs_to_merge(state_->directory);
+  if (!packs.empty() && !transfers_running(state_->directory)) merge(repository, packs);
   state_->for_transfers.reset();
-  state_->handle = open_bare(state_->directory);
+  state_->reopen();
 }
 
 }  // namespace stackvend::git

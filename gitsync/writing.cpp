@@ -1,4 +1,5 @@
 #include <git2/sys/mempack.h>
+#include <git2/sys/odb_backend.h>
 
 #include "gitsync/repository_state.hpp"
 
@@ -42,24 +43,39 @@ std::optional<git_oid> subtree(const Builder& builder, const std::string& name) 
   return *git_tree_entry_id(entry);
 }
 
-void change_file(git_repository* repository, const Builder& builder, const std::string& name,
+struct Destination {
+  git_repository* repository = nullptr;
+  git_odb_backend* pack = nullptr;  // without one, objects are loose
+};
+
+git_oid write_blob(const Destination& to, const std::string& content) {
+  git_oid id{};
+  if (to.pack == nullptr) {
+    check(git_blob_create_from_buffer(&id, to.repository, content.data(), content.size()), "write a file");
+    return id;
+  }
+  // Past the object database, which would list the folder of packs again for each file that it lacks.
+  check(git_odb_hash(&id, content.data(), content.size(), GIT_OBJECT_BLOB), "hash a file");
+  check(to.pack->write(to.pack, &id, content.data(), content.size(), GIT_OBJECT_BLOB), "write a file");
+  return id;
+}
+
+void change_file(const Destination& to, const Builder& builder, const std::string& name,
                  const std::optional<std::string>& content) {
   if (content) {
-    git_oid id{};
-    check(git_blob_create_from_buffer(&id, repository, content->data(), content->size()), "write " + name);
-    put(builder, name, id, GIT_FILEMODE_BLOB);
+    put(builder, name, write_blob(to, *content), GIT_FILEMODE_BLOB);
   } else if (!subtree(builder, name)) {
     drop(builder, name);
   }
 }
 
 // The paths in [first, last) share their first `depth` characters, which name the directory being built.
-void apply(git_repository* repository, const Builder& builder, Change first, Change last, std::size_t depth) {
+void apply(const Destination& to, const Builder& builder, Change first, Change last, std::size_t depth) {
   while (first != last) {
     const std::string& path = first->first;
     const std::size_t slash = path.find('/', depth);
     if (slash == std::string::npos) {
-      change_file(repository, builder, path.substr(depth), first->second);
+      change_file(to, builder, path.substr(depth), first->second);
       ++first;
       continue;
     }
@@ -67,8 +83,8 @@ void apply(git_repository* repository, const Builder& builder, Change first, Cha
     const auto end = std::find_if(first, last, [&](const auto& change) { return !change.first.starts_with(prefix); });
     const std::string name = path.substr(depth, slash - depth);
     const std::optional<git_oid> existing = subtree(builder, name);
-    const Builder inner = builder_from(repository, existing);
-    apply(repository, inner, first, end, prefix.size());
+    const Builder inner = builder_from(to.repository, existing);
+    apply(to, inner, first, end, prefix.size());
     if (git_treebuilder_entrycount(inner.get()) > 0)
       put(builder, name, finish(inner), GIT_FILEMODE_TREE);
     else if (existing)
@@ -85,7 +101,7 @@ git_oid apply_as_pack(const std::filesystem::path& directory, const std::optiona
   check(git_mempack_new(&memory), "start a pack");
   check(git_odb_add_backend(objects.get(), memory, std::numeric_limits<short>::max()), "start a pack");
   const Builder builder = builder_from(repository.get(), base);
-  apply(repository.get(), builder, first, last, 0);
+  apply({repository.get(), memory}, builder, first, last, 0);
   const git_oid tree = finish(builder);
   const auto pack = acquire<git_packbuilder_free>("start a pack", git_packbuilder_new, repository.get());
   check(git_mempack_write_thin_pack(memory, pack.get()), "fill a pack");
@@ -105,10 +121,11 @@ Id Repository::write_tree(const std::optional<Id>& base, const PathChanges& chan
       const auto last = std::ranges::next(first, kChangesPerPack, changes.end());
       tree = apply_as_pack(state_->directory, tree, std::exchange(first, last), last);
     }
+    state_->reopen();  // drops the trees that a large pass has read
     return to_hex(*tree);
   }
   const Builder builder = builder_from(repository, parse_optional(base));
-  apply(repository, builder, changes.begin(), changes.end(), 0);
+  apply({repository}, builder, changes.begin(), changes.end(), 0);
   return to_hex(finish(builder));
 }
 
