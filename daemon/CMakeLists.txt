@@ -1,6 +1,7 @@
 find_package(spdlog 1.12 REQUIRED)
 find_package(CLI11 2.4 REQUIRED)
 find_package(httplib 0.43 REQUIRED)
+find_package(mimalloc 3 QUIET)
 
 stackvend_library(stackvend_daemon)
 target_link_libraries(stackvend_daemon
@@ -8,6 +9,10 @@ target_link_libraries(stackvend_daemon
   PRIVATE spdlog::spdlog CLI11::CLI11 httplib::httplib anl OpenSSL::SSL OpenSSL::Crypto)
 set_source_files_properties(version.cpp PROPERTIES
   COMPILE_DEFINITIONS STACKVEND_VERSION="${PROJECT_VERSION}" SKIP_PRECOMPILE_HEADERS ON)
+if(mimalloc_FOUND)
+  target_link_libraries(stackvend_daemon PRIVATE mimalloc)
+  set_source_files_properties(allocator.cpp PROPERTIES COMPILE_DEFINITIONS STACKVEND_MIMALLOC SKIP_PRECOMPILE_HEADERS ON)
+endif()
 
 add_executable(stackvend main.cpp)
 stackvend_target_defaults(stackvend)

@@ -1,9 +1,8 @@
 #include "daemon/serve.hpp"
 
-#include <malloc.h>
-
 #include <utility>
 
+#include "daemon/allocator.hpp"
 #include "daemon/cluster/reader.hpp"
 #include "daemon/errors.hpp"
 #include "daemon/jitter.hpp"
@@ -68,7 +67,7 @@ class Loop {
     log_news(result);
     last_ = std::move(result);
     // A large pass leaves much that the allocator would keep.
-    if (ended - started > 1s) malloc_trim(0);
+    if (ended - started > 1s) release_memory();
   }
 
   Clock::duration time_until(Time deadline) const {
@@ -171,6 +170,7 @@ std::string url_of(const ServeSettings& settings) {
 
 void serve(ServeSettings settings, ClusterSource* cluster, const std::stop_token& stop,
            const std::function<void(const std::string& address)>& on_listening) {
+  prefer_small_footprint();
   Triggers triggers;
   const ClusterSubscription subscription(cluster, triggers);
   VitalsKeeper vitals(cluster, settings.poll);

@@ -26,6 +26,7 @@ requirements:
     - inja 3.5.*
     - libgit2 1.9.*
     - libsqlite
+    - mimalloc 3.*
     - nlohmann_json 3.12.*
     - openssl 3.*
     - re2

@@ -17,6 +17,7 @@ dependencies:
   - libsqlite=3.54.1=h0737f62_100 # the build without 39 MB of ICU
   - spdlog=1.17.0
   - catch2=3.16.0
+  - mimalloc=3.4.1
   - cli11=2.7.2
   - re2=2025.11.05
   - openssl=3.6.5

@@ -1,0 +1,15 @@
+#pragma once
+
+// A pass makes millions of small allocations, so mimalloc serves them where the build has it.
+namespace stackvend {
+
+// The first thing that the program does.
+void start_allocator();
+
+// For a process that stays: it gives up some speed, and keeps no memory in reserve.
+void prefer_small_footprint();
+
+// Returns unused memory to the system.
+void release_memory();
+
+}  // namespace stackvend
