@@ -1,10 +1,5 @@
 """`check`, on working trees and against a real output branch."""
 
-import contextlib
-import os
-import pty
-import subprocess
-
 import pytest
 from harness import git
 from harness.fleet import policy, stack
@@ -22,19 +17,6 @@ spec:
   organization: acme
 """
 MISSPELT = {"enabled/alpha/stack.yaml": YAML_STACK + "  profil: standard\n"}
-
-
-def on_terminal(stackvend, *args, env=None) -> str:
-    ours, theirs = pty.openpty()
-    command = [stackvend.binary, *map(str, args)]
-    with subprocess.Popen(command, env=stackvend.env | (env or {}), stdout=theirs, stderr=theirs):
-        os.close(theirs)
-        shown = b""
-        with contextlib.suppress(OSError):
-            while chunk := os.read(ours, 65536):
-                shown += chunk
-    os.close(ours)
-    return shown.decode().replace("\r\n", "\n")
 
 
 def test_a_clean_tree_passes_from_any_of_its_directories(stackvend, repo):
@@ -60,8 +42,8 @@ def test_every_error_is_reported_in_one_run(stackvend, tmp_path):
 
 def test_a_terminal_gets_the_line_a_caret_and_colour(stackvend, tmp_path):
     tree = write(tmp_path / "tree", policy() | MISSPELT)
-    assert "\x1b[1;31m" in on_terminal(stackvend, "check", tree)
-    plain = on_terminal(stackvend, "check", tree, env={"NO_COLOR": "1"})
+    assert "\x1b[1;31m" in stackvend.on_terminal("check", tree)
+    plain = stackvend.on_terminal("check", tree, env={"NO_COLOR": "1"})
     assert "\x1b" not in plain
     assert "     10 |   profil: standard\n        |   ^\n" in plain
 
@@ -77,7 +59,7 @@ def test_a_terminal_gets_the_line_a_caret_and_colour(stackvend, tmp_path):
 )
 def test_a_terminal_never_gets_a_line_that_may_hold_a_secret(stackvend, tmp_path, files):
     tree = write(tmp_path / "tree", policy() | MISSPELT | files)
-    shown = on_terminal(stackvend, "check", tree)
+    shown = stackvend.on_terminal("check", tree)
     assert next(iter(files)) in shown
     assert "hunter2" not in shown
 

@@ -1,8 +1,10 @@
 """Running the binary: once, or as a daemon."""
 
+import contextlib
 import http.client
 import json
 import os
+import pty
 import subprocess
 from collections.abc import Mapping
 from pathlib import Path
@@ -97,6 +99,19 @@ class Cli:
         )
         assert expect in (None, done.returncode), f"exit status {done.returncode}, not {expect}\n{done.stderr}"
         return done
+
+    def on_terminal(self, *args: object, env: Mapping[str, str] | None = None) -> str:
+        """What a terminal is sent, from both streams."""
+        ours, theirs = pty.openpty()
+        command = [self.binary, *map(str, args)]
+        with subprocess.Popen(command, env=self.env | dict(env or {}), stdout=theirs, stderr=theirs):
+            os.close(theirs)
+            shown = b""
+            with contextlib.suppress(OSError):
+                while chunk := os.read(ours, 65536):
+                    shown += chunk
+        os.close(ours)
+        return shown.decode().replace("\r\n", "\n")
 
     def json(self, *args: object, **options):
         return json.loads(self.run(*args, **options).stdout)
