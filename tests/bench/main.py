@@ -71,7 +71,7 @@ class Bench:
             small_start, small = served.cold_start, served.median_change()
         with self.serving(self.repos[self.stacks], self.stacks) as served:
             growth("Cold start to pushed", small_start, served.cold_start)
-            row("Peak memory, at the cold start", f"{served.mebibytes('VmHWM')} MiB")
+            peak_at_start = served.mebibytes("VmHWM")
             row("Idle, over a minute", f"no commit, {served.idle_share():.2%} of a core")
             first = served.median_change()
             peer = git_alone(served.repo, self.scratch / "peer")
@@ -95,6 +95,11 @@ class Bench:
                 "Overview and a filtered API page during a full pass, 99th percentile",
                 f"{ms(overview)} and {ms(listed)}",
             )
+            row(
+                "Peak memory, over all of that", f"{served.mebibytes('VmHWM')} MiB", f"{peak_at_start} MiB at the start"
+            )
+            size = len(served.daemon.http("/api/v1/status")[1]) >> 20
+            row(f"The same after a status document of {size} MiB", f"{served.mebibytes('VmHWM')} MiB")
 
     def hydrator(self) -> None:
         with self.serving(generated.repository(self.server, "twenty", 20), 20) as served:

@@ -46,7 +46,7 @@ class Served:
         until(lambda: head_of(repo), 0.01)
         self.cold_start = time.perf_counter() - started
         ready = f'stackvend_requests{{phase="Ready"}} {self.stacks}\n'.encode()
-        until(lambda: self.daemon.status() and ready in self.daemon.http("/metrics")[1], 1)
+        until(lambda: ready in self.daemon.http("/metrics")[1], 1)
         until(lambda: "commits=0" in self.daemon.log(), 0.1)
 
     def deliver(self) -> None:
