@@ -61,8 +61,11 @@ TreeEntry entry_of(const git_tree_entry* entry) {
 }  // namespace
 
 RepositoryPtr open_bare(const fs::path& directory) {
-  return acquire<git_repository_free>("open the clone at " + directory.string(), git_repository_open_bare,
-                                      directory.c_str());
+  // git_repository_open_bare leaks when the settings are damaged.
+  constexpr unsigned kExactly =
+      GIT_REPOSITORY_OPEN_BARE | GIT_REPOSITORY_OPEN_NO_SEARCH | GIT_REPOSITORY_OPEN_NO_DOTGIT;
+  return acquire<git_repository_free>("open the clone at " + directory.string(), git_repository_open_ext,
+                                      directory.c_str(), kExactly, nullptr);
 }
 
 Id blob_id(std::string_view content) {

@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 from harness import ROOT
+from harness.cli import is_sanitized
 
 MIB = 1 << 20
 MEMORY = 512 * MIB
@@ -41,7 +42,7 @@ CASES = {
 
 
 def render_capped(stackvend, tmp_path, files):
-    if b"san_init" in stackvend.binary.read_bytes():
+    if is_sanitized(stackvend.binary):
         cap = None  # a sanitizer reserves terabytes of addresses
     else:
 

@@ -1,6 +1,7 @@
 """Running the binary: once, or as a daemon."""
 
 import contextlib
+import functools
 import http.client
 import json
 import os
@@ -13,6 +14,11 @@ import pytest
 
 from .git import Repo
 from .support import ROOT, accepts, free_port, wait_for
+
+
+@functools.cache
+def is_sanitized(binary: Path) -> bool:
+    return b"san_init" in binary.read_bytes()
 
 
 class Daemon:
@@ -94,7 +100,7 @@ class Cli:
             stdin=subprocess.DEVNULL,
             capture_output=True,
             text=True,
-            timeout=180,
+            timeout=1200 if is_sanitized(self.binary) else 180,
             check=False,
         )
         assert expect in (None, done.returncode), f"exit status {done.returncode}, not {expect}\n{done.stderr}"
