@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstring>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -53,7 +52,7 @@ class Unpacker {
 
   bool done() const { return rest_.empty(); }
 
-  void operator()(PlainValue auto& value) { std::memcpy(&value, take(sizeof value).data(), sizeof value); }
+  void operator()(PlainValue auto& value) { take(sizeof value).copy(reinterpret_cast<char*>(&value), sizeof value); }
   void operator()(std::string_view& text) { text = take(count()); }
   void operator()(std::string& text) { text = take(count()); }
   template <class T>

@@ -12,7 +12,7 @@ using store::testing::ScratchFolder;
 
 TEST_CASE("a spool gives back what it was given, from memory or from a file without a name") {
   const ScratchFolder folder;
-  std::mt19937 random(7);
+  std::mt19937 random(7);  // NOLINT(bugprone-random-generator-seed): seeded on purpose
   for (const std::size_t most_in_memory : {0, 100, 1'000'000}) {
     Spool spool(folder.path(), most_in_memory);
     std::vector<std::pair<Spool::Extent, std::string>> given;
