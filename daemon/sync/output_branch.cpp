@@ -93,6 +93,8 @@ OutputBranch locate_output(const git::Repository& clone, const std::optional<git
   return branch;
 }
 
+std::optional<git::Id> OutputBranch::base_tree() const { return tree_of(base); }
+
 std::optional<git::Id> next_tree(git::Repository& clone, const OutputBranch& branch,
                                  const std::optional<git::Id>& changed) {
   const auto base = branch.base_tree();

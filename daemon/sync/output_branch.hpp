@@ -20,7 +20,7 @@ struct OutputBranch {
   std::vector<store::Drift> drift;
   std::vector<git::Id> foreign_edits;
 
-  std::optional<git::Id> base_tree() const { return base ? std::optional(base->tree) : std::nullopt; }
+  std::optional<git::Id> base_tree() const;
   bool needs_restoring() const { return parent && parent->id != remote; }
 };
 
