@@ -48,22 +48,23 @@ struct Destination {
   git_odb_backend* pack = nullptr;  // without one, objects are loose
 };
 
-git_oid write_blob(const Destination& to, const std::string& content) {
+git_oid write_blob(const Destination& to, const std::string& name, const std::string& content) {
+  const std::string action = "write " + name;
   git_oid id{};
   if (to.pack == nullptr) {
-    check(git_blob_create_from_buffer(&id, to.repository, content.data(), content.size()), "write a file");
+    check(git_blob_create_from_buffer(&id, to.repository, content.data(), content.size()), action);
     return id;
   }
   // Past the object database, which would list the folder of packs again for each file that it lacks.
-  check(git_odb_hash(&id, content.data(), content.size(), GIT_OBJECT_BLOB), "hash a file");
-  check(to.pack->write(to.pack, &id, content.data(), content.size(), GIT_OBJECT_BLOB), "write a file");
+  check(git_odb_hash(&id, content.data(), content.size(), GIT_OBJECT_BLOB), action);
+  check(to.pack->write(to.pack, &id, content.data(), content.size(), GIT_OBJECT_BLOB), action);
   return id;
 }
 
 void change_file(const Destination& to, const Builder& builder, const std::string& name,
                  const std::optional<std::string>& content) {
   if (content) {
-    put(builder, name, write_blob(to, *content), GIT_FILEMODE_BLOB);
+    put(builder, name, write_blob(to, name, *content), GIT_FILEMODE_BLOB);
   } else if (!subtree(builder, name)) {
     drop(builder, name);
   }
