@@ -18,15 +18,26 @@ void create_bare(const fs::path& directory) {
   fs::rename(aside, directory);
 }
 
-// The clone has one owner, so a lock or a partial pack in it is left from a process that was killed.
+bool is_half_of_a_whole_pack(fs::path file) {
+  if (file.extension() != ".pack" && file.extension() != ".idx") return false;
+  return fs::exists(file.replace_extension(file.extension() == ".pack" ? ".idx" : ".pack"));
+}
+
+// The clone has one owner, so a lock or a partial file in it is left from a process that was killed.
 void remove_leftovers(const fs::path& directory) {
+  const fs::path objects = directory / "objects";
   std::vector<fs::path> leftovers;
-  for (const auto& entry : fs::recursive_directory_iterator(directory / "refs"))
-    if (entry.path().extension() == ".lock") leftovers.push_back(entry.path());
-  for (const auto& entry : fs::directory_iterator(directory / "objects" / "pack"))
-    if (entry.path().extension() != ".pack" && entry.path().extension() != ".idx") leftovers.push_back(entry.path());
-  for (const auto& entry : fs::directory_iterator(directory / "objects"))
-    if (entry.path().filename().string().starts_with("tmp_")) leftovers.push_back(entry.path());
+  for (const auto& entry : fs::recursive_directory_iterator(directory)) {
+    const fs::path& path = entry.path();
+    if (entry.is_directory()) continue;
+    if (path.extension() == ".lock" ||
+        (path.parent_path() == objects && path.filename().string().starts_with("tmp_")) ||
+        (path.parent_path() == objects / "pack" && !is_half_of_a_whole_pack(path)))
+      leftovers.push_back(path);
+  }
+  // Each fetch writes this list, and then removes it if it is empty.
+  const fs::path shallow = directory / "shallow";
+  if (fs::exists(shallow) && fs::is_empty(shallow)) leftovers.push_back(shallow);
   for (const fs::path& path : leftovers) fs::remove(path);
 }
 

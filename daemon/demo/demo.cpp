@@ -52,10 +52,11 @@ void seed(const fs::path& directory, const std::string& branch, const git::Signa
   for (const demo::SeedCommit& commit : demo::seed_commits(author.time)) {
     tree = repository.write_tree(tree, commit.files);
     head = repository.write_commit(*tree, head, author, commit.subject + "\n");
-    repository.set_reference(reference, *head);
   }
   // So that a clone checks the branch out.
   std::ofstream(directory / "HEAD") << "ref: " << reference << '\n';
+  // Last, as it marks the seeding as done.
+  repository.set_reference(reference, *head);
 }
 
 void print_welcome(const std::string& address, const fs::path& repository, const fs::path& content) {

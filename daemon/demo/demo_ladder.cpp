@@ -58,8 +58,8 @@ spec:
 ContentHost content_host(const std::filesystem::path& directory, const git::Signature& author) {
   auto repository = git::Repository::open_clone(directory);
   if (!repository.resolve("refs/heads/development")) {
-    seed(repository, author);
     std::ofstream(directory / "HEAD") << "ref: refs/heads/development\n";
+    seed(repository, author);
   }
   return {.name = kHost, .stand_in = directory};
 }

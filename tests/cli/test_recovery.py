@@ -1,80 +1,19 @@
-"""Kills, damaged state and a full disk."""
+"""Damaged state, a full disk and a failing server."""
 
 import random
 import re
 import select
-import shutil
 import socket
 import socketserver
-import sqlite3
 import subprocess
 import threading
 import time
-from contextlib import closing
 from urllib.parse import urlsplit
 
 import pytest
+from harness.damage import CLONE_DAMAGE, overwrite
 from harness.fleet import policy, stack
-from harness.git import git
-from harness.support import free_port, program
-
-
-def recorded(stackvend) -> list[str]:
-    rows = stackvend.json("history", "commits", "--state", stackvend.state, "-o", "json")["items"]
-    return [row["commit"] for row in rows][::-1]
-
-
-def test_200_kills_lose_no_row_and_leave_no_partial_or_repeated_commit(stackvend, repo):
-    chance, titles = random.Random(8), {"alpha": "First"}
-    wanted = {repo.push(policy(removalLimit=50) | stack("alpha", "team", displayName="First")): dict(titles)}
-    started = time.monotonic()
-    stackvend.reconcile(repo)
-    cycle = time.monotonic() - started
-    serve = [stackvend.binary, "serve", "--repo", repo.url, "--state", stackvend.state, "--poll", "100ms"]
-    for kill in range(200):
-        slug = chance.choice(["alpha", "beta", "gamma", "delta"])
-        titles[slug] = f"Title {kill}"
-        wanted[repo.push(stack(slug, "team", displayName=titles[slug]))] = dict(titles)
-        command = [*serve, "--listen", f"127.0.0.1:{free_port()}"]
-        with subprocess.Popen(command, env=stackvend.env, stderr=subprocess.PIPE, text=True) as daemon:
-            time.sleep(chance.uniform(0, 1.5 * cycle))
-            daemon.kill()
-            assert "damaged" not in daemon.stderr.read()
-            assert daemon.wait() == -9
-    stackvend.reconcile(repo)
-
-    assert recorded(stackvend) == list(wanted)
-    commits = repo.commits()
-    sources = [next(word for word in repo.message(commit).split() if word in wanted) for commit in commits]
-    assert len(set(sources)) == len(sources) > 10
-    assert list(wanted)[-1] in sources
-    for commit, source in zip(commits, sources, strict=True):
-        names = git(repo.bare, "ls-tree", "-r", "--name-only", commit).split()
-        assert len(names) == 1 + 10 * len(wanted[source])  # a record, a README and eight children each
-        shown = git(repo.bare, "grep", "-hoE", "First|Title [0-9]+", commit, "--", "manifests/*/*/stack-*").splitlines()
-        assert set(shown) == set(wanted[source].values())
-    with closing(sqlite3.connect(stackvend.state / "stackvend.db")) as database:
-        assert {row[0] for row in database.execute("SELECT id FROM output_commits")} == set(commits)
-    git(repo.bare, "fsck", "--strict")
-
-
-def overwrite(files, content=b"\0" * 64):
-    files = [file for file in files if file.is_file()]
-    assert files
-    for file in files:
-        file.chmod(0o644)
-        file.write_bytes(content)
-
-
-CLONE_DAMAGE = {
-    "zeroed packs": lambda clone: overwrite(clone.glob("objects/pack/*")),
-    "empty objects": lambda clone: overwrite(clone.glob("objects/??/*"), b""),
-    "lost objects": lambda clone: [shutil.rmtree(folder) for folder in clone.glob("objects/??")],
-    "lost folder": lambda clone: shutil.rmtree(clone / "objects"),
-    "references": lambda clone: overwrite(clone.glob("refs/**/*"), b"junk"),
-    "settings": lambda clone: overwrite([clone / "config"], b"[[["),
-    "head": lambda clone: (clone / "HEAD").unlink(),
-}
+from harness.support import program
 
 
 @pytest.mark.parametrize("damage", CLONE_DAMAGE)
@@ -84,7 +23,7 @@ def test_a_damaged_clone_is_made_again(stackvend, repo, damage):
     CLONE_DAMAGE[damage](stackvend.state / "clone.git")
     second = repo.push(stack("beta", "team"))
     stackvend.reconcile(repo)
-    assert (len(repo.commits()), recorded(stackvend)) == (2, [first, second])
+    assert (len(repo.commits()), stackvend.source_commits()) == (2, [first, second])
 
 
 def test_a_clone_that_breaks_under_the_daemon_is_made_again(stackvend, repo):
@@ -106,7 +45,7 @@ def test_a_damaged_database_is_set_aside_and_rebuilt(stackvend, repo, spoil):
     file.write_bytes(damaged)
     assert "rebuilding the database" in stackvend.reconcile(repo).stderr
     assert [copy.read_bytes() for copy in stackvend.state.glob("damaged-*/stackvend.db")] == [damaged]
-    assert (repo.head(), recorded(stackvend)) == (head, commits)
+    assert (repo.head(), stackvend.source_commits()) == (head, commits)
 
 
 def test_a_full_disk_publishes_all_or_nothing_and_room_cures_it(stackvend, git_server):

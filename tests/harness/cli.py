@@ -128,6 +128,11 @@ class Cli:
     def status(self) -> dict:
         return self.json("status", "--state", self.state, "-o", "json", expect=None)
 
+    def source_commits(self) -> list[str]:
+        """The source commits in the history, oldest first."""
+        rows = self.json("history", "commits", "--state", self.state, "-o", "json")["items"]
+        return [row["commit"] for row in rows][::-1]
+
     def start(self, *args: object, env: Mapping[str, str] | None = None, host: str = "127.0.0.1") -> Daemon:
         """Starts a command with --listen on a free port, and waits until it listens."""
         port = free_port()
