@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "daemon/ladders/comparison.hpp"
+#include "daemon/log.hpp"
 #include "render/base/text.hpp"
 
 namespace stackvend {
@@ -61,25 +62,44 @@ LadderLook unread(const store::Ladder& ladder, const std::string& reason, const 
 }
 
 std::vector<LadderLook> ContentRepository::look(std::span<const store::Ladder> ladders, const git::Limits& limits) {
-  std::vector<LadderLook> looks;
   try {
-    const git::Heads heads = fetch(ladders, limits);
-    earlier_differences_ = std::exchange(differences_, {});
-    for (const store::Ladder& ladder : ladders) {
-      looks.emplace_back();
-      for (const store::Rung& rung : ladder.rungs) {
-        store::RungLook look{.rung = rung,
-                             .revision = revision_of(ladder, rung.name, heads),
-                             .source_revision = revision_of(ladder, rung.source_rung, heads)};
-        if (!conclude_without_comparing(look)) compare(look, ladder.path, limits.stop);
-        looks.back().push_back(std::move(look));
-      }
-    }
+    return read_or_clone_again(ladders, limits);
   } catch (const std::runtime_error& failure) {
-    looks.clear();
+    std::vector<LadderLook> looks;
     for (const store::Ladder& ladder : ladders)
       looks.push_back(unread(ladder, "FetchFailed", std::string("The repository was not read: ") + failure.what()));
+    return looks;
   }
+}
+
+std::vector<LadderLook> ContentRepository::read_or_clone_again(std::span<const store::Ladder> ladders,
+                                                               const git::Limits& limits) {
+  try {
+    return read(ladders, limits);
+  } catch (const git::Damage& damage) {
+    if (std::exchange(replacement_unproven_, true)) throw;
+    log::warning("a content clone is damaged; cloning it again", {{"error", damage.what()}});
+  }
+  clone_.reset();
+  std::filesystem::remove_all(directory_);
+  return read(ladders, limits);
+}
+
+std::vector<LadderLook> ContentRepository::read(std::span<const store::Ladder> ladders, const git::Limits& limits) {
+  const git::Heads heads = fetch(ladders, limits);
+  earlier_differences_ = std::exchange(differences_, {});
+  std::vector<LadderLook> looks;
+  for (const store::Ladder& ladder : ladders) {
+    looks.emplace_back();
+    for (const store::Rung& rung : ladder.rungs) {
+      store::RungLook look{.rung = rung,
+                           .revision = revision_of(ladder, rung.name, heads),
+                           .source_revision = revision_of(ladder, rung.source_rung, heads)};
+      if (!conclude_without_comparing(look)) compare(look, ladder.path, limits.stop);
+      looks.back().push_back(std::move(look));
+    }
+  }
+  replacement_unproven_ = false;
   return looks;
 }
 

@@ -26,12 +26,16 @@ class ContentRepository {
  private:
   using Differences = std::map<std::tuple<git::Id, git::Id, std::string>, store::Difference>;
 
+  std::vector<LadderLook> read_or_clone_again(std::span<const store::Ladder> ladders, const git::Limits& limits);
+  std::vector<LadderLook> read(std::span<const store::Ladder> ladders, const git::Limits& limits);
   git::Heads fetch(std::span<const store::Ladder> ladders, const git::Limits& limits);
   void compare(store::RungLook& look, const std::string& path, const std::stop_token& stop);
 
   std::filesystem::path directory_;
   git::Remote remote_;
   std::optional<git::Repository> clone_;
+  // If a new clone fails too, the cause is elsewhere, and a third would only fetch the whole history again.
+  bool replacement_unproven_ = false;
   // Of this look and the one before, so that a rung which stays drifted is compared once.
   Differences differences_, earlier_differences_;
 };

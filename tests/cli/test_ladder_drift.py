@@ -9,6 +9,7 @@ import sqlite3
 
 import pytest
 from harness import Repo, git
+from harness.damage import CLONE_DAMAGE, overwrite
 from harness.fleet import API_VERSION, REGION, policy, stack
 from harness.https import HttpsGitServer, self_signed
 
@@ -164,6 +165,27 @@ def test_a_commit_drifts_a_squash_heals_and_history_survives_a_restart(stackvend
     assert wait_for_drift("Source InSync Drifted")[2]["driftedSince"] == third["driftedSince"]
     assert history(stackvend, "shop") == events == json.loads(daemon.http("/api/v1/ladders/history")[1])["items"]
     assert drift_rows(stackvend) == [(f"b against {first}", 0), (f"{last} against b", 1)]
+
+
+@pytest.mark.parametrize("damage", [name for name in CLONE_DAMAGE if "objects" not in name])  # none is loose here
+def test_a_damaged_content_clone_is_made_again(stackvend, repo, host, content, damage):
+    repo.push(ladder(content.url))
+    look(stackvend, repo, *host.flags)
+    [clone] = stackvend.state.glob("content/*/*.git")
+    CLONE_DAMAGE[damage](clone)
+    content.push({"boards/one.json": "changed"}, branch="a")
+    assert column(look(stackvend, repo, *host.flags), "drift") == ["Source", "Drifted", "InSync"]
+
+
+def test_a_content_clone_that_breaks_under_the_daemon_is_made_again(stackvend, repo, host, content):
+    repo.push(ladder(content.url))
+    daemon = stackvend.serve(repo, *host.flags, *QUICKLY)
+    wait_until(daemon, "drift", "Source InSync InSync")
+    for repairs in (1, 2):
+        overwrite(stackvend.state.glob("content/*/*.git/config"), b"[[[")
+        daemon.wait_for(lambda repairs=repairs: daemon.log().count("cloning it again") == repairs, "the repair")
+        commit = content.push({"boards/one.json": f"change {repairs}"}, branch="a")
+        wait_until(daemon, "observedRevision", f"{commit} {content.head('b')} {content.head('c')}")
 
 
 def test_a_stopped_server_is_unknown_and_keeps_the_age_of_drift(stackvend, repo, host, content, certificate):
