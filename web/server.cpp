@@ -10,6 +10,7 @@
 #include "web/connections.hpp"
 #include "web/site.hpp"
 #include "web/tls.hpp"
+#include "web/workers.hpp"
 
 namespace stackvend::web {
 namespace {
@@ -71,6 +72,15 @@ void set_listening_options(socket_t socket) {
   const int on = 1;
   setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on);
 }
+
+class ConnectionQueue final : public httplib::TaskQueue {
+ public:
+  bool enqueue(std::function<void()> serve) override { return workers_.submit(std::move(serve)); }
+  void shutdown() override { workers_.finish(); }
+
+ private:
+  Workers workers_{threads, most_waiting_connections};
+};
 
 // httplib's server, with a time limit on each connection and optional TLS.
 class BoundedServer : public httplib::Server {
@@ -178,7 +188,7 @@ class Server::Listener {
   using Handled = httplib::Server::HandlerResponse;
 
   void configure() {
-    server_.new_task_queue = [] { return new httplib::ThreadPool(threads, threads, most_waiting_connections); };
+    server_.new_task_queue = [] { return new ConnectionQueue; };
     server_.set_socket_options(set_listening_options);
     server_.set_tcp_nodelay(true);
     server_.set_payload_max_length(largest_body);

@@ -6,6 +6,7 @@ import shutil
 import socket
 import ssl
 import threading
+from pathlib import Path
 
 import pytest
 from harness import ROOT, read_files
@@ -81,6 +82,17 @@ def test_probes_and_the_webhook_answer_among_slow_clients(stackvend, repo, certi
         assert [ask(daemon.port, path, authority) for path in ("/healthz", "/readyz", "/webhook")] == [200, 200, 202]
         assert len(clients) >= 64
         assert daemon.stop() == 0
+
+
+def test_a_thread_and_its_memory_go_with_their_connection(stackvend, repo):
+    daemon = stackvend.serve(repo)
+
+    def threads() -> int:
+        return len(list(Path(f"/proc/{daemon.process.pid}/task").iterdir()))
+
+    with slow_clients(daemon.port, 64, SLOW_BODY):
+        daemon.wait_for(lambda: threads() > 64, "a thread for each")
+    daemon.wait_for(lambda: threads() < 16, "the threads to end")
 
 
 def test_headers_that_never_end_lose_their_connection(stackvend, repo):
