@@ -3,6 +3,7 @@
 import time
 
 from harness import fleet, git, wait_for
+from harness.application import Application
 from harness.provider import CANARY, play
 
 
@@ -15,17 +16,12 @@ def test_a_pushed_request_becomes_ready_and_then_everything_rests(stackvend, rep
     assert daemon.wait_for(lambda: daemon.request("orders"), "its status")["phase"] == "Progressing"
     argo.install(repo, namespace)
 
-    def status() -> dict:
-        return argo.application(f"{namespace}.orders").get("status", {})
+    def status() -> Application:
+        return argo.application(f"{namespace}.orders")
 
     def settled() -> bool:
         play(lab.kube, repo.manifests().values())
-        now = status()
-        return (
-            daemon.request("orders")["phase"] == "Ready"
-            and (now["sync"]["status"], now["sync"]["revision"]) == ("Synced", repo.head())
-            and now["operationState"]["phase"] == "Succeeded"
-        )
+        return daemon.request("orders")["phase"] == "Ready" and status().rests_at(repo.head())
 
     wait_for(settled, "Ready and Synced", 300, lambda: (daemon.request("orders"), status(), lab.logs()), every=1)
     manifests = list(repo.manifests().values())
@@ -41,13 +37,13 @@ def test_a_pushed_request_becomes_ready_and_then_everything_rests(stackvend, rep
 
     def activity() -> tuple:
         versions = [lab.kube.get(each)["metadata"]["resourceVersion"] for each in manifests]
-        return repo.head(), status()["operationState"]["startedAt"], versions
+        return repo.head(), status().operation_started_at, versions
 
     before, compared_at = activity(), set()
-    wait_for(lambda: compared_at.add(status()["reconciledAt"]) or len(compared_at) > 3, "3 more comparisons", 120)
+    wait_for(lambda: compared_at.add(status().compared_at) or len(compared_at) > 3, "3 more comparisons", 120)
     time.sleep(2)
     assert activity() == before
-    assert status()["sync"]["status"] == "Synced"
+    assert status().rests_at(repo.head())
     assert daemon.request("orders")["phase"] == "Ready"
 
     stored = b"".join(path.read_bytes() for path in stackvend.state.glob("*") if path.is_file())
@@ -58,5 +54,5 @@ def test_a_pushed_request_becomes_ready_and_then_everything_rests(stackvend, rep
     # An accident on the output branch takes the Application away, and no object with it.
     daemon.stop()
     repo.push({f"manifests/{namespace}/orders": None}, branch="rendered")
-    wait_for(lambda: not status(), "the Application to go", 120, lab.logs, every=1)
+    wait_for(lambda: not status().exists, "the Application to go", 120, lab.logs, every=1)
     assert not any("deletionTimestamp" in lab.kube.get(each)["metadata"] for each in manifests)

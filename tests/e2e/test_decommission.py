@@ -8,6 +8,7 @@ import itertools
 
 import pytest
 from harness import Cli, GitServer, fleet, wait_for
+from harness.application import Application
 from harness.controllers import EXTERNAL_NAME, MANAGED_FINALIZER, RESOLVER, Controllers, permits_delete
 from harness.lab import Argo
 from harness.provider import number_of
@@ -63,8 +64,8 @@ class Site:
     def manifest(self, slug: str, kind: str) -> tuple[str, dict]:
         return next((path, each) for path, each in self.manifests(slug).items() if each["kind"] == kind)
 
-    def application(self, slug: str) -> dict:
-        return self.argo.application(f"{self.namespace}.{slug}").get("status", {})
+    def application(self, slug: str) -> Application:
+        return self.argo.application(f"{self.namespace}.{slug}")
 
     def wait_for(self, probe, what: str, timeout: float = 180):
         def while_played():
@@ -85,8 +86,8 @@ class Site:
         times = set()
 
         def enough() -> bool:
-            if (status := self.application(slug))["sync"].get("revision") == self.repo.head():
-                times.add(status["reconciledAt"])
+            if (now := self.application(slug)).revision == self.repo.head():
+                times.add(now.compared_at)
             return len(times) >= count
 
         self.wait_for(enough, f"{count} comparisons of {slug}")
@@ -167,8 +168,8 @@ def test_an_armed_stack_survives_the_loss_of_its_manifest(site):
         accident = site.repo.push({path: None}, "Slip", branch="rendered")
 
         def outcome() -> list[str]:
-            result = site.application("accident")["operationState"].get("syncResult", {})
-            resources = result.get("resources", []) if result.get("revision") == accident else []
+            now = site.application("accident")
+            resources = now.operation_results if now.operation_revision == accident else []
             return [each["status"] for each in resources if each["kind"] == "Stack"]
 
         assert site.wait_for(outcome, "Argo CD to sync the accident") == ["PruneSkipped"]
@@ -192,13 +193,14 @@ def test_an_access_list_stays_synced_beside_the_providers_writes(site):
 
     def activity() -> tuple:
         versions = [site.lab.kube.get(each)["metadata"] for each in manifests]
-        started = site.application("guarded")["operationState"]["startedAt"]
+        started = site.application("guarded").operation_started_at
         return started, [(each["generation"], each["resourceVersion"]) for each in versions]
 
+    site.wait_for(lambda: site.application("guarded").rests_at(site.repo.head()), "the last sync to end")
     before = activity()
     site.wait_for_comparisons("guarded", 4)
     assert activity() == before
-    assert site.application("guarded")["sync"]["status"] == "Synced"
+    assert site.application("guarded").sync == "Synced"
     assert site.daemon.request("guarded-acl")["phase"] == "Ready"
 
 

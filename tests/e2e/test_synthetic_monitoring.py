@@ -55,9 +55,9 @@ def test_checks_become_ready_one_is_removed_and_the_token_stays_in_the_cluster(
 
     def settled(checks: int) -> bool:
         assert not played.failures
-        now, sync = request(), argo.application(f"{namespace}.shop").get("status", {}).get("sync", {})
+        now = request()
         ready = now.get("phase") == "Ready" and now["status"]["budget"]["apiChecks"] == checks
-        return ready and (sync.get("status"), sync.get("revision")) == ("Synced", repo.head())
+        return ready and argo.application(f"{namespace}.shop").rests_at(repo.head())
 
     def live() -> dict[str, dict]:
         version = "sm.grafana.m.crossplane.io/v1alpha1"

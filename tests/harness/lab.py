@@ -12,6 +12,7 @@ from urllib.parse import urlsplit
 import pytest
 import yaml
 
+from .application import Application
 from .crds import CRD_PATCHES
 from .git import Repo
 from .kube import Kube, write_kubeconfig
@@ -129,7 +130,7 @@ class Lab:
 
     def _crds_established(self) -> bool:
         crds = self.kube.must("GET", CRDS)["items"]
-        conditions = [crd["status"]["conditions"] or [] for crd in crds]
+        conditions = [crd.get("status", {}).get("conditions") or [] for crd in crds]
         return all(any(c["type"] == "Established" and c["status"] == "True" for c in each) for each in conditions)
 
 
@@ -187,11 +188,10 @@ class Argo:
             text = text.replace(EXAMPLE_URL, repo.url).replace("grafana-vending", namespace)
             self._lab.kube.apply(yaml.safe_load(text), text)
 
-    def application(self, name: str) -> dict:
-        """{} if there is none."""
+    def application(self, name: str) -> Application:
         identity = {"name": name, "namespace": "argocd"}
         manifest = {"apiVersion": "argoproj.io/v1alpha1", "kind": "Application", "metadata": identity}
-        return self._lab.kube.get(manifest) or {}
+        return Application.of(self._lab.kube.get(manifest))
 
     @contextlib.contextmanager
     def paused(self, application: str):
