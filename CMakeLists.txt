@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(stackvend VERSION 0.1.0 LANGUAGES CXX)
+project(stackvend VERSION 0.2.0 LANGUAGES CXX)
 
 option(STACKVEND_TESTS "Build the tests (needs Catch2)" OFF)
 option(STACKVEND_BUNDLE "Install the shared libraries beside the binary" ON)

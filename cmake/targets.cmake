@@ -14,11 +14,24 @@ function(stackvend_precompiled target)
   target_precompile_headers(${target} PRIVATE ${PROJECT_SOURCE_DIR}/cmake/precompiled.hpp ${ARGN})
 endfunction()
 
+# With CMAKE_UNITY_BUILD, each folder's files are compiled as one, so that the libraries' templates are compiled once
+# for each folder and not for each file. Two files of a folder may therefore not give a private name two meanings.
+function(stackvend_join_by_folder target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+  foreach(source ${ARGN})
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(RELATIVE_PATH folder BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
+    string(REPLACE "/" "_" group ${folder})
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+endfunction()
+
 # One static library from every source file under the calling folder, but for a main.cpp.
 function(stackvend_library target)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
   add_library(${target} STATIC ${sources})
+  stackvend_join_by_folder(${target} ${sources})
   stackvend_target_defaults(${target})
   target_precompile_headers(${target} REUSE_FROM precompiled)
 endfunction()
@@ -27,6 +40,7 @@ endfunction()
 function(stackvend_tests target)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   add_executable(${target} ${sources})
+  set_target_properties(${target} PROPERTIES UNITY_BUILD OFF)
   stackvend_target_defaults(${target})
   # Optimizing the assertions themselves costs minutes of compiling and saves nothing.
   target_compile_options(${target} PRIVATE -O0)

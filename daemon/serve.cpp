@@ -37,11 +37,11 @@ class Loop {
       const Clock::time_point started = Clock::now();
       try {
         cycle(webhook || started >= next_fetch_ ? Fetch::Always : Fetch::BeforePublishing);
-        vitals_.count_pass(VitalsKeeper::Outcome::Good, Clock::now() - started);
+        vitals_.count_pass("", Clock::now() - started);
       } catch (const UsageError&) {
         throw;
       } catch (const std::exception& failure) {
-        vitals_.count_pass(VitalsKeeper::Outcome::Failed, Clock::now() - started);
+        vitals_.count_pass(failure.what(), Clock::now() - started);
         if (!stop.stop_requested()) back_off(failure);
       }
       if (!syncer_.state_intact()) return;
@@ -119,11 +119,13 @@ class ClusterSubscription {
   ClusterSource* cluster_;
 };
 
-web::Options site_options(const ServeSettings& settings, Triggers& triggers, LadderWatcher& ladders,
-                          VitalsKeeper& vitals) {
+web::Options site_options(const ServeSettings& settings, const Syncer& syncer, Triggers& triggers,
+                          LadderWatcher& ladders, VitalsKeeper& vitals) {
   const SyncSettings& sync = settings.sync;
+  const bool trusts_machine = !settings.api_token && !settings.behind_auth_proxy && web::is_loopback(settings.listen);
   return {.webhook_secret = settings.webhook_secret,
           .api_token = settings.api_token,
+          .only_host = trusts_machine ? std::optional(settings.listen.host) : std::nullopt,
           .simulated = settings.simulated,
           .repository = sync.source.url,
           .output_repository = sync.output.value_or(sync.source).url,
@@ -134,6 +136,10 @@ web::Options site_options(const ServeSettings& settings, Triggers& triggers, Lad
                 triggers.webhook();
                 ladders.look_again();
               },
+          .not_ready = [&syncer]() -> std::optional<std::string> {
+            if (syncer.has_status()) return std::nullopt;
+            return "no pass has finished yet";
+          },
           .on_problem = [](const std::string& problem) { log::warning("HTTP request refused", {{"reason", problem}}); },
           .vitals = [&vitals] { return vitals.read(); },
           .manifests = std::bind_front(read_published, sync.state / "clone.git")};
@@ -147,6 +153,7 @@ class Listeners {
       const web::Options own{.webhook_secret = std::exchange(options.webhook_secret, std::nullopt),
                              .webhook_only = true,
                              .on_webhook = options.on_webhook,
+                             .not_ready = options.not_ready,
                              .on_problem = options.on_problem};
       settings.webhook_listen->port = webhook_.emplace(*settings.webhook_listen, settings.tls, store, own).port();
     }
@@ -179,7 +186,7 @@ void serve(ServeSettings settings, ClusterSource* cluster, const std::stop_token
     sync.render.rebind = sync.render.rebind && first;
     Syncer syncer(std::move(sync), {.cluster = cluster, .stop = stop});
     LadderWatcher ladders(settings.sync.content, settings.sync.state, syncer.store(), settings.poll);
-    const Listeners listeners(settings, syncer.store(), site_options(settings, triggers, ladders, vitals));
+    const Listeners listeners(settings, syncer.store(), site_options(settings, syncer, triggers, ladders, vitals));
     log::info("listening", {{"address", url_of(settings)}, {"version", std::string(version())}});
     if (first && on_listening) on_listening(url_of(settings));
     Loop(syncer, ladders, triggers, vitals, settings.poll).run(stop);

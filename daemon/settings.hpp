@@ -38,6 +38,7 @@ struct ServeSettings {
   std::chrono::milliseconds poll = std::chrono::seconds(60);
   std::optional<std::string> webhook_secret;
   std::optional<std::string> api_token;
+  bool behind_auth_proxy = false;
   bool simulated = false;  // every page says that the cluster is simulated
 };
 

@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "daemon/errors.hpp"
+#include "daemon/log.hpp"
 #include "daemon/serve.hpp"
 
 namespace stackvend {
@@ -19,11 +20,13 @@ void watch(const std::stop_source& source) {
   while (sem_wait(&signalled) != 0) {
   }
   source.request_stop();
+  log::info("stopping");
   timespec deadline{};
   clock_gettime(CLOCK_REALTIME, &deadline);
   deadline.tv_sec += kGraceSeconds;
   while (sem_timedwait(&signalled, &deadline) != 0 && errno == EINTR) {
   }
+  log::error("ending at once, on a second signal or as the stop takes too long");
   // Safe at any moment: the branch moves in one step, and the store catches up from it.
   std::_Exit(static_cast<int>(ExitCode::Failed));
 }

@@ -11,13 +11,14 @@ VitalsKeeper::VitalsKeeper(const ClusterSource* cluster, std::chrono::millisecon
               .poll = std::chrono::ceil<std::chrono::seconds>(poll),
               .has_cluster = cluster != nullptr} {}
 
-void VitalsKeeper::count_pass(Outcome outcome, std::chrono::duration<double> took) {
+void VitalsKeeper::count_pass(const std::string& failure, std::chrono::duration<double> took) {
   const std::lock_guard lock(mutex_);
   ++vitals_.passes;
   vitals_.seconds_in_passes += took.count();
   for (std::size_t i = 0; i < web::Vitals::kDurationBounds.size(); ++i)
     if (took.count() <= web::Vitals::kDurationBounds[i]) ++vitals_.passes_within[i];
-  if (outcome == Outcome::Good)
+  if (std::exchange(vitals_.failure, failure).empty()) vitals_.failing_since = wall_clock();
+  if (failure.empty())
     vitals_.last_good_pass = wall_clock();
   else
     ++vitals_.failed_passes;

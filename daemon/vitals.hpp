@@ -14,8 +14,8 @@ class VitalsKeeper {
  public:
   VitalsKeeper(const ClusterSource* cluster, std::chrono::milliseconds poll);
 
-  enum class Outcome { Good, Failed };
-  void count_pass(Outcome outcome, std::chrono::duration<double> took);
+  // `failure` is empty for a good one.
+  void count_pass(const std::string& failure, std::chrono::duration<double> took);
 
   web::Vitals read();
 

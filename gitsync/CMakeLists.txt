@@ -1,4 +1,5 @@
 find_package(libgit2 1.9 REQUIRED)
+find_package(CURL 8 REQUIRED)
 
 stackvend_library(stackvend_gitsync)
-target_link_libraries(stackvend_gitsync PUBLIC Threads::Threads PRIVATE libgit2::libgit2package)
+target_link_libraries(stackvend_gitsync PUBLIC Threads::Threads PRIVATE libgit2::libgit2package CURL::libcurl)

@@ -6,9 +6,12 @@
 #include <array>
 #include <csignal>
 #include <cstdlib>
+#include <fstream>
+#include <iterator>
 #include <mutex>
 
 #include "gitsync/allocator.hpp"
+#include "gitsync/http_exchange.hpp"
 
 namespace stackvend::git {
 namespace {
@@ -20,6 +23,7 @@ constexpr std::size_t kMappedBytes = 16 << 20;
 constexpr ssize_t kCachedBytes = 32 << 20;  // a push walks every tree of the branch
 
 void apply_silence_timeout(int milliseconds) {
+  http_settings().silence = std::chrono::milliseconds(milliseconds);
   check(git_libgit2_opts(GIT_OPT_SET_SERVER_CONNECT_TIMEOUT, milliseconds), "set the connect timeout");
   check(git_libgit2_opts(GIT_OPT_SET_SERVER_TIMEOUT, milliseconds), "set the read timeout");
 }
@@ -40,9 +44,7 @@ void set_up() {
   // mounted volumes often belong to another user.
   check(git_libgit2_opts(GIT_OPT_SET_OWNER_VALIDATION, 0), "allow other owners");
   apply_silence_timeout(kDefaultSilenceMilliseconds);
-  // Without a usable bundle, only HTTPS fails, and it says why.
-  if (const std::string bundle = host_authorities(); !bundle.empty())
-    git_libgit2_opts(GIT_OPT_SET_SSL_CERT_LOCATIONS, bundle.c_str(), nullptr);
+  if (curl_global_init(CURL_GLOBAL_DEFAULT) != CURLE_OK) throw Failure("cannot start libcurl");
 }
 
 }  // namespace
@@ -81,7 +83,11 @@ void set_silence_timeout(std::chrono::milliseconds timeout) {
 
 void trust_authorities(const std::filesystem::path& file) {
   start_library();
-  check(git_libgit2_opts(GIT_OPT_SET_SSL_CERT_LOCATIONS, file.c_str(), nullptr), "load " + file.string());
+  std::ifstream given(file);
+  std::string pem(std::istreambuf_iterator<char>(given), {});
+  if (pem.find("CERTIFICATE-----") == std::string::npos)
+    throw Failure("cannot load " + file.string() + ": it holds no certificate in PEM form");
+  http_settings().own_authorities += pem + "\n";
 }
 
 void trust_host_keys(const std::filesystem::path& known_hosts, const std::filesystem::path& scratch) {

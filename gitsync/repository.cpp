@@ -50,6 +50,10 @@ std::map<std::string, std::string> trailers_of(const char* message) {
   return trailers;
 }
 
+Signature signature_of(const git_signature& given) {
+  return {given.name, given.email, std::chrono::sys_seconds(std::chrono::seconds(given.when.time))};
+}
+
 Mode mode_of(const git_tree_entry* entry) {
   switch (git_tree_entry_filemode(entry)) {
     case GIT_FILEMODE_TREE:
@@ -147,12 +151,12 @@ std::optional<Id> Repository::resolve(const std::string& revision) const {
 
 Commit Repository::commit(const Id& id) const {
   const CommitPtr found = find_commit(state_->get(), id);
-  const git_signature* author = git_commit_author(found.get());
   const char* subject = git_commit_summary(found.get());
   Commit commit{
       .id = id,
       .tree = to_hex(*git_commit_tree_id(found.get())),
-      .author = {author->name, author->email, std::chrono::sys_seconds(std::chrono::seconds(author->when.time))},
+      .author = signature_of(*git_commit_author(found.get())),
+      .committer = signature_of(*git_commit_committer(found.get())),
       .subject = subject != nullptr ? subject : "",
       .message = git_commit_message(found.get()),
       .trailers = trailers_of(git_commit_message(found.get())),

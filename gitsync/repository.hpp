@@ -30,6 +30,8 @@ struct Signature {
   std::string name;
   std::string email;
   std::chrono::sys_seconds time;
+
+  bool operator==(const Signature&) const = default;
 };
 
 struct Commit {
@@ -37,6 +39,7 @@ struct Commit {
   Id tree;
   std::optional<Id> parent;  // the first
   Signature author;
+  Signature committer;
   std::string subject;
   std::string message;  // whole
   std::map<std::string, std::string> trailers;

@@ -7,6 +7,7 @@
 #include <thread>
 #include <utility>
 
+#include "gitsync/http_transport.hpp"
 #include "gitsync/repository_state.hpp"
 
 namespace stackvend::git {
@@ -48,12 +49,6 @@ std::string read_token(const Credentials& credentials) {
   return token;
 }
 
-std::string note_refusal(const Credentials& credentials) {
-  if (credentials.issuer) credentials.issuer->forget();
-  return "the remote refused the credential; check the user name, and that the token or key is current and has access "
-         "to this repository";
-}
-
 int give_up(Session& session, std::string problem) {
   session.problem = std::move(problem);
   return GIT_EAUTH;
@@ -66,13 +61,12 @@ int offer_credential(git_credential** out, const char* /*url*/, const char* url_
   if (url_user == nullptr && !credentials.username.empty()) user = credentials.username.c_str();
   if ((allowed & GIT_CREDENTIAL_USERNAME) != 0) return git_credential_username_new(out, user);
   // libgit2 asks again for as long as it gets an answer.
-  if (std::exchange(session.credential_offered, true)) return give_up(session, note_refusal(credentials));
+  if (std::exchange(session.credential_offered, true)) return give_up(session, session.note_refusal());
   if ((allowed & GIT_CREDENTIAL_SSH_KEY) != 0 && !credentials.ssh_key_file.empty())
     return git_credential_ssh_key_new(out, user, nullptr, credentials.ssh_key_file.c_str(), nullptr);
   if ((allowed & GIT_CREDENTIAL_USERPASS_PLAINTEXT) != 0 && !session.token.empty())
     return git_credential_userpass_plaintext_new(out, user, session.token.c_str());
-  return give_up(session, (allowed & GIT_CREDENTIAL_SSH_KEY) != 0 ? "the remote needs an SSH key, and none is set"
-                                                                  : "the remote needs a token, and none is set");
+  return give_up(session, "the remote needs an SSH key, and none is set");
 }
 
 int keep_remote_text(const char* text, int length, void* payload) {
@@ -133,6 +127,8 @@ git_remote_callbacks Session::callbacks() {
   git_remote_init_callbacks(&callbacks, GIT_REMOTE_CALLBACKS_VERSION);
   callbacks.payload = this;
   callbacks.credentials = offer_credential;
+  if (remote.url.starts_with("https://") || remote.url.starts_with("http://"))
+    callbacks.transport = make_http_transport;
   callbacks.sideband_progress = keep_remote_text;
   callbacks.transfer_progress = check_size;
   callbacks.pack_progress = [](int, std::uint32_t, std::uint32_t, void* payload) { return proceed(payload); };
@@ -142,12 +138,17 @@ git_remote_callbacks Session::callbacks() {
   return callbacks;
 }
 
+std::string Session::note_refusal() const {
+  if (remote.credentials.issuer) remote.credentials.issuer->forget();
+  return "the remote refused the credential; check the user name, and that the token or key is current and has access "
+         "to this repository";
+}
+
 void Session::check(int code, std::string_view action) const {
   if (code >= 0) return;
   std::string reason = problem.empty() ? clean(last_error()) : problem;
-  // Gitea refuses a wrong token without a new challenge, so libgit2 does not ask again.
-  if (code == GIT_EAUTH && problem.empty() && credential_offered) reason = note_refusal(remote.credentials);
-  if (code == GIT_ECERTIFICATE) reason += "; add the host's key to the known hosts, or its authority to the CA file";
+  if (code == GIT_EAUTH && problem.empty() && credential_offered) reason = note_refusal();
+  if (code == GIT_ECERTIFICATE) reason += "; add the host's key to the known hosts";
   fail(std::format("cannot {} {}: {}", action, has_secret(remote.url) ? "the remote" : remote.url, reason));
 }
 

@@ -24,6 +24,8 @@ struct Session {
   std::optional<std::string> ref_status;  // the remote's answer for the pushed ref; empty text means accepted
 
   git_remote_callbacks callbacks();
+  // Has a token that was issued forgotten, and returns what to tell the user.
+  std::string note_refusal() const;
   // Throws if `code` is an error, with what the user can do about it.
   void check(int code, std::string_view action) const;
   // One printable line without the token.

@@ -15,9 +15,6 @@ std::string tracking_ref(const Remote& remote, const std::string& branch) {
 template <class Options>
 void configure(Options& options, Session& session) {
   options.callbacks = session.callbacks();
-  options.proxy_opts.type = GIT_PROXY_AUTO;
-  // A redirect to another host would take the credential with it.
-  options.follow_redirects = GIT_REMOTE_REDIRECT_NONE;
 }
 
 Heads connect_and_list(Session& session, git_remote* remote, const std::vector<std::string>& branches) {

@@ -13,7 +13,7 @@ constexpr std::string_view requests_in_stages =
     "  SELECT max(sequence) FROM decommission_events "
     "  WHERE name = request.name AND namespace = request.namespace AND kind = request.kind AND stage = request.stage) "
     "WHERE request.stage != 'None'";
-constexpr std::string_view stage_columns =
+constexpr std::string_view request_stage_columns =
     "request.namespace, request.kind, request.name, request.stage, coalesce(happened_at, phase_since) AS entered_at";
 
 }  // namespace
@@ -50,7 +50,7 @@ std::vector<OpenDecommission> Snapshot::open_decommissions() const {
       std::format("SELECT {}, coalesce(json_extract(document, '$.decommission.next'), message), "
                   "  json_extract(document, '$.decommission.blockedBy') "
                   "FROM {} AND request.stage NOT IN ('Deleted', 'Orphaned') ORDER BY entered_at, 1, 3, 2",
-                  stage_columns, requests_in_stages));
+                  request_stage_columns, requests_in_stages));
   std::vector<OpenDecommission> found;
   while (rows.next_row()) found.push_back({rows.request_id(), rows.text(), rows.time(), rows.text(), rows.text()});
   return found;
@@ -61,7 +61,7 @@ std::vector<Orphan> Snapshot::orphans() const {
       std::format("SELECT {}, stack_id, stack_url, retention_class, json_extract(document, '$.leftBehind') "
                   "FROM {} AND request.stage IN ('Deleted', 'Orphaned') "
                   "  AND json_array_length(document, '$.leftBehind') > 0 ORDER BY entered_at DESC, 1, 3, 2",
-                  stage_columns, requests_in_stages));
+                  request_stage_columns, requests_in_stages));
   std::vector<Orphan> found;
   while (rows.next_row())
     found.push_back({.request = rows.request_id(),

@@ -9,7 +9,7 @@
 namespace stackvend::store {
 
 // The text of `status -o json` and of GET /api/v1/status: the summary's keys, and "requests".
-std::string status_document(const Snapshot& snapshot, const RequestFilter& filter = {});
+std::string status_document(const Snapshot& snapshot, const Summary& summary, const RequestFilter& filter = {});
 
 // {source: {branch, commit}, output: {branch, commit}, decidedAt, holds, diagnostics, phases,
 //  health: {git, cluster: {state, message, since, lastOkAt}}}

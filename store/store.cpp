@@ -1,5 +1,7 @@
 #include "store/store.hpp"
 
+#include <sys/stat.h>
+#include <array>
 #include <format>
 #include <mutex>
 
@@ -22,6 +24,20 @@ Database open_writer(const std::filesystem::path& file) {
   return database;
 }
 
+// The inode, size and time of change of the database and of its log.
+using Stamp = std::vector<std::array<std::int64_t, 4>>;
+
+Stamp stamp_of(const std::filesystem::path& file) {
+  Stamp stamp;
+  for (const std::string& name : {file.string(), file.string() + "-wal"}) {
+    struct stat facts{};
+    if (::stat(name.c_str(), &facts) == 0)
+      stamp.push_back(
+          {static_cast<std::int64_t>(facts.st_ino), facts.st_size, facts.st_mtim.tv_sec, facts.st_mtim.tv_nsec});
+  }
+  return stamp;
+}
+
 void require_file(const std::filesystem::path& file) {
   std::error_code error;
   if (std::filesystem::exists(file, error) || error) return;  // SQLite reports why it cannot be reached
@@ -31,26 +47,40 @@ void require_file(const std::filesystem::path& file) {
 }  // namespace
 
 struct Store::Connections {
-  explicit Connections(const std::filesystem::path& file) : readers(file) {}
+  explicit Connections(const std::filesystem::path& path) : file(path), readers(path), daemon_readers(path) {}
 
   template <class Write>
   void write(const Write& statements) {
     if (!writer) throw std::logic_error("a write to a store that was opened read-only");
     const std::lock_guard lock(writing);
-    Transaction transaction(*writer);
-    statements(*writer);
-    transaction.commit();
+    touched = touched || stamp != stamp_of(file);
+    try {
+      Transaction transaction(*writer);
+      statements(*writer);
+      transaction.commit();
+    } catch (...) {
+      stamp = stamp_of(file);
+      throw;
+    }
+    stamp = stamp_of(file);
   }
+
+  std::filesystem::path file;
+  Stamp stamp;  // as the writer left it
+  bool touched = false;
 
   std::mutex writing;
   // Declared before the readers, so that it closes last and can move the log into the main file.
   std::optional<Database> writer;
   ReaderPool readers;
+  ReaderPool daemon_readers;
 };
 
 Store::Store(const std::filesystem::path& file, Access access) : connections_(std::make_unique<Connections>(file)) {
   if (access == Access::ReadWrite) {
     connections_->writer = open_writer(file);
+    read(Reader::Daemon);  // which makes the log, if the writer has not
+    connections_->stamp = stamp_of(file);
   } else {
     require_file(file);
     require_current_schema(*connections_->readers.borrow());
@@ -67,6 +97,10 @@ std::optional<std::string> Store::source_head() const { return read().source_hea
 
 void Store::record_output_commit(const OutputCommit& commit) {
   connections_->write([&](Database& database) { tables::record_output_commit(database, commit); });
+}
+
+void Store::mark_decided(const std::string& source_commit) {
+  connections_->write([&](Database& database) { tables::mark_decided(database, source_commit, std::nullopt); });
 }
 
 void Store::record_decommission_events(std::span<const DecommissionEvent> events, const LedgerPosition& reached) {
@@ -96,7 +130,6 @@ void Store::forget_removed_ladders(Time now) {
 std::size_t Store::save_status(const Status& status, Time now) {
   std::size_t written = 0;
   connections_->write([&](Database& database) {
-    tables::mark_decided(database, status.source_commit, std::nullopt);
     written = tables::save_requests(database, status, now);
     tables::save_summary(database, status, written > 0, now);
   });
@@ -117,6 +150,13 @@ std::size_t Store::trim_history(Time before) {
   return dropped;
 }
 
-Snapshot Store::read() const { return Snapshot(connections_->readers.borrow()); }
+Snapshot Store::read(Reader reader) const {
+  return Snapshot((reader == Reader::Daemon ? connections_->daemon_readers : connections_->readers).borrow());
+}
+
+bool Store::untouched() const {
+  const std::lock_guard lock(connections_->writing);
+  return !connections_->touched && connections_->stamp == stamp_of(connections_->file);
+}
 
 }  // namespace stackvend::store

@@ -17,6 +17,9 @@ enum class Access {
   ReadOnly,   // also beside a running daemon; a missing file is a Failure
 };
 
+// Each has connections of its own, so that no crowd of visitors keeps the daemon waiting for one.
+enum class Reader { Visitor, Daemon };
+
 // The database's name in the state directory.
 inline constexpr const char* file_name = "stackvend.db";
 
@@ -34,8 +37,10 @@ class Store {
   std::optional<std::string> source_head() const;
 
   // Also marks it as the carrier of its source commit, and of the earlier ones that no pass had yet decided on.
-  // Call it after record_source_commits and before save_status. Recording it again changes nothing.
+  // Call it after record_source_commits and before mark_decided. Recording it again changes nothing.
   void record_output_commit(const OutputCommit& commit);
+  // A pass has judged this source commit, and with it the earlier ones.
+  void mark_decided(const std::string& source_commit);
 
   // Oldest first. They and the position are written together, so no event is lost or recorded twice.
   void record_decommission_events(std::span<const DecommissionEvent> events, const LedgerPosition& reached);
@@ -65,7 +70,10 @@ class Store {
   std::size_t trim_history(Time before);
 
   // One consistent view. Let go of it soon, and before the Store.
-  Snapshot read() const;
+  Snapshot read(Reader reader = Reader::Visitor) const;
+
+  // False once anything but this Store has deleted, replaced or written to the files. Its connections would not notice.
+  bool untouched() const;
 
  private:
   struct Connections;

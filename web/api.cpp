@@ -14,7 +14,10 @@ Response text_response(int status, const std::string& line) {
   return {.status = status, .content_type = "text/plain; charset=utf-8", .body = line + "\n"};
 }
 
-Response status(const Call& call) { return json_response(200, store::status_document(call.store.read())); }
+Response status(const Call& call) {
+  const store::Snapshot snapshot = call.store.read();
+  return json_response(200, store::status_document(snapshot, current_summary(snapshot, call.options.vitals())));
+}
 
 Response request(const Call& call) {
   const auto found = call.store.read().request(call.request_id());
@@ -55,9 +58,13 @@ Response tagged(const Call& call) {
 // The body is never parsed. History comes from Git, so every event of every host means the same: fetch now.
 Response webhook(const Call& call) {
   const Options& options = call.options;
-  if (!is_authentic_delivery(call.request, options.webhook_secret.value())) {
-    if (options.on_problem) options.on_problem("refused a webhook delivery: no signature or token matches the secret");
-    return error_response(401, "Unauthorized", "No signature or token matches the webhook secret.");
+  const Delivery delivery = judge_delivery(call.request, options.webhook_secret.value(), options.clock());
+  if (delivery != Delivery::Authentic) {
+    const std::string cause = delivery == Delivery::Stale
+                                  ? "the signed time is over five minutes off; if this is no replay, check the clocks"
+                                  : "no signature or token matches the secret";
+    if (options.on_problem) options.on_problem("refused a webhook delivery: " + cause);
+    return error_response(401, "Unauthorized", "The delivery is refused: " + cause + ".");
   }
   if (options.on_webhook) options.on_webhook();
   return json_response(202, R"({"accepted":true})");

@@ -22,6 +22,9 @@ struct Options {
   std::optional<std::string> webhook_secret;
   std::optional<std::string> api_token;
 
+  // Set where being on this machine is all the authorization: the one name that may stand in a Host header, besides
+  // localhost and addresses. Any web page could read the status otherwise, by pointing its own name at loopback.
+  std::optional<std::string> only_host;
   bool webhook_only = false;      // no route but the webhook and the probes
   bool simulated = false;         // every page says that the cluster is simulated
   std::string repository;         // shown on the pages, so it must hold no credential

@@ -1,5 +1,6 @@
 #include "web/site.hpp"
 
+#include <arpa/inet.h>
 #include <algorithm>
 #include <stdexcept>
 
@@ -30,6 +31,14 @@ Response unauthorized() {
       error_response(401, "Unauthorized", "Send the API token as a Bearer token, or as the password of any user.");
   response.headers["WWW-Authenticate"] = R"(Basic realm="stackvend", charset="UTF-8")";
   return response;
+}
+
+bool is_local_name(std::string_view header, const std::string& only_host) {
+  if (header.empty() || header.starts_with('[')) return true;
+  const std::string host = lower_case(header.substr(0, header.find(':')));
+  in_addr address{};
+  return host == "localhost" || host.ends_with(".localhost") || host == lower_case(only_host) ||
+         inet_pton(AF_INET, host.c_str(), &address) == 1;
 }
 
 Response method_not_allowed(std::string_view allowed) {
@@ -95,6 +104,9 @@ Response Site::dispatch(const Request& request) const {
   const Route* route = find_route(request);
   const bool open = route != nullptr && route->guard == Guard::None;
   if (!open && !holds_token(request)) return unauthorized();
+  if (!open && options_.only_host && !is_local_name(request.header("host"), *options_.only_host))
+    return error_response(421, "UnknownHost",
+                          "Use localhost or an address. Behind a proxy, pass --behind-auth-proxy or --api-token-file.");
   if (route == nullptr) return not_found({request, {}, store_, options_});
 
   const bool head_of_get = request.method == "HEAD" && route->method == "GET";

@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "store/records.hpp"
+#include "store/snapshot.hpp"
 
 namespace stackvend::web {
 
@@ -21,9 +22,20 @@ struct Vitals {
   double seconds_in_passes = 0;
   std::array<std::uint64_t, kDurationBounds.size()> passes_within{};  // each bound's count includes the lower ones
   std::optional<store::Time> last_good_pass;
+  std::string failure;  // of the last pass; empty if it was good
+  store::Time failing_since;
   bool has_cluster = false;
   // When the view was last known to be current for every type; empty if it never was.
   std::optional<store::Time> cluster_seen_at;
 };
+
+// The stored summary, corrected by a failure that the store could not take, as with a full disk.
+inline store::Summary current_summary(const store::Snapshot& snapshot, const Vitals& vitals) {
+  store::Summary summary = snapshot.summary();
+  if (vitals.failure.empty() || summary.git.health.state == store::HealthState::Failing) return summary;
+  summary.git = {{store::HealthState::Failing, vitals.failure, vitals.last_good_pass}, vitals.failing_since};
+  summary.holds.push_back("This status is out of date, as the state directory cannot be written: " + vitals.failure);
+  return summary;
+}
 
 }  // namespace stackvend::web

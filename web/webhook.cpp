@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 
 #include "web/credentials.hpp"
 
@@ -37,7 +38,12 @@ bool has_gitlab_token(const Request& delivery, const std::string& secret) {
   return same_secret(delivery.header("x-gitlab-token"), as_received_in_header(secret));
 }
 
-// The timestamp's age is not checked: a replay can only cause a fetch, while GitLab disables a hook that is refused.
+bool is_recent(std::string_view timestamp, std::chrono::sys_seconds now) {
+  std::int64_t seconds = 0;
+  std::from_chars(timestamp.data(), timestamp.data() + timestamp.size(), seconds);
+  const std::chrono::sys_seconds signed_at{std::chrono::seconds(seconds)};
+  return signed_at >= now - std::chrono::minutes(5) && signed_at <= now + std::chrono::minutes(5);
+}
 bool has_gitlab_signature(const Request& delivery, std::string_view secret) {
   constexpr std::string_view key_prefix = "whsec_";
   constexpr std::string_view version = "v1,";
@@ -56,11 +62,13 @@ bool has_gitlab_signature(const Request& delivery, std::string_view secret) {
 
 }  // namespace
 
-bool is_authentic_delivery(const Request& delivery, const std::string& secret) {
-  if (secret.empty()) return false;  // it would equal a missing header
-  return has_gitlab_token(delivery, secret) || has_basic_password(delivery, secret) ||
-         has_gitlab_signature(delivery, secret) || signs(delivery, secret, delivery.body) ||
-         signs_form_payload(delivery, secret);
+Delivery judge_delivery(const Request& delivery, const std::string& secret, std::chrono::sys_seconds now) {
+  if (secret.empty()) return Delivery::Unproven;  // it would equal a missing header
+  if (has_gitlab_token(delivery, secret) || has_basic_password(delivery, secret) ||
+      signs(delivery, secret, delivery.body) || signs_form_payload(delivery, secret))
+    return Delivery::Authentic;
+  if (!has_gitlab_signature(delivery, secret)) return Delivery::Unproven;
+  return is_recent(delivery.header("webhook-timestamp"), now) ? Delivery::Authentic : Delivery::Stale;
 }
 
 }  // namespace stackvend::web

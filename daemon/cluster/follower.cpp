@@ -6,6 +6,7 @@
 #include <stdexcept>
 
 #include "daemon/jitter.hpp"
+#include "render/base/json.hpp"
 
 namespace stackvend::cluster {
 namespace {
@@ -26,6 +27,8 @@ constexpr std::size_t line_limit = 16U << 20U;
 struct Lost : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
+
+struct Uninstalled : std::exception {};
 
 void pause(Clock::duration duration, const std::stop_token& stop) {
   std::mutex mutex;
@@ -105,11 +108,36 @@ class Follower {
 
   bool is_ours(const ParsedObject& item) const { return item.key.kind == type_.kind && item.key.group == type_.group; }
 
+  // Null unless the answer is a whole document of that kind.
+  Json discover(const std::string& target, const char* kind) {
+    std::string body;
+    if (!client_.fetch(target, body, stop_).problem.empty()) return nullptr;
+    Json answer = Json::parse(body, nullptr, false);
+    return answer.is_object() && answer.value("kind", "") == kind ? answer : nullptr;
+  }
+
+  // A 404 alone does not show it: a proxy can send one, and another version of the kind may hold objects.
+  bool is_served_in_no_version() {
+    const Json groups = discover("/apis", "APIGroupList");
+    if (groups.is_null()) return false;
+    for (const Json& group : groups.at("groups")) {
+      if (group.at("name") != type_.group) continue;
+      for (const Json& version : group.at("versions")) {
+        const Json served = discover("/apis/" + version.at("groupVersion").get<std::string>(), "APIResourceList");
+        if (served.is_null()) return false;
+        for (const Json& resource : served.at("resources"))
+          if (resource.at("name") == type_.plural) return false;
+      }
+    }
+    return true;
+  }
+
   // Empty when the server no longer has the version that the page belongs to.
   std::optional<ListPage> read_page(const std::string& query) {
     std::string body;
     const Reply reply = patiently([&] { return client_.fetch(path(query), body, stop_); }, stop_);
     if (reply.status == 410) return std::nullopt;
+    if (reply.status == 404 && is_served_in_no_version()) throw Uninstalled();
     if (!reply.problem.empty()) throw Lost(reply.problem);
     auto page = parse_list(body);
     if (!page || page->kind != type_.kind + "List" || page->resource_version.empty() ||
@@ -235,8 +263,16 @@ void identify_cluster(ApiClient& client, View& view, const std::stop_token& stop
 }
 
 void follow_type(const ResourceType& type, ApiClient& client, View& view, const std::stop_token& stop) {
-  persist([&] { Follower(type, client, view, stop).run(); },
-          [&](const std::string& problem) { view.lose(type, problem); }, stop);
+  for (Backoff backoff; !stop.stop_requested(); backoff.wait(stop)) {
+    const auto attempt = [&] {
+      try {
+        Follower(type, client, view, stop).run();
+      } catch (const Uninstalled&) {
+        view.lack(type);
+      }
+    };
+    persist(attempt, [&](const std::string& problem) { view.lose(type, problem); }, stop);
+  }
 }
 
 }  // namespace stackvend::cluster

@@ -54,20 +54,21 @@ class LiveCluster : public ClusterSource {
   }
   ~LiveCluster() override { stop_.request_stop(); }
 
-  bool follow(const std::set<ResourceType>& types, std::chrono::milliseconds patience) override {
+  bool follow(const std::set<ResourceType>& types, const Patience& patience) override {
     bool any_new = false;
     for (const ResourceType& type : types) {
       if (!view_.add(type)) continue;
       any_new = true;
       start([this, type](ApiClient& client, const std::stop_token& stop) { follow_type(type, client, view_, stop); });
     }
+    view_.need(types);
     view_.await_first_attempts(patience);
     return any_new;
   }
 
   std::shared_ptr<const Observation> snapshot() const override { return view_.snapshot(); }
   void on_change(std::function<void()> callback) override { view_.on_change(std::move(callback)); }
-  std::optional<std::string> cluster_uid(std::chrono::milliseconds patience) override {
+  std::optional<std::string> cluster_uid(const Patience& patience) override {
     return view_.await_cluster_uid(patience);
   }
   ClusterHealth health() const override {

@@ -12,12 +12,10 @@ class FixedView : public ClusterSource {
  public:
   explicit FixedView(std::shared_ptr<const Observation> view) : view_(std::move(view)) {}
 
-  bool follow(const std::set<ResourceType>& /*types*/, std::chrono::milliseconds /*patience*/) override {
-    return false;
-  }
+  bool follow(const std::set<ResourceType>& /*types*/, const Patience& /*patience*/) override { return false; }
   std::shared_ptr<const Observation> snapshot() const override { return view_; }
   void on_change(std::function<void()> /*callback*/) override {}
-  std::optional<std::string> cluster_uid(std::chrono::milliseconds /*patience*/) override { return std::nullopt; }
+  std::optional<std::string> cluster_uid(const Patience& /*patience*/) override { return std::nullopt; }
   ClusterHealth health() const override { return {.source = "file"}; }
 
  private:

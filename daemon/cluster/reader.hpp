@@ -7,6 +7,7 @@
 #include <optional>
 #include <set>
 #include <stdexcept>
+#include <stop_token>
 #include <string>
 #include <vector>
 
@@ -39,6 +40,12 @@ struct ClusterHealth {
   bool healthy() const { return problem.empty(); }
 };
 
+// How long to wait for the cluster.
+struct Patience {
+  std::chrono::milliseconds time{};
+  std::stop_token stop;
+};
+
 // A read-only view of a cluster that keeps itself current. Every method may be called from any thread, and none
 // throws when the cluster fails: what cannot be read is Unknown.
 class ClusterSource {
@@ -47,9 +54,10 @@ class ClusterSource {
 
   // Adds these types to the followed ones, then waits until each new one has been listed or has failed, but no
   // longer than `patience`. True if any type was new, so that an earlier snapshot may have lacked it.
-  virtual bool follow(const std::set<ResourceType>& types, std::chrono::milliseconds patience) = 0;
+  virtual bool follow(const std::set<ResourceType>& types, const Patience& patience) = 0;
 
-  // Never null and never changes. Its cost does not grow with the number of objects.
+  // Never null and never changes; the same pointer while the view is the same. Its cost does not grow with the number
+  // of objects.
   virtual std::shared_ptr<const Observation> snapshot() const = 0;
 
   // Called on another thread whenever the next snapshot would differ. It must return quickly and must not call
@@ -58,7 +66,7 @@ class ClusterSource {
 
   // The UID of kube-system; waits up to `patience` for the first attempt to read it. Empty until that succeeds,
   // and always for a file. Ask after taking a snapshot: no object is seen before its cluster is identified.
-  virtual std::optional<std::string> cluster_uid(std::chrono::milliseconds patience) = 0;
+  virtual std::optional<std::string> cluster_uid(const Patience& patience) = 0;
 
   virtual ClusterHealth health() const = 0;
 };

@@ -23,7 +23,7 @@ class Snapshot : public Observation {
   Sighting look(const ObjectKey& key) const override {
     const auto type = std::ranges::find_if(
         tables, [&](const auto& entry) { return entry.first.kind == key.kind && entry.first.group == key.group; });
-    if (type == tables.end()) return {};
+    if (type == tables.end()) return {.uninstalled = uninstalled.contains({key.group, key.kind})};
     const PackedObject* object = type->second->find(key);
     if (object == nullptr) return {Presence::Absent};
     return {Presence::Present, std::make_shared<const ObservedObject>(object->unpack())};
@@ -40,7 +40,8 @@ class Snapshot : public Observation {
 
   std::optional<std::vector<ObjectKey>> changes_since(const Observation& kept) const override {
     const auto* earlier = dynamic_cast<const Snapshot*>(&kept);
-    if (!earlier || !std::ranges::equal(tables | std::views::keys, earlier->tables | std::views::keys))
+    if (!earlier || uninstalled != earlier->uninstalled ||
+        !std::ranges::equal(tables | std::views::keys, earlier->tables | std::views::keys))
       return std::nullopt;
     std::vector<ObjectKey> changed;
     for (std::size_t i = 0; i < tables.size(); ++i)
@@ -51,6 +52,7 @@ class Snapshot : public Observation {
   }
 
   std::vector<std::pair<ResourceType, std::shared_ptr<const ObjectTable>>> tables;
+  std::set<std::pair<std::string, std::string>> uninstalled;  // by group and kind
 };
 
 std::string summary_of(const std::vector<TypeHealth>& types) {
@@ -71,6 +73,7 @@ bool View::add(const ResourceType& type) {
 void View::identified(const std::string& cluster_uid) {
   std::unique_lock lock(mutex_);
   const bool changed = std::exchange(cluster_uid_, cluster_uid) != cluster_uid;
+  if (changed) snapshot_.reset();
   identity_attempted_ = true;
   attempted_.notify_all();
   lock.unlock();
@@ -88,6 +91,7 @@ void View::publish(const ResourceType& type, const std::string& cluster_uid, con
   TypeState next{std::make_shared<const ObjectTable>(objects), cluster_uid, true, now(), "read from another cluster"};
   std::unique_lock lock(mutex_);
   const TypeState before = std::exchange(types_.at(type), std::move(next));
+  snapshot_.reset();
   attempted_.notify_all();
   lock.unlock();
   if (before.attempted && !before.objects) log::info("observing a kind again", {{"kind", resource_name(type)}});
@@ -99,36 +103,54 @@ void View::heard_from(const ResourceType& type) {
   types_.at(type).last_contact = now();
 }
 
-void View::lose(const ResourceType& type, const std::string& problem) {
+void View::lose(const ResourceType& type, const std::string& problem) { lose(type, problem, false); }
+
+void View::lack(const ResourceType& type) { lose(type, missing_crd(type), true); }
+
+void View::need(const std::set<ResourceType>& types) {
+  const std::scoped_lock lock(mutex_);
+  for (auto& [type, state] : types_) state.needed = types.contains(type);
+}
+
+void View::lose(const ResourceType& type, const std::string& problem, bool uninstalled) {
   std::unique_lock lock(mutex_);
   TypeState& state = types_.at(type);
-  const TypeState before =
-      std::exchange(state, {.attempted = true, .last_contact = state.last_contact, .problem = problem});
+  const TypeState before = std::exchange(state, {.attempted = true,
+                                                 .last_contact = state.last_contact,
+                                                 .problem = problem,
+                                                 .uninstalled = uninstalled,
+                                                 .needed = state.needed});
+  const bool changed = before.objects || before.uninstalled != uninstalled;
+  if (changed) snapshot_.reset();
   attempted_.notify_all();
   lock.unlock();
   if (before.problem != problem)
     log::warning("cannot observe a kind", {{"kind", resource_name(type)}, {"problem", problem}});
-  if (before.objects) announce_change();
+  if (changed) announce_change();
 }
 
-void View::await_first_attempts(std::chrono::milliseconds patience) {
+void View::await_first_attempts(const Patience& patience) {
   std::unique_lock lock(mutex_);
-  attempted_.wait_for(lock, patience, [&] {
+  attempted_.wait_for(lock, patience.stop, patience.time, [&] {
     return std::ranges::all_of(types_, [](const auto& entry) { return entry.second.attempted; });
   });
 }
 
-std::optional<std::string> View::await_cluster_uid(std::chrono::milliseconds patience) {
+std::optional<std::string> View::await_cluster_uid(const Patience& patience) {
   std::unique_lock lock(mutex_);
-  attempted_.wait_for(lock, patience, [&] { return identity_attempted_; });
+  attempted_.wait_for(lock, patience.stop, patience.time, [&] { return identity_attempted_; });
   return cluster_uid_;
 }
 
 std::shared_ptr<const Observation> View::snapshot() const {
-  auto snapshot = std::make_shared<Snapshot>();
   const std::scoped_lock lock(mutex_);
-  for (const auto& [type, state] : types_)
+  if (auto same = snapshot_.lock()) return same;
+  auto snapshot = std::make_shared<Snapshot>();
+  for (const auto& [type, state] : types_) {
     if (current(state)) snapshot->tables.emplace_back(type, state.objects);
+    if (state.uninstalled) snapshot->uninstalled.emplace(type.group, type.kind);
+  }
+  snapshot_ = snapshot;
   return snapshot;
 }
 
@@ -136,6 +158,7 @@ ClusterHealth View::health() const {
   ClusterHealth health;
   const std::scoped_lock lock(mutex_);
   for (const auto& [type, state] : types_) {
+    if (state.uninstalled && !state.needed) continue;
     const bool known = current(state);
     health.types.push_back(
         {type, known, known ? state.objects->size() : 0, state.last_contact, known ? "" : state.problem});

@@ -26,7 +26,7 @@ fs::path destination(const Arguments& arguments, const fs::path& database) {
   return copy;
 }
 
-ExitCode run(const Arguments& arguments) {
+ExitCode run_backup(const Arguments& arguments) {
   const fs::path database = database_file(arguments);
   const fs::path copy = destination(arguments, database);
   store::back_up(database, copy);
@@ -37,9 +37,10 @@ ExitCode run(const Arguments& arguments) {
 }  // namespace
 
 Command backup_command() {
-  return {"backup", "Copy the database, also while the daemon runs",
-          "FILE",   {state_flag()},
-          run,      {{"A verified copy in a new file", "/backups/stackvend-2030-01-20.db --state /var/lib/stackvend"}}};
+  return {
+      "backup",   "Copy the database, also while the daemon runs",
+      "FILE",     {state_flag()},
+      run_backup, {{"A verified copy in a new file", "/backups/stackvend-2030-01-20.db --state /var/lib/stackvend"}}};
 }
 
 }  // namespace stackvend

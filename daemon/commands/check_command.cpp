@@ -17,7 +17,7 @@ bool wants_colour() {
   return (refusal == nullptr || *refusal == '\0') && (terminal == nullptr || std::string_view(terminal) != "dumb");
 }
 
-ExitCode run(const Arguments& arguments) {
+ExitCode run_check(const Arguments& arguments) {
   const Proposal proposal(arguments);
   const Observation unknown;
   const PassResult result = run_pass(proposal.pass_input(unknown, wall_clock()));
@@ -44,7 +44,7 @@ Command check_command() {
           "Report every problem of a working tree",
           "DIR",
           join_flags({own, proposal_flags(false)}),
-          run,
+          run_check,
           {{"Check the repository that you are in", ""},
            {"Add the ledger's rules, and annotate a pull request", "--against origin/rendered --format github"}}};
 }

@@ -5,7 +5,7 @@
 namespace stackvend {
 namespace {
 
-ExitCode run(const Arguments& arguments) {
+ExitCode start_demo(const Arguments& arguments) {
   shutdown_token();  // from here on, a signal lets the demo clean up
   return static_cast<ExitCode>(run_demo({.listen = arguments.text("listen"), .directory = arguments.text("dir")}));
 }
@@ -19,7 +19,7 @@ Command demo_command() {
           "Run on a local repository and a simulated cluster",
           "",
           flags,
-          run,
+          start_demo,
           {{"Try it at http://127.0.0.1:8080", ""},
            {"Keep the repository, to push your own changes to it", "--dir demo --listen 127.0.0.1:9000"}}};
 }

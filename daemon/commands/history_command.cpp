@@ -94,7 +94,7 @@ std::string csv_text(const Topic& topic, const Json& items) {
   return format_csv(rows);
 }
 
-ExitCode run(const Arguments& arguments) {
+ExitCode run_history(const Arguments& arguments) {
   const Question question = read_operands(arguments.operands);
   const HistoryFilter filter = read_filter(arguments, question);
   const store::Store store = open_store(arguments);
@@ -130,7 +130,7 @@ Command history_command() {
           "Show the history of decommissions, commits, drift or ladders",
           "TOPIC NAME",
           flags,
-          run,
+          run_history,
           {{"One stack's stages and extensions", "decommissions paymentsdev --state /var/lib/stackvend"},
            {"Who changed one stack in the last month", "commits paymentsdev --since 30d --state /var/lib/stackvend"},
            {"What has drifted now", "drift --open --state /var/lib/stackvend"},

@@ -7,7 +7,7 @@
 namespace stackvend {
 namespace {
 
-ExitCode run(const Arguments& arguments) {
+ExitCode run_init(const Arguments& arguments) {
   const std::string directory = arguments.operand.value_or("");
   if (directory.empty()) throw UsageError("name the directory to write to, as in: stackvend init grafana-requests");
   const FileSet files = starter_repository(render_settings(arguments));
@@ -30,7 +30,7 @@ Command init_command() {
       "Write a starter requests repository",
       "DIR",
       render_flags(),
-      run,
+      run_init,
       {{"Start a repository", "grafana-requests"},
        {"With your own API group and namespace", ". --api-group platform.acme.example --default-namespace grafana"}}};
 }

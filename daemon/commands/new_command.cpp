@@ -33,7 +33,7 @@ void print_advice(const NewRequest& request, const fs::path& repository, const s
   std::cout << "Then run: stackvend check" << (config.empty() ? "" : " --config " + config) << '\n';
 }
 
-ExitCode run(const Arguments& arguments) {
+ExitCode run_new(const Arguments& arguments) {
   const fs::path repository = arguments.text("directory");
   const Catalog catalog = read_catalog(repository, render_settings(arguments));
   if (arguments.operands.empty()) {
@@ -67,7 +67,7 @@ Command new_command() {
           "List the catalog, or start a request from one of its entries",
           "ENTRY NAME",
           join_flags({own, render_flags()}),
-          run,
+          run_new,
           {{"List the catalog", ""},
            {"Write enabled/billing, a stack with that slug", "minimal billing"},
            {"From an entry that belongs to an existing stack", "team-access billing-oncall --stack billing"}}};

@@ -11,7 +11,7 @@
 namespace stackvend {
 namespace {
 
-ExitCode run(const Arguments& arguments) {
+ExitCode run_plan(const Arguments& arguments) {
   const Proposal proposal(arguments);
   const std::shared_ptr<const Observation> observed = arguments.has("observed")
                                                           ? open_observed_file(arguments.file("observed"))->snapshot()
@@ -39,7 +39,7 @@ Command plan_command() {
           "Show what merging a working tree would do",
           "DIR",
           join_flags({own, proposal_flags(true), pretence_flags()}),
-          run,
+          run_plan,
           {{"See what your edits would do", "--against origin/rendered"},
            {"Write a pull-request comment", "--against origin/rendered --format markdown"}}};
 }

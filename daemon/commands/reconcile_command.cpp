@@ -37,7 +37,7 @@ CycleResult cycle_with_recovery(std::optional<Syncer>& syncer, const SyncSetting
   }
 }
 
-ExitCode run(const Arguments& arguments) {
+ExitCode run_reconcile(const Arguments& arguments) {
   const std::stop_token stop = shutdown_token();
   const SyncSettings settings = prepare_sync(arguments);
   const std::unique_ptr<ClusterSource> cluster = open_view(arguments);
@@ -45,6 +45,7 @@ ExitCode run(const Arguments& arguments) {
                           .cluster_patience = kClusterPatience,
                           .fixed_now = arguments.time("now"),
                           .observed_from_file = arguments.has("observed"),
+                          .completes_history = true,
                           .stop = stop};
   std::optional<Syncer> syncer;
   const CycleResult result = cycle_with_recovery(syncer, settings, inputs);
@@ -64,7 +65,7 @@ Command reconcile_command() {
           "Bring the output branch up to date, then exit",
           "",
           join_flags({sync_flags(), pretence_flags()}),
-          run,
+          run_reconcile,
           {{"Publish once",
             "--repo https://git.example.org/platform/grafana.git --git-token-file token --state state --kubeconfig "
             "kubeconfig"},

@@ -26,7 +26,7 @@ void print_children(const std::vector<std::string>& children, bool json) {
   if (json) std::cout << (children.empty() ? "[]\n" : "\n]\n");
 }
 
-ExitCode run(const Arguments& arguments) {
+ExitCode run_render(const Arguments& arguments) {
   const WorkingTree source(arguments.operand.value_or("."));
   const auto observed = observation(arguments);
   const bool json = arguments.text("output") == "json";
@@ -52,7 +52,7 @@ Command render_command() {
           "Print the children of a working tree",
           "DIR",
           join_flags({own, pretence_flags(), render_flags()}),
-          run,
+          run_render,
           {{"What the first pass would publish", ""},
            {"Every child of another working tree, as JSON", "grafana-requests --assume-ready -o json"}}};
 }

@@ -19,7 +19,7 @@ DocumentType find_type(const std::vector<DocumentType>& types, const std::string
   throw UsageError(std::format("there is no kind \"{}\". {}", kind, choose_from(kind, known)));
 }
 
-ExitCode run(const Arguments& arguments) {
+ExitCode run_schema(const Arguments& arguments) {
   std::vector<DocumentType> types = document_types(render_settings(arguments).api_group);
   if (arguments.operand) types = {find_type(types, *arguments.operand)};
   const bool markdown = arguments.text("format") == "markdown";
@@ -49,7 +49,7 @@ Command schema_command() {
           "Print the JSON Schema or the field reference of requests and policy",
           "KIND",
           join_flags({own, render_flags()}),
-          run,
+          run_schema,
           {{"One schema for every kind, for an editor", "> stackvend.schema.json"},
            {"The fields of a stack request", "GrafanaCloudStackRequest --format markdown"},
            {"The policy's schema alone", "policy"}}};

@@ -21,7 +21,8 @@ std::string read_commit_url(const Arguments& arguments) {
 
 void read_listeners(const Arguments& arguments, ServeSettings& settings) {
   settings.listen = parse_address("listen", arguments.text("listen"));
-  if (!settings.api_token && !arguments.enabled("behind-auth-proxy") && !web::is_loopback(settings.listen))
+  settings.behind_auth_proxy = arguments.enabled("behind-auth-proxy");
+  if (!settings.api_token && !settings.behind_auth_proxy && !web::is_loopback(settings.listen))
     throw UsageError("--listen " + arguments.text("listen") +
                      " is not a loopback address, so others could read the status; give --api-token-file, or "
                      "--behind-auth-proxy if a proxy in front signs users in");
@@ -30,7 +31,7 @@ void read_listeners(const Arguments& arguments, ServeSettings& settings) {
   settings.webhook_listen = parse_address("webhook-listen", arguments.text("webhook-listen"));
 }
 
-ExitCode run(const Arguments& arguments) {
+ExitCode run_serve(const Arguments& arguments) {
   const std::stop_token stop = shutdown_token();
   ServeSettings settings{.sync = prepare_sync(arguments),
                          .tls = read_tls(arguments),
@@ -59,7 +60,7 @@ Command serve_command() {
           "Follow the repository and the cluster until stopped",
           "",
           join_flags({sync_flags(), own}),
-          run,
+          run_serve,
           {{"Follow a repository and a cluster",
             "--repo https://git.example.org/platform/grafana.git --git-token-file token --state state --kubeconfig "
             "kubeconfig"},

@@ -75,14 +75,14 @@ std::string detail_text(const store::Snapshot& snapshot, const store::RequestFil
   return text;
 }
 
-ExitCode run(const Arguments& arguments) {
+ExitCode run_status(const Arguments& arguments) {
   const std::optional<std::string>& name = arguments.operand;
   const store::RequestFilter filter = name ? parse_request_filter(*name) : store::RequestFilter();
   const store::Store store = open_store(arguments);
   const store::Snapshot snapshot = store.read();
   if (name && snapshot.requests({.requests = filter, .limit = 1}).empty()) throw no_such_request(snapshot, *name);
   if (arguments.text("output") == "json")
-    std::cout << store::status_document(snapshot, filter) << '\n';
+    std::cout << store::status_document(snapshot, snapshot.summary(), filter) << '\n';
   else
     std::cout << format_table(overview(snapshot)) << '\n'
               << (name ? detail_text(snapshot, filter) : fleet_text(snapshot));
@@ -97,7 +97,7 @@ Command status_command() {
           "Show what the last pass decided",
           "NAME",
           flags,
-          run,
+          run_status,
           {{"Every request and its phase", "--state /var/lib/stackvend"},
            {"One request in full, with its authorization entry", "paymentsdev --state /var/lib/stackvend"},
            {"Every request, for a script", "--state /var/lib/stackvend -o json"}}};

@@ -62,9 +62,7 @@ class SimulatedCluster : public ClusterSource {
         reference_("refs/heads/" + branch),
         thread_([this](const std::stop_token& stop) { run(stop); }) {}
 
-  bool follow(const std::set<ResourceType>& /*types*/, std::chrono::milliseconds /*patience*/) override {
-    return false;
-  }
+  bool follow(const std::set<ResourceType>& /*types*/, const Patience& /*patience*/) override { return false; }
   std::shared_ptr<const Observation> snapshot() const override {
     const std::scoped_lock lock(view_mutex_);
     return view_;
@@ -73,7 +71,7 @@ class SimulatedCluster : public ClusterSource {
     const std::scoped_lock lock(callback_mutex_);
     callback_ = std::move(callback);
   }
-  std::optional<std::string> cluster_uid(std::chrono::milliseconds /*patience*/) override { return "simulated"; }
+  std::optional<std::string> cluster_uid(const Patience& /*patience*/) override { return "simulated"; }
   ClusterHealth health() const override { return {.source = "simulated", .last_contact = now()}; }
 
  private:

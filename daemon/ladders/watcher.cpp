@@ -81,7 +81,7 @@ LadderWatcher::LadderWatcher(ContentSettings settings, const std::filesystem::pa
 LadderWatcher::~LadderWatcher() = default;
 
 void LadderWatcher::follow() try {
-  std::vector<store::Ladder> ladders = store_.read().ladders();
+  std::vector<store::Ladder> ladders = store_.read(store::Reader::Daemon).ladders();
   if (followed_ == ladders) return;
   store_.forget_removed_ladders(wall_clock());
   auto groups = by_host(ladders, settings_.hosts);
@@ -98,7 +98,7 @@ void LadderWatcher::look_again() {
 void look_at_ladders(const ContentSettings& settings, const std::filesystem::path& state, store::Store& store,
                      const std::stop_token& stop) {
   store.forget_removed_ladders(wall_clock());
-  const auto groups = by_host(store.read().ladders(), settings.hosts);
+  const auto groups = by_host(store.read(store::Reader::Daemon).ladders(), settings.hosts);
   std::vector<HostReader> readers = readers_for(settings, state, store);
   std::vector<std::future<void>> looks;
   looks.reserve(readers.size());

@@ -7,6 +7,8 @@
 namespace stackvend {
 namespace {
 
+constexpr std::string_view kFoldersLead = "Written as ";
+
 struct Wording {
   EventType type;
   std::string_view name;
@@ -72,12 +74,29 @@ std::optional<store::OutputChange> parse_event(const std::string& line) {
 
 }  // namespace
 
-bool is_ours(const git::Commit& commit) {
-  return commit.trailers.contains(kSourceTrailer) && commit.trailers.contains(kVersionTrailer);
+std::string folders_line(const git::Repository& repository, const git::Id& tree) {
+  std::string line(kFoldersLead);
+  for (const std::string& name : kOurFolders) {
+    const std::optional<git::TreeEntry> folder = repository.child(tree, name);
+    line += std::format("{} {}{}", name, folder ? folder->id.substr(0, 16) : "none",
+                        name == kOurFolders.back() ? ".\n" : ", ");
+  }
+  return line;
 }
 
-std::string compose_message(const std::vector<Event>& events, const CommitCause& cause) {
-  std::string message = std::format("{}\n\nCaused by {}.\n\n", subject(events, cause), why(cause));
+bool is_ours(const git::Repository& repository, const git::Commit& commit) {
+  if (!commit.trailers.contains(kSourceTrailer) || !commit.trailers.contains(kVersionTrailer)) return false;
+  const std::string& written_by = commit.trailers.at(kVersionTrailer);
+  // A newer version is not ours to judge, and is never overwritten.
+  if (is_newer_than_ours(written_by)) return true;
+  if (commit.message.find("\n" + std::string(kFoldersLead)) != std::string::npos)
+    return commit.message.find("\n" + folders_line(repository, commit.tree)) != std::string::npos;
+  // The first release named no folders. Git makes whoever reuses a commit its committer.
+  return commit.committer == commit.author;
+}
+
+std::string compose_message(const std::vector<Event>& events, const CommitCause& cause, const std::string& folders) {
+  std::string message = std::format("{}\n\nCaused by {}.\n{}\n", subject(events, cause), why(cause), folders);
   for (const Event& event : events) message += event_line(event) + "\n";
   if (!events.empty()) message += "\n";
   return message + std::format("{}: {}\n{}: {}\n", kSourceTrailer, cause.source, kVersionTrailer, version());

@@ -5,6 +5,7 @@
 #include "daemon/sync/commit_message.hpp"
 #include "daemon/trees/commit_tree.hpp"
 #include "render/admission/intake.hpp"
+#include "render/base/stop.hpp"
 #include "render/source/source.hpp"
 
 namespace stackvend {
@@ -54,8 +55,13 @@ bool has_extension(const Json& spec, const store::Extension& extension) {
 
 class EventReader {
  public:
-  EventReader(const git::Repository& clone, const git::Commit& commit, const RenderSettings& settings)
-      : clone_(clone), commit_(commit), source_(commit.trailers.at(kSourceTrailer)), settings_(settings) {}
+  EventReader(const git::Repository& clone, const git::Commit& commit, const RenderSettings& settings,
+              std::stop_token stop)
+      : clone_(clone),
+        commit_(commit),
+        source_(commit.trailers.at(kSourceTrailer)),
+        settings_(settings),
+        stop_(std::move(stop)) {}
 
   void read(const Versions& file) {
     const auto before = file.first ? decode_record(clone_.read(*file.first)) : std::nullopt;
@@ -108,6 +114,7 @@ class EventReader {
     git::Id oldest = source_;
     if (!clone_.has_commit(source_)) return oldest;
     clone_.walk(source_, [&](const git::Commit& commit) {
+      leave_if_stopped(stop_);
       const std::optional<bool> held = holds(commit, id, extension);
       if (held.value_or(false)) oldest = commit.id;
       return held.value_or(true);
@@ -153,6 +160,7 @@ class EventReader {
   const git::Commit& commit_;
   git::Id source_;
   const RenderSettings& settings_;
+  std::stop_token stop_;
   FolderCache folders_;
   std::vector<store::DecommissionEvent> events_;
 };
@@ -174,7 +182,7 @@ UnreadCommits find_unread(const git::Repository& clone, const git::Id& head,
   };
   UnreadCommits unread{.baseline = last};
   clone.walk(head, [&](const git::Commit& commit) {
-    if (!is_ours(commit)) return true;
+    if (!is_ours(clone, commit)) return true;
     if (!was_read(commit)) {
       unread.commits.push_back(commit.id);
       return true;
@@ -187,8 +195,9 @@ UnreadCommits find_unread(const git::Repository& clone, const git::Id& head,
 }
 
 std::vector<store::DecommissionEvent> decommission_events(const git::Repository& clone, const MaybeId& baseline,
-                                                          const git::Commit& commit, const RenderSettings& settings) {
-  EventReader reader(clone, commit, settings);
+                                                          const git::Commit& commit, const RenderSettings& settings,
+                                                          const std::stop_token& stop) {
+  EventReader reader(clone, commit, settings, stop);
   const Versions requests{ledger_requests(clone, baseline), ledger_requests(clone, commit.id)};
   for (const Versions& bucket : differing(clone, requests, git::Mode::Directory))
     for (const Versions& file : differing(clone, bucket, git::Mode::File)) reader.read(file);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <stop_token>
 #include <vector>
 
 #include "gitsync/repository.hpp"
@@ -22,6 +23,7 @@ UnreadCommits find_unread(const git::Repository& clone, const git::Id& head,
 // What `commit`, one of ours, did to the requests that can be armed. Only ledger files that differ are read.
 std::vector<store::DecommissionEvent> decommission_events(const git::Repository& clone,
                                                           const std::optional<git::Id>& baseline,
-                                                          const git::Commit& commit, const RenderSettings& settings);
+                                                          const git::Commit& commit, const RenderSettings& settings,
+                                                          const std::stop_token& stop);
 
 }  // namespace stackvend

@@ -59,7 +59,7 @@ std::string stray_detail(const ObjectKey& key) {
 
 DriftTracker::DriftTracker(store::Store& store, std::chrono::seconds grace, RenderSettings settings)
     : store_(store), grace_(grace), settings_(std::move(settings)) {
-  const store::Snapshot snapshot = store_.read();
+  const store::Snapshot snapshot = store_.read(store::Reader::Daemon);
   unapplied_ = snapshot.unapplied();
   for (const DriftKind kind : {DriftKind::Unapplied, DriftKind::Provider, DriftKind::Stray}) {
     Open& open = open_[kind];

@@ -2,12 +2,12 @@
 
 #include "daemon/errors.hpp"
 #include "daemon/sync/commit_message.hpp"
+#include "daemon/trees/commit_tree.hpp"
 #include "daemon/version.hpp"
 
 namespace stackvend {
 namespace {
 
-const std::vector<std::string> kOurFolders{"ledger", "manifests"};
 constexpr std::size_t kMostEditsNamed = 20;
 
 std::optional<git::Id> tree_of(const std::optional<git::Commit>& commit) {
@@ -47,7 +47,7 @@ void recover(const git::Repository& clone, OutputBranch& branch, const git::Id& 
 void find_foreign_edits(const git::Repository& clone, OutputBranch& branch) {
   if (!branch.parent || same_folders(clone, branch.parent->tree, branch.base_tree())) return;
   clone.walk(branch.parent->id, [&](const git::Commit& commit) {
-    if (is_ours(commit)) return false;
+    if (is_ours(clone, commit)) return false;
     const auto before = commit.parent ? std::optional(clone.commit(*commit.parent).tree) : std::nullopt;
     if (same_folders(clone, commit.tree, before)) return true;
     branch.foreign_edits.push_back(commit.id);
@@ -62,7 +62,7 @@ void find_foreign_edits(const git::Repository& clone, OutputBranch& branch) {
 std::optional<git::Commit> last_of_ours(const git::Repository& repository, const git::Id& head) {
   std::optional<git::Commit> found;
   repository.walk(head, [&](const git::Commit& commit) {
-    if (is_ours(commit)) found = commit;
+    if (is_ours(repository, commit)) found = commit;
     return !found;
   });
   return found;
@@ -94,6 +94,21 @@ OutputBranch locate_output(const git::Repository& clone, const std::optional<git
 }
 
 std::optional<git::Id> OutputBranch::base_tree() const { return tree_of(base); }
+
+Changes mended_records(const git::Repository& clone, const OutputBranch& branch, const Diagnostics& diagnostics) {
+  Changes mended;
+  if (branch.foreign_edits.empty()) return mended;
+  const CommitTree ours(clone, branch.base_tree()), theirs(clone, branch.parent->tree);
+  for (const Diagnostic& diagnostic : diagnostics) {
+    const std::string& path = diagnostic.where.file;
+    if (!path.starts_with("ledger/") || (diagnostic.code != "DamagedRecord" && diagnostic.code != "InternalError"))
+      continue;
+    const std::optional<Entry> was = ours.find(path), is = theirs.find(path);
+    if (was && was->type == EntryType::File && (!is || (is->type == EntryType::File && is->id != was->id)))
+      mended[path] = is ? std::optional(theirs.read(*is)) : std::nullopt;
+  }
+  return mended;
+}
 
 std::optional<git::Id> next_tree(git::Repository& clone, const OutputBranch& branch,
                                  const std::optional<git::Id>& changed) {

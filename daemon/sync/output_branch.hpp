@@ -5,6 +5,8 @@
 #include <vector>
 
 #include "gitsync/repository.hpp"
+#include "render/base/diagnostic.hpp"
+#include "render/base/tree.hpp"
 #include "store/records.hpp"
 
 namespace stackvend {
@@ -28,6 +30,9 @@ struct OutputBranch {
 // made it, or it has our folders but no commit of ours and `adopt` is false.
 OutputBranch locate_output(const git::Repository& clone, const std::optional<git::Id>& remote,
                            const std::optional<git::Id>& remembered, bool adopt);
+
+// The one foreign edit that is kept: that of a record which the pass found to be faulty, as nothing else can mend it.
+Changes mended_records(const git::Repository& clone, const OutputBranch& branch, const Diagnostics& diagnostics);
 
 // The tree to commit: the parent's, with our two folders as they are in `changed`, or in the base if nothing has
 // changed. Empty when no commit is needed.

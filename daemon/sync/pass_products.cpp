@@ -4,6 +4,7 @@
 
 #include "daemon/packing.hpp"
 #include "daemon/sync/request_row.hpp"
+#include "render/base/stop.hpp"
 
 namespace stackvend {
 namespace {
@@ -41,10 +42,12 @@ void PassProducts::close(PassResult& result) {
   portions_.clear();
 }
 
-std::optional<git::Id> PassProducts::write_tree(git::Repository& clone, std::optional<git::Id> base) const {
+std::optional<git::Id> PassProducts::write_tree(git::Repository& clone, std::optional<git::Id> base,
+                                                const std::stop_token& stop) const {
   if (files_.empty()) return std::nullopt;
   Changes batch;
   for (const Spool::Extent& extent : files_) {
+    leave_if_stopped(stop);
     const std::string bytes = spool_.get(extent);
     for (Unpacker unpacker(bytes); !unpacker.done();) {
       std::pair<std::string, std::optional<std::string>> change;

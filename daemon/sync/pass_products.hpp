@@ -22,7 +22,8 @@ class PassProducts {
   void close(PassResult& result);
 
   // `base` after the changes; empty if there are none.
-  std::optional<git::Id> write_tree(git::Repository& clone, std::optional<git::Id> base) const;
+  std::optional<git::Id> write_tree(git::Repository& clone, std::optional<git::Id> base,
+                                    const std::stop_token& stop) const;
   std::vector<DriftTracker::Children> take_children() { return std::move(children_); }
   // The status must not outlive this.
   void move_rows_to(store::Status& status);

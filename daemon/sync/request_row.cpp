@@ -41,6 +41,13 @@ std::vector<store::Token> tokens_of(const RequestStatus& request) {
 
 }  // namespace
 
+std::vector<store::RequestId> stored_ids(const std::vector<Identity>& ids) {
+  std::vector<store::RequestId> converted;
+  converted.reserve(ids.size());
+  for (const Identity& id : ids) converted.push_back(stored_id(id));
+  return converted;
+}
+
 store::RequestRow row_of(const RequestStatus& request) {
   return {.id = stored_id(request.id),
           .phase = std::string(to_string(request.phase)),

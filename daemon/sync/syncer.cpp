@@ -11,13 +11,14 @@
 #include "daemon/progress.hpp"
 #include "daemon/sync/commit_message.hpp"
 #include "daemon/trees/commit_tree.hpp"
+#include "render/base/stop.hpp"
 #include "store/failure.hpp"
 
 namespace stackvend {
 namespace {
 
-// Far more than the steps of a removal and a few lost races need. It keeps a fault from flooding the branch.
-constexpr int kMostRounds = 32;
+// How long a status waits for its commits to be in the history, so that as a rule the two appear together.
+constexpr std::chrono::milliseconds kHistoryGrace{500};
 
 std::optional<git::Id> head_of(const git::Heads& heads, const std::string& branch) {
   const auto found = heads.find(branch);
@@ -49,16 +50,19 @@ Syncer::Syncer(SyncSettings settings, SyncInputs inputs)
       state_(settings_.state),
       store_(recovery_.open_store()),
       clone_(recovery_.open_clone()),
-      recorder_(store_, clone_, settings_, cache_),
-      drift_(store_, settings_.drift_grace, settings_.render) {
+      recorder_(store_, settings_),
+      drift_(store_, settings_.drift_grace, settings_.render),
+      historian_(store_, clone_.writable_directory(), settings_.render),
+      has_status_(store_.read(store::Reader::Daemon).summary().decided_at.has_value()) {
   if (!settings_.known_hosts.empty()) git::trust_host_keys(settings_.known_hosts, state_.path() / "ssh");
 }
 
 CycleResult Syncer::cycle(Fetch fetch) {
   try {
-    clone_.upkeep();
+    if (historian_.idle()) clone_.upkeep();
     CycleResult result = converge(fetch);
-    recorder_.trim_history();
+    follow_history(result);
+    recorder_.trim_history(clone_.commit(result.source_commit).committer.time);
     record_health(std::nullopt);
     recovery_.note_good_cycle();
     return result;
@@ -83,27 +87,46 @@ CycleResult Syncer::converge(Fetch fetch) {
   if (at_rest()) return rest_->result;
   rest_.reset();
   int commits = 0;
-  for (int round = 0; round < kMostRounds; ++round) {
+  while (true) {
     Decision decision = decide();
-    const std::optional<git::Id> tree =
-        next_tree(clone_, decision.branch, decision.products->write_tree(clone_, decision.branch.base_tree()));
+    const std::optional<git::Id> tree = next_tree(
+        clone_, decision.branch, decision.products->write_tree(clone_, decision.branch.base_tree(), inputs_.stop));
     if (!tree && !decision.branch.needs_restoring()) {
+      flood_guard_.reset();
       CycleResult result = settle(std::move(decision));
       result.commits = commits;
       return result;
     }
+    flood_guard_.count(heads_->source, decision.result.events);
     const Heads decided_on = *heads_;
     if (!std::exchange(fresh, true)) heads_ = fetch_heads();
     if (heads_ != decided_on) continue;
-    recorder_.branch_drift(decision.branch.drift);
+    note_branch_drift(decision.branch);
     if (!publish(decision.branch, tree ? commit_for(decision, *tree) : decision.branch.parent->id)) continue;
     commits += tree ? 1 : 0;
     fresh = false;
     record(decision, last_of_ours(clone_, *heads_->output)->id);
-    // A fleet that is coming up gives each pass something new, and that is no fault.
-    if (look() != decision.view) round = 0;
   }
-  throw std::runtime_error(std::format("the output branch did not settle in {} passes", kMostRounds));
+}
+
+// Before the repair, so that a kill cannot lose it. But a database that cannot be written must not stop a disarming.
+void Syncer::note_branch_drift(const OutputBranch& branch) try {
+  recorder_.branch_drift(branch.drift);
+} catch (const store::Failure& failure) {
+  log::error("cannot record the output branch's drift", {{"error", failure.what()}});
+}
+
+void Syncer::follow_history(const CycleResult& result) {
+  if (inputs_.completes_history)
+    while (!historian_.wait(std::chrono::hours(1), inputs_.stop)) leave_if_stopped(inputs_.stop);
+  try {
+    if (const std::exception_ptr failure = historian_.take_failure()) std::rethrow_exception(failure);
+  } catch (const std::exception& failure) {
+    const bool damage = dynamic_cast<const git::Damage*>(&failure) || dynamic_cast<const store::Damage*>(&failure);
+    if (damage || inputs_.completes_history) throw;
+    log::error("cannot record the history", {{"error", failure.what()}});
+  }
+  historian_.follow({result.source_commit, result.output_commit});
 }
 
 // The output comes first. The other way round, we could see another daemon's output of a newer source than ours.
@@ -132,12 +155,13 @@ Syncer::View Syncer::look() const {
   if (inputs_.cluster == nullptr) return {nothing, std::nullopt};
   // In this order: no object is seen before its cluster is identified.
   auto observed = inputs_.cluster->snapshot();
-  return {std::move(observed), inputs_.cluster->cluster_uid(inputs_.cluster_patience)};
+  return {std::move(observed), inputs_.cluster->cluster_uid({inputs_.cluster_patience, inputs_.stop})};
 }
 
 bool Syncer::at_rest() const {
   if (!rest_ || rest_->heads != heads_ || rest_->view != look()) return false;
-  return !rest_->result.wake_at || wall_clock() < *rest_->result.wake_at;
+  const Time now = clock();
+  return now >= rest_->decided_at && now < rest_->result.wake_at.value_or(Time::max());
 }
 
 Syncer::Decision Syncer::decide() {
@@ -152,9 +176,9 @@ Syncer::Decision Syncer::decide() {
     if (const auto ours = last_of_ours(clone_, head)) shards[name] = &shard_trees.emplace_back(clone_, ours->tree);
   RenderSettings render = settings_.render;
   do {
-    if (inputs_.stop.stop_requested()) throw std::runtime_error("stopped before the pass was done");
+    leave_if_stopped(inputs_.stop);
     decision.view = look();
-    decision.now = clock_for(decision.branch, output);
+    decision.now = clock();
     render.cluster = decision.view.cluster;
     decision.products = std::make_unique<PassProducts>(state_.path(), drift_);
     decision.result = run_pass({.source = source,
@@ -167,9 +191,12 @@ Syncer::Decision Syncer::decide() {
                                 .now = decision.now,
                                 .cache = &cache_,
                                 .on_progress = show_progress,
-                                .set_aside = std::bind_front(&PassProducts::take, decision.products.get())});
+                                .set_aside = std::bind_front(&PassProducts::take, decision.products.get()),
+                                .stop = inputs_.stop});
     throw_if_stopped(decision.result);
   } while (follow(decision.result.types_in_use));
+  for (auto& [path, content] : mended_records(clone_, decision.branch, decision.result.diagnostics))
+    decision.result.changes[path] = std::move(content);
   decision.products->close(decision.result);
   return decision;
 }
@@ -177,7 +204,7 @@ Syncer::Decision Syncer::decide() {
 // True if that may have widened the view.
 bool Syncer::follow(std::set<ResourceType> types) const {
   types.insert(drift_.stray_types().begin(), drift_.stray_types().end());
-  return inputs_.cluster != nullptr && inputs_.cluster->follow(types, inputs_.cluster_patience);
+  return inputs_.cluster != nullptr && inputs_.cluster->follow(types, {inputs_.cluster_patience, inputs_.stop});
 }
 
 // A made-up clock or view could take a real stack through its removal.
@@ -188,19 +215,9 @@ void Syncer::refuse_pretence(const Tree& output) const {
     throw UsageError("--now and --observed are refused: the output branch is bound to a cluster");
 }
 
-// Never earlier than our last commit, so that a daemon whose clock is behind undoes nothing.
-Time Syncer::clock_for(const OutputBranch& branch, const Tree& output) const {
-  const Time now = inputs_.fixed_now.value_or(wall_clock());
-  if (!branch.base || branch.base->author.time <= now || settings_.render.rebind) return now;
-  if (inputs_.cluster != nullptr && !inputs_.observed_from_file) {
-    // Until a branch is bound, its times may have come from --now, and those must not reach a cluster.
-    const std::optional<Binding> binding = read_binding(output);
-    if (!binding || !binding->cluster) return now;
-  }
-  log::warning("the clock is behind the output branch; using the branch's time",
-               {{"clock", format_time(now)}, {"branch", format_time(branch.base->author.time)}});
-  return branch.base->author.time;
-}
+// Not the time of the branch's last commit, which a wrong clock may have written. What an earlier clock must not undo
+// is in the ledger.
+Time Syncer::clock() const { return inputs_.fixed_now.value_or(wall_clock()); }
 
 git::Id Syncer::commit_for(const Decision& decision, const git::Id& tree) {
   const OutputBranch& branch = decision.branch;
@@ -212,7 +229,7 @@ git::Id Syncer::commit_for(const Decision& decision, const git::Id& tree) {
     };
   return clone_.write_commit(tree, branch.parent ? std::optional(branch.parent->id) : std::nullopt,
                              {settings_.author_name, settings_.author_email, decision.now},
-                             compose_message(decision.result.events, cause), signer);
+                             compose_message(decision.result.events, cause, folders_line(clone_, tree)), signer);
 }
 
 // False after a lost race, with the heads fetched again.
@@ -236,12 +253,13 @@ bool Syncer::publish(const OutputBranch& branch, const git::Id& commit) {
 }
 
 void Syncer::record(const Decision& decision, const git::Id& output) {
-  recorder_.source_commits(heads_->source, inputs_.stop);
-  if (!output.empty()) recorder_.output_commits(output);
-  if (!output.empty()) recorder_.decommissions(output, inputs_.stop);
+  const bool was_idle = historian_.idle();
+  historian_.follow({heads_->source, output});
+  if (was_idle) historian_.wait(kHistoryGrace, inputs_.stop);
   recorder_.branch_drift({});
   drift_.update(decision.result, decision.products->take_children(), *decision.view.observed, decision.now);
   recorder_.status(decision.result, *decision.products, heads_->source, output);
+  has_status_ = true;
   cache_.acknowledge();
 }
 
@@ -254,6 +272,7 @@ CycleResult Syncer::settle(Decision decision) {
   const bool refused = decision.result.refused();
   rest_ = Rest{*heads_,
                decision.view,
+               decision.now,
                {.source_commit = heads_->source,
                 .output_commit = output,
                 .diagnostics = std::move(decision.result.diagnostics),

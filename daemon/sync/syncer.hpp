@@ -1,10 +1,13 @@
 #pragma once
 
+#include <atomic>
 #include <memory>
 #include <stop_token>
 
 #include "daemon/settings.hpp"
 #include "daemon/sync/drift_tracker.hpp"
+#include "daemon/sync/flood_guard.hpp"
+#include "daemon/sync/historian.hpp"
 #include "daemon/sync/output_branch.hpp"
 #include "daemon/sync/recorder.hpp"
 #include "daemon/sync/recovery.hpp"
@@ -19,6 +22,7 @@ struct SyncInputs {
   std::chrono::milliseconds cluster_patience = std::chrono::seconds(5);
   std::optional<Time> fixed_now;
   bool observed_from_file = false;
+  bool completes_history = false;  // a cycle ends only when the history has caught up, and fails if that does
   std::stop_token stop;
 };
 
@@ -48,7 +52,9 @@ class Syncer {
 
   store::Store& store() { return store_; }
   // When false, make a new Syncer: it starts again from Git.
-  bool state_intact() const { return state_.intact() && !recovery_.needs_reopening(); }
+  bool state_intact() const { return state_.intact() && store_.untouched() && !recovery_.needs_reopening(); }
+  // For any thread.
+  bool has_status() const { return has_status_; }
 
  private:
   struct Heads {
@@ -73,6 +79,7 @@ class Syncer {
   struct Rest {
     Heads heads;
     View view;
+    Time decided_at;
     CycleResult result;
   };
 
@@ -83,11 +90,13 @@ class Syncer {
   Decision decide();
   bool follow(std::set<ResourceType> types) const;
   void refuse_pretence(const Tree& output) const;
-  Time clock_for(const OutputBranch& branch, const Tree& output) const;
+  Time clock() const;
   git::Id commit_for(const Decision& decision, const git::Id& tree);
   bool publish(const OutputBranch& branch, const git::Id& commit);
   void record(const Decision& decision, const git::Id& output);
   CycleResult settle(Decision decision);
+  void follow_history(const CycleResult& result);
+  void note_branch_drift(const OutputBranch& branch);
   void record_health(const std::optional<std::string>& failure);
 
   const git::Remote& output_remote() const { return settings_.output ? *settings_.output : settings_.source; }
@@ -103,6 +112,9 @@ class Syncer {
   Cache cache_;
   Recorder recorder_;
   DriftTracker drift_;
+  Historian historian_;
+  FloodGuard flood_guard_;
+  std::atomic<bool> has_status_;
   std::optional<Heads> heads_;
   std::optional<Rest> rest_;
   std::optional<Time> last_success_;

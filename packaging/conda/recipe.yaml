@@ -1,7 +1,7 @@
 # rattler-build build --recipe packaging/conda --channel conda-forge
 package:
   name: stackvend
-  version: 0.1.0
+  version: 0.2.0
 
 source:
   path: ../..
@@ -24,6 +24,7 @@ requirements:
     - cli11 >=2.4
     - cpp-httplib 0.43.*
     - inja 3.5.*
+    - libcurl
     - libgit2 1.9.*
     - libsqlite
     - mimalloc 3.*

@@ -3,12 +3,11 @@
 #include <format>
 
 #include "render/admission/rules.hpp"
+#include "render/admission/slips.hpp"
 #include "render/base/text.hpp"
 
 namespace stackvend {
 namespace {
-
-std::string folder_of(const std::string& path) { return path.substr(0, path.find('/', path.find('/') + 1)); }
 
 // A removed stack whose slug turns up in another namespace has been moved by mistake, or to take it over.
 std::optional<Diagnostic> moved_stack(const Record& record,
@@ -24,47 +23,53 @@ std::optional<Diagnostic> moved_stack(const Record& record,
           "Put the namespace back. To move a stack, remove its request, wait until it is Orphaned, then add it again."};
 }
 
-Absence explain(const Record& record, const Intake& intake,
+Absence explain(const Record& record, Intake& intake, const Source& source,
                 const std::multimap<std::string, const Candidate*>& new_stacks) {
   Absence removed{&record};
   if (record.decommission.removed()) return removed;
   const bool started = record.decommission.removing();
+  // First, as it must refuse a lookalike whatever else holds the removal for now.
+  const std::optional<Diagnostic> slip =
+      !started && record.removal_deletes() ? find_slip(record, intake, source) : std::nullopt;
+  const bool has_published = std::ranges::count(record.children, Standing::Published, &ChildRecord::standing) > 0;
   std::optional<Diagnostic> namesake;
   for (const Identity& id : {record.id, record.parent.value_or(record.id)})
-    for (auto [mention, end] = intake.mentions.equal_range(id.name); mention != end; ++mention) {
-      if (mention->second.kind.empty() || mention->second.kind == id.kind)
-        return {&record, Whereabouts::Refused, mention->second.cause};
-      namesake = mention->second.cause;
+    for (auto [found, end] = intake.mentions.equal_range(id.name); found != end; ++found) {
+      const Mention& mention = found->second;
+      const bool same_kind = mention.kind.empty() || mention.kind == id.kind;
+      if (mention.is_sure && same_kind) return {&record, Whereabouts::Refused, mention.cause};
+      if (mention.is_sure || (same_kind && (has_published || record.children.empty()))) namesake = mention.cause;
     }
   if (started) return removed;
   if (auto moved = moved_stack(record, new_stacks)) return {&record, Whereabouts::Refused, std::move(moved)};
-  if (const auto own = intake.unreadable.find(folder_of(record.path)); own != intake.unreadable.end())
+  if (const auto own = intake.unreadable.find(record.source_folder()); own != intake.unreadable.end())
     return {&record, Whereabouts::Refused, own->second};
-  if (namesake) return {&record, Whereabouts::Missing, namesake};
+  if (namesake || slip) return {&record, Whereabouts::Missing, namesake ? namesake : slip};
   if (!intake.unreadable.empty()) return {&record, Whereabouts::Missing, intake.unreadable.begin()->second};
   return removed;
-}
-
-bool starts_removal(const Absence& absence) {
-  const Decommission& state = absence.record->decommission;
-  return absence.whereabouts == Whereabouts::Removed && !state.removing() && !state.removed();
 }
 
 // Many removals at once are more likely an accident than a decision. The dependants of the held stacks wait too, as
 // removing a check or a schedule deletes it.
 void apply_removal_limit(Absences& absences, std::size_t limit) {
-  std::set<Identity> stacks;
-  for (const auto& [id, absence] : absences.requests)
-    if (id.kind == kStackKind && starts_removal(absence)) stacks.insert(id);
-  if (stacks.size() <= limit) return;
+  std::set<Identity> stacks, deleting;
+  for (const auto& [id, absence] : absences.requests) {
+    if (!starts_removal(absence)) continue;
+    if (id.kind == kStackKind) stacks.insert(id);
+    if (absence.record->removal_deletes()) deleting.insert(id);
+  }
+  if (stacks.size() <= limit && deleting.size() <= limit) return;
+  const std::string counted =
+      stacks.size() > limit ? std::format("{} stacks", stacks.size())
+                            : std::format("{} requests that take something in Grafana with them", deleting.size());
 
-  const Diagnostic cause{
-      .where = {"platform"},
-      .code = "RemovalLimit",
-      .field = "spec.removalLimit",
-      .message = std::format("{} stacks are removed at once, and the limit is {}", stacks.size(), limit),
-      .remedy = "Bring the requests back, or have the platform team raise removalLimit."};
+  const Diagnostic cause{.where = {"platform"},
+                         .code = "RemovalLimit",
+                         .field = "spec.removalLimit",
+                         .message = std::format("{} are removed at once, and the limit is {}", counted, limit),
+                         .remedy = "Bring the requests back, or have the platform team raise removalLimit."};
   std::set<Identity> held = stacks;
+  held.merge(deleting);
   for (const Identity& id : stacks)
     if (const auto& parent = absences.requests.at(id).record->parent) held.insert(*parent);
   for (auto& [id, absence] : absences.requests)
@@ -86,14 +91,20 @@ std::vector<std::string> describe_holds(const Absences& absences) {
 
 }  // namespace
 
-Absences explain_absences(const Intake& intake, const Ledger& ledger, const Policy& policy) {
+bool starts_removal(const Absence& absence) {
+  const Decommission& state = absence.record->decommission;
+  return absence.whereabouts == Whereabouts::Removed && !state.removing() && !state.removed();
+}
+
+Absences explain_absences(Intake& intake, const Source& source, const Ledger& ledger, const Policy& policy) {
   std::multimap<std::string, const Candidate*> new_stacks;
   for (const auto& [id, candidate] : intake.candidates)
     if (id.kind == kStackKind && !candidate.record) new_stacks.emplace(id.name, &candidate);
 
   Absences absences;
   for (const auto& [id, record] : ledger.records)
-    if (!intake.candidates.contains(id)) absences.requests.emplace(id, explain(*record, intake, new_stacks));
+    if (!intake.candidates.contains(id) && !record->damaged)
+      absences.requests.emplace(id, explain(*record, intake, source, new_stacks));
   if (policy.usable()) {
     apply_removal_limit(absences, removal_limit(policy));
     absences.holds = describe_holds(absences);

@@ -22,6 +22,10 @@ struct Absences {
   std::vector<std::string> holds;
 };
 
-Absences explain_absences(const Intake& intake, const Ledger& ledger, const Policy& policy);
+// True if this pass takes its first step out.
+bool starts_removal(const Absence& absence);
+
+// It may refuse a newcomer: see slips.hpp.
+Absences explain_absences(Intake& intake, const Source& source, const Ledger& ledger, const Policy& policy);
 
 }  // namespace stackvend

@@ -4,7 +4,9 @@
 
 #include "render/admission/families.hpp"
 #include "render/admission/ownership.hpp"
+#include "render/base/defect.hpp"
 #include "render/base/hash.hpp"
+#include "render/base/stop.hpp"
 #include "render/base/text.hpp"
 #include "render/lifecycle/protection.hpp"
 #include "render/schema/validate.hpp"
@@ -72,6 +74,13 @@ class Judge {
       : intake_(intake), ledger_(ledger), policy_(policy), input_(input) {}
 
   void admit(Candidate& candidate) const {
+    leave_if_stopped(input_.stop);
+    if (candidate.broken) return;
+    if (const auto defect = defect_in([&] { judge(candidate); }))
+      set_aside_as_broken(candidate, internal_error(candidate.document->root.position.location(), *defect));
+  }
+
+  void judge(Candidate& candidate) const {
     const Record* record = candidate.record;
     candidate.uid = uid_of(candidate, input_);
     candidate.review =
@@ -110,6 +119,12 @@ class Judge {
 
 }  // namespace
 
+void set_aside_as_broken(Candidate& candidate, const Diagnostic& cause) {
+  candidate.broken = true;
+  candidate.review = {};
+  candidate.findings.adopt(cause);
+}
+
 void admit_all(Intake& intake, const Ledger& ledger, const Policy& policy, const PassInput& input) {
   const Judge judge(intake, ledger, policy, input);
   for (const bool dependants : {false, true})
@@ -118,7 +133,7 @@ void admit_all(Intake& intake, const Ledger& ledger, const Policy& policy, const
   spread_refusals(intake.candidates);
   for (const auto& [id, candidate] : intake.candidates)
     if (candidate.findings.failed() && !candidate.parent)
-      intake.mention(*candidate.document, id.kind, candidate.findings.all());
+      intake.mention(*candidate.document, {id.kind, *first_error(candidate.findings.all())});
 }
 
 void readmit_dependants(Intake& intake, const Ledger& ledger, const Policy& policy, const PassInput& input) {

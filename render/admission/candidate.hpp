@@ -29,6 +29,8 @@ struct Candidate {
   Json details = Json::object();
   std::set<std::string> claims;  // its children among them
 
+  bool broken = false;  // judging it failed, or its record is damaged, so its kind's code is not run again
+
   bool refused() const { return !request || findings.failed(); }
   Identity stack_id() const { return {std::string(kStackKind), id.namespace_, stack}; }
 };

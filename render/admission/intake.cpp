@@ -6,6 +6,7 @@
 
 #include "render/admission/families.hpp"
 #include "render/admission/rules.hpp"
+#include "render/base/defect.hpp"
 #include "render/base/text.hpp"
 #include "render/schema/validate.hpp"
 
@@ -55,6 +56,12 @@ const std::map<const Kind*, Field>& schemas_of(const std::string& api_group) {
   return schemas->second;
 }
 
+// The file under enabled/ that asks for it.
+std::string path_of(const Folder& folder, const Document& document) {
+  const std::string& file = *document.root.position.file;
+  return file.starts_with(folder.path + "/") ? file : folder.kustomization;
+}
+
 class Reader {
  public:
   Reader(const Ledger& ledger, const Policy& policy, const RenderSettings& settings)
@@ -85,14 +92,8 @@ class Reader {
     if (faulty("metadata.name") || faulty("metadata.namespace"))
       return set_aside(folder, document, id.kind, findings.all());
 
-    const std::string& file = *document.root.position.file;
-    Candidate candidate{kind,
-                        id,
-                        &folder,
-                        &document,
-                        file.starts_with(folder.path + "/") ? file : folder.kustomization,
-                        std::move(findings),
-                        std::move(whole["spec"])};
+    Candidate candidate{
+        kind, id, &folder, &document, path_of(folder, document), std::move(findings), std::move(whole["spec"])};
     enter(std::move(candidate));
   }
 
@@ -118,7 +119,8 @@ class Reader {
 
   void set_aside(const Folder& folder, const Document& document, const std::string& kind, const Diagnostics& errors) {
     intake_.unplaced.insert(intake_.unplaced.end(), errors.begin(), errors.end());
-    intake_.mention(document, kind, errors);
+    intake_.mention(document, {kind, *first_error(errors)});
+    intake_.strangers.emplace(path_of(folder, document), *first_error(errors));
     if (document.root.text_at("metadata.name").empty()) intake_.unreadable.emplace(folder.path, *first_error(errors));
   }
 
@@ -166,12 +168,12 @@ class Reader {
 
 }  // namespace
 
-void Intake::mention(const Document& document, const std::string& kind, const Diagnostics& errors) {
+void Intake::mention(const Document& document, const Mention& mention) {
   const auto bears = [&](const std::string& name, const std::string& as_kind) {
-    if (!name.empty()) mentions.emplace(lower_case(name), Mention{as_kind, *first_error(errors)});
+    if (!name.empty()) mentions.emplace(lower_case(name), Mention{as_kind, mention.cause, mention.is_sure});
   };
-  bears(document.root.text_at("metadata.name"), kind);
-  bears(document.root.text_at("spec.slug"), kind);
+  bears(document.root.text_at("metadata.name"), mention.kind);
+  bears(document.root.text_at("spec.slug"), mention.kind);
   const Node* spec = document.root.find("spec");
   if (const Node* rungs = spec ? spec->find("rungs") : nullptr)
     for (const Node& rung : rungs->items) bears(rung.text_at("slug"), std::string(kStackKind));
@@ -205,7 +207,9 @@ Intake take_in(const Source& source, const Ledger& ledger, const Policy& policy,
   for (const Diagnostic& error : source.errors) reader.unreadable(error.where.file, {error});
   for (const auto& folder : source.folders) {
     reader.unreadable(folder->path, folder->errors);
-    for (const Document& document : folder->documents) reader.read(*folder, document);
+    for (const Document& document : folder->documents)
+      if (const auto defect = defect_in([&] { reader.read(*folder, document); }))
+        reader.unreadable(folder->path, {internal_error(document.root.position.location(), *defect)});
   }
   return reader.finish();
 }

@@ -14,6 +14,9 @@ namespace stackvend {
 struct Mention {
   std::string kind;  // empty if the document's kind is none of ours
   Diagnostic cause;
+  // A sure sign that the request is there, which calls back a removal that has begun. Others only keep one from
+  // starting.
+  bool is_sure = true;
 };
 
 struct Intake {
@@ -23,7 +26,10 @@ struct Intake {
   // By directory, the first fault that could hide a request. While there is one, no removal starts.
   std::map<std::string, Diagnostic> unreadable;
 
-  void mention(const Document& document, const std::string& kind, const Diagnostics& errors);
+  // By file, the first document that could not be told to be any request.
+  std::map<std::string, Diagnostic> strangers;
+
+  void mention(const Document& document, const Mention& mention);
 };
 
 // Validates every document against its schema, and leaves one candidate for each identity.

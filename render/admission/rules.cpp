@@ -11,9 +11,10 @@ constexpr std::size_t kDefaultRemovalLimit = 5;
 
 const Section<std::size_t>& removal_limit_section() {
   static const Section<std::size_t> section{
-      {.field =
-           field::integer("removalLimit", "If more stacks than this are removed at once, all are held; 5 if left out.")
-               .at_least(0)},
+      {.field = field::integer("removalLimit",
+                               "If more stacks than this are removed at once, or more requests whose removal deletes "
+                               "something, all are held; 5 if left out.")
+                    .at_least(0)},
       [](const Json& json) { return json.get<std::size_t>(); }};
   return section;
 }

@@ -1,8 +1,18 @@
 #include "render/base/diagnostic.hpp"
+#include "render/base/text.hpp"
 
 #include <algorithm>
 
 namespace stackvend {
+
+Diagnostic internal_error(Location where, const std::string& what) {
+  return {.where = std::move(where),
+          .code = "InternalError",
+          .message = "stackvend failed on this, and holds it as it is: " + in_quotes(what),
+          .remedy =
+              "If a record of the ledger is at fault, commit a sound version of it on the output branch. "
+              "Otherwise report this as a bug."};
+}
 
 const Diagnostic* first_error(const Diagnostics& diagnostics) {
   const auto found = std::ranges::find(diagnostics, Severity::Error, &Diagnostic::severity);

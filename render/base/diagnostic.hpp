@@ -38,6 +38,9 @@ struct Diagnostic {
 
 using Diagnostics = std::vector<Diagnostic>;
 
+// For a defect that was met while working on one file or request; `what` is the exception's text.
+Diagnostic internal_error(Location where, const std::string& what);
+
 // Null if there is none.
 const Diagnostic* first_error(const Diagnostics& diagnostics);
 inline bool has_errors(const Diagnostics& diagnostics) { return first_error(diagnostics) != nullptr; }

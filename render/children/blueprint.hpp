@@ -65,6 +65,7 @@ struct StackState {
 struct TokenTerms {
   std::set<std::string> granted;  // token objects whose turn it is
   bool armed = false;
+  bool held = false;  // the request is refused, or its removal is held
   // By token: the oldest generation that a dependant refers to, and that dependant.
   std::map<std::string, std::pair<int, std::string>> oldest_users;
 };

@@ -27,6 +27,7 @@ Handover::Handover(Child first, const TokenLifetime& lifetime, Blueprint& out)
 
 std::vector<Child> Handover::advance(const Gate& gate, const Child& push, const Child* reader) {
   state_.may_start = managed_ && gate.open() && !out_.surroundings().tokens.armed;
+  compare_clocks();
   start_if_due();
   if (state_.serving != state_.newest && is_sound(state_.newest)) {
     state_.serving = state_.newest;
@@ -49,7 +50,7 @@ std::vector<Child> Handover::advance(const Gate& gate, const Child& push, const 
 
   std::vector<Child> alive;
   for (int number = state_.oldest; number <= state_.newest; ++number) {
-    const std::optional<Time> expiry = state_.expiry_of(out_.look(alive.emplace_back(generation(number))));
+    const std::optional<Time> expiry = state_.expiry_of(out_.look(alive.emplace_back(generation(number))), number);
     if (expiry && now_ < *expiry && (state_.may_start || state_.handing_over()))
       out_.wake_at(now_ < *expiry - state_.window ? *expiry - state_.window : *expiry);
   }
@@ -62,7 +63,7 @@ Child Handover::generation(int number) const {
   child.name = of_generation(child.name, number);
   child.secret = of_generation(child.secret, number);
   child.runs_out = number < state_.serving;
-  const std::optional<Time> expiry = state_.expiry_of(out_.look(child));
+  const std::optional<Time> expiry = state_.expiry_of(out_.look(child), number);
   const bool awaits_successor =
       (state_.may_start || number < state_.newest) && expiry && now_ >= *expiry - state_.window && now_ < *expiry;
   child.may_be_unsynced = number != state_.serving ? number < state_.newest : awaits_successor;
@@ -71,7 +72,7 @@ Child Handover::generation(int number) const {
 
 bool Handover::is_due(int number) const {
   const Sighting seen = out_.look(generation(number));
-  const std::optional<Time> expiry = state_.expiry_of(seen);
+  const std::optional<Time> expiry = state_.expiry_of(seen, number);
   return seen.ready() && expiry && now_ >= *expiry - state_.window;
 }
 
@@ -79,7 +80,23 @@ bool Handover::is_due(int number) const {
 bool Handover::is_sound(int number) const {
   const Sighting seen = out_.look(generation(number));
   return seen.ready() && seen.synced() && !seen.object->terminating && seen.object->async.status != Truth::False &&
-         (seen.fact(Fact::Expiration) || seen.fact(Fact::ExpiresAt)) && state_.expiry_of(seen) > now_;
+         (seen.fact(Fact::Expiration) || seen.fact(Fact::ExpiresAt)) && state_.expiry_of(seen, number) > now_;
+}
+
+void Handover::compare_clocks() {
+  if (!state_.lasts_until) return;
+  const Child newest = generation(state_.newest);
+  const std::optional<Time> expiry = reported_expiry(out_.look(newest));
+  if (!expiry) return;
+  if (now_ < *expiry - state_.window)
+    state_.lasts_until.reset();
+  else if (now_ < *state_.lasts_until - state_.window)
+    out_.findings().warn("ClockDisagrees", "spec",
+                         name_of(newest) +
+                             " was due for rotation as soon as it was made, so it is not replaced before " +
+                             format_time(*state_.lasts_until - state_.window),
+                         "Check this machine's clock. If that is right, the token expires at " + format_time(*expiry) +
+                             ", sooner than was asked for: name it under tokenRotation.rotateNow in time.");
 }
 
 void Handover::start_if_due() {
@@ -88,10 +105,11 @@ void Handover::start_if_due() {
   if (out_.surroundings().tokens.granted.contains(of_generation(first_.name, state_.newest)) ||
       (state_.handing_over() && is_due(state_.newest))) {
     ++state_.newest;
+    state_.lasts_until = now_ + state_.lifetime;
     state_.started = state_.started.value_or(now_);
     return;
   }
-  const std::optional<Time> expiry = state_.expiry_of(out_.look(generation(state_.newest)));
+  const std::optional<Time> expiry = state_.expiry_of(out_.look(generation(state_.newest)), state_.newest);
   if (!expiry || now_ >= *expiry) return;
   const Time due = *expiry - state_.window;
   if (now_ >= due && !state_.handing_over())
@@ -112,9 +130,12 @@ void Handover::note_push(const Child& push) {
 
 std::optional<std::string> Handover::retirement_awaits(const Child* reader) const {
   const TokenTerms& terms = out_.surroundings().tokens;
-  if (now_ < *state_.pushed + state_.overlap) {
-    out_.wake_at(*state_.pushed + state_.overlap);
-    return "the overlap to end at " + format_time(*state_.pushed + state_.overlap);
+  if (terms.held) return "the request to be accepted again";
+  // A push that lies in the future was timed by a clock that was ahead.
+  const Time pushed = *state_.pushed > now_ ? std::min(state_.pushed, state_.pushed_by).value_or(now_) : *state_.pushed;
+  if (now_ < pushed + state_.overlap) {
+    out_.wake_at(pushed + state_.overlap);
+    return "the overlap to end at " + format_time(pushed + state_.overlap);
   }
   if (!is_sound(state_.serving)) return name_of(serving()) + " to be Ready and Synced";
   if (reader && out_.published(*reader)) {

@@ -21,6 +21,7 @@ class Handover {
   Child generation(int number) const;
   bool is_due(int number) const;
   bool is_sound(int number) const;
+  void compare_clocks();
   void start_if_due();
   void note_push(const Child& push);
   std::optional<std::string> retirement_awaits(const Child* reader) const;

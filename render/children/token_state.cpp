@@ -8,18 +8,23 @@ constexpr std::string_view kStateOf = "state of token ";
 TokenState decode(std::string name, const Json& json) {
   const auto time = [&](const char* key) { return parse_time(json.value(key, "")); };
   const auto span = [&](const char* key) { return std::chrono::seconds(json.at(key).get<std::int64_t>()); };
-  return {json.at("kind"),   std::move(name), json.at("oldest"), json.at("serving"),
-          json.at("newest"), time("started"), time("pushed"),    time("pushedBy"),
-          span("lifetime"),  span("window"),  span("overlap"),   json.at("mayStart")};
+  return {json.at("kind"), std::move(name),     json.at("oldest"), json.at("serving"), json.at("newest"),
+          time("started"), time("pushed"),      time("pushedBy"),  span("lifetime"),   span("window"),
+          span("overlap"), json.at("mayStart"), time("lastsUntil")};
 }
 
 }  // namespace
 
-std::optional<Time> TokenState::expiry_of(const Sighting& token) const {
+std::optional<Time> reported_expiry(const Sighting& token) {
   for (const Fact fact : {Fact::Expiration, Fact::ExpiresAt})
     if (const std::optional<Time> reported = parse_time(token.fact(fact).value_or(""))) return reported;
-  if (!token.present() || !token.object->created) return std::nullopt;
-  return *token.object->created + lifetime;
+  return std::nullopt;
+}
+
+std::optional<Time> TokenState::expiry_of(const Sighting& token, int generation) const {
+  std::optional<Time> expiry = reported_expiry(token);
+  if (!expiry && token.present() && token.object->created) expiry = *token.object->created + lifetime;
+  return expiry && generation == newest ? std::max(expiry, lasts_until) : expiry;
 }
 
 std::string of_generation(const std::string& name, int generation) {
@@ -40,6 +45,7 @@ std::string encode_token_state(const TokenState& state) {
   if (state.started) json["started"] = format_time(*state.started);
   if (state.pushed) json["pushed"] = format_time(*state.pushed);
   if (state.pushed_by) json["pushedBy"] = format_time(*state.pushed_by);
+  if (state.lasts_until) json["lastsUntil"] = format_time(*state.lasts_until);
   return json.dump();
 }
 

@@ -24,12 +24,18 @@ struct TokenState {
   std::chrono::seconds overlap{};
   bool may_start = false;  // rotation is managed, and a successor could be rendered
 
+  // A lifetime after `newest` was rendered, by our clock. It stays only while that token's own expiry says that it is
+  // due already, which means that one of the clocks is wrong, and that each further successor would be due as well.
+  std::optional<Time> lasts_until;
+
   bool handing_over() const { return oldest != newest; }
   // Minting, Publishing or Overlapping.
   const char* step() const { return serving != newest ? "Minting" : pushed ? "Overlapping" : "Publishing"; }
   // From its status, or else from its age.
-  std::optional<Time> expiry_of(const Sighting& token) const;
+  std::optional<Time> expiry_of(const Sighting& token, int generation) const;
 };
+
+std::optional<Time> reported_expiry(const Sighting& token);
 
 // The first generation has no suffix.
 std::string of_generation(const std::string& name, int generation);

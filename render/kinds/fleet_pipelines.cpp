@@ -1,7 +1,7 @@
 #include <array>
 
-#include "render/children/types.hpp"
 #include "render/kinds/stack/stack.hpp"
+#include "render/provider/types.hpp"
 
 namespace stackvend {
 namespace {
@@ -56,7 +56,7 @@ struct FleetPipelines : Request {
   }
 };
 
-std::unique_ptr<Request> admit(const Admission& in) {
+std::unique_ptr<Request> admit_pipelines(const Admission& in) {
   auto request = std::make_unique<FleetPipelines>();
   request->name = in.id.name;
   request->stack = in.spec.at("stackRef").at("name");
@@ -74,7 +74,7 @@ Kind fleet_pipelines_kind() {
               "spec", "A Fleet Management pipeline with the platform's attribution labels.",
               {stack_ref(), short_name("profile", "An entry of the policy's fleetPipelineProfiles.").required()}),
           .policy = {&profile_section()},
-          .admit = admit};
+          .admit = admit_pipelines};
 }
 
 }  // namespace stackvend

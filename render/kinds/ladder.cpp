@@ -99,7 +99,7 @@ struct LadderRequest : Request {
   void draw(Blueprint& /*out*/) const override {}
 };
 
-std::unique_ptr<Request> admit(const Admission& in) {
+std::unique_ptr<Request> admit_ladder(const Admission& in) {
   const std::size_t rungs = decode(in.spec).rungs.size();
   const std::optional<std::size_t> most = in.policy.value(max_stacks_section(), in.findings, "spec.rungs");
   if (most && rungs > *most)
@@ -181,7 +181,7 @@ Kind ladder_kind() {
                    .required(),
                rungs_field()}),
           .policy = {&max_stacks_section()},
-          .admit = admit,
+          .admit = admit_ladder,
           .describe = describe,
           .expand = expand};
 }

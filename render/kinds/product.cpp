@@ -1,8 +1,8 @@
 #include "render/kinds/product.hpp"
 
 #include "render/base/text.hpp"
-#include "render/children/types.hpp"
 #include "render/kinds/stack/profiles.hpp"
+#include "render/provider/types.hpp"
 
 namespace stackvend {
 

@@ -38,9 +38,10 @@ const Record* Ledger::find(const Identity& id) const {
 
 std::optional<Binding> read_binding(const Tree& output) { return read_heading(output).binding; }
 
-std::shared_ptr<const Record> read_record(const Tree& output, const std::string& path, const Entry& file) {
+std::optional<Record> read_record(const Tree& output, const std::string& path, const Entry& file) {
   std::optional<Record> record = file.type == EntryType::File ? decode_record(output.read(file)) : std::nullopt;
-  return record && record_path(record->id) == path ? std::make_shared<const Record>(std::move(*record)) : nullptr;
+  if (record && record_path(record->id) != path) record.reset();
+  return record;
 }
 
 Ledger read_ledger(const Tree& output) {
@@ -50,12 +51,11 @@ Ledger read_ledger(const Tree& output) {
   if (requests->type != EntryType::Directory) return {.stop = damaged_ledger("ledger/requests")};
 
   for (const Entry& bucket : output.list(*requests)) {
-    if (bucket.type != EntryType::Directory) return {.stop = damaged_ledger("ledger/requests/" + bucket.name)};
+    if (bucket.type != EntryType::Directory) continue;
     for (const Entry& file : output.list(bucket)) {
       const std::string path = "ledger/requests/" + bucket.name + "/" + file.name;
-      const std::shared_ptr<const Record> record = read_record(output, path, file);
-      if (!record) return {.stop = damaged_ledger(path)};
-      ledger.records[record->id] = record;
+      if (const std::optional<Record> record = read_record(output, path, file))
+        ledger.records[record->id] = std::make_shared<const Record>(*record);
     }
   }
   return ledger;

@@ -22,11 +22,12 @@ struct Ledger {
   const Record* find(const Identity& id) const;
 };
 
+// Without the records that are damaged.
 Ledger read_ledger(const Tree& output);
 // Without its records.
 Ledger read_heading(const Tree& output);
-// Null if it is damaged or misplaced.
-std::shared_ptr<const Record> read_record(const Tree& output, const std::string& path, const Entry& file);
+// Empty if it is damaged or misplaced.
+std::optional<Record> read_record(const Tree& output, const std::string& path, const Entry& file);
 Stop damaged_ledger(const std::string& path);
 
 std::string encode_binding(const Binding& binding);

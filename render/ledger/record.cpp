@@ -5,6 +5,7 @@
 #include <stdexcept>
 
 #include "render/base/text.hpp"
+#include "render/provider/types.hpp"
 
 namespace stackvend {
 namespace {
@@ -68,6 +69,7 @@ void child_members(auto&& code, auto& child) {
   code("externalName", child.external_name);
   code("leaves", child.leaves);
   code("yielded", child.yielded);
+  code("lastManifest", child.last_manifest);
 }
 
 void decommission_members(auto&& code, auto& state) {
@@ -101,10 +103,12 @@ bool is_path_segment(const std::string& name) { return matches(name, "^[A-Za-z0-
 
 // These names become paths on the output branch.
 bool has_sound_names(const Record& record) {
+  const auto is_sound = [](const ChildRecord& child) {
+    return is_path_segment(child.type.group) && is_path_segment(child.type.kind) && is_path_segment(child.name);
+  };
   return is_path_segment(record.id.kind) && is_path_segment(record.id.namespace_) && is_path_segment(record.id.name) &&
-         is_path_segment(record.unit) && std::ranges::all_of(record.children, [](const ChildRecord& child) {
-           return is_path_segment(child.type.kind) && is_path_segment(child.name);
-         });
+         is_path_segment(record.unit) && std::ranges::all_of(record.children, is_sound) &&
+         std::ranges::all_of(record.watched, is_sound);
 }
 
 }  // namespace
@@ -122,7 +126,13 @@ std::optional<std::string> Record::recall(const std::string& key) const {
 }
 
 std::string Record::path_of(const ChildRecord& child) const {
-  return directory() + "/" + shortened(lower_case(child.type.kind) + "-" + child.name, 200) + ".yaml";
+  return directory() + "/" + shortened(types::file_prefix(child.type) + "-" + child.name, 200) + ".yaml";
+}
+
+bool Record::removal_deletes() const {
+  return decommission.stage == Stage::ClaimsCleared || std::ranges::any_of(children, [](const ChildRecord& child) {
+           return child.deletion == Deletion::Always && child.standing == Standing::Published;
+         });
 }
 
 std::string_view to_string(Stage stage) { return kStages.at(static_cast<std::size_t>(stage)); }
@@ -136,6 +146,11 @@ std::string encode_record(const Record& record) {
     Encoder parent;
     identity_members(parent, *record.parent);
     whole.json["parent"] = std::move(parent.json);
+  }
+  for (const ChildRecord& child : record.watched) {
+    Encoder entry;
+    child_members(entry, child);
+    whole.json["watched"].push_back(std::move(entry.json));
   }
   // One child to a line keeps the file short and its diffs readable.
   std::string text = "{\n  \"children\": [";
@@ -157,6 +172,8 @@ std::optional<Record> decode_record(std::string_view text) {
     decommission_members(Decoder{json.at("decommission")}, record.decommission);
     if (json.contains("parent")) identity_members(Decoder{json["parent"]}, record.parent.emplace());
     for (const Json& child : json.at("children")) child_members(Decoder{child}, record.children.emplace_back());
+    for (const Json& child : json.value("watched", Json::array()))
+      child_members(Decoder{child}, record.watched.emplace_back());
     if (!record.spec.is_object() || !has_sound_names(record)) return std::nullopt;
     return record;
   } catch (const Json::exception&) {

@@ -47,6 +47,9 @@ struct ChildRecord {
   std::string external_name;  // as last observed
   std::string leaves;         // what stays outside the cluster if it is withdrawn under Retain
   bool yielded = false;       // it has no manifest of its own
+  // Its last manifest, as JSON, if it was withdrawn while absent after an arming. A late Argo CD can still apply an
+  // armed one, and only publishing it again disarms that.
+  std::string last_manifest;
 
   bool is_protected() const { return deletion == Deletion::WhenArmed || deletion == Deletion::OnItsTurn; }
   ObjectKey key(const std::string& in_namespace) const { return {type.group, type.kind, in_namespace, name}; }
@@ -89,11 +92,16 @@ struct Record {
   Memory memory;
   Decommission decommission;
   std::set<std::string> left_behind;
+  std::vector<ChildRecord> watched;  // those with a last_manifest that were then seen gone
+  bool damaged = false;              // this only stands in for a file that cannot be read, which `path` names
 
   const ChildRecord* child(const ResourceType& type, std::string_view name) const;
   std::optional<std::string> recall(const std::string& key) const;
   std::string directory() const { return "manifests/" + id.namespace_ + "/" + unit; }
   std::string path_of(const ChildRecord& child) const;
+  std::string source_folder() const { return path.substr(0, path.find('/', path.find('/') + 1)); }
+  // Whether removing the request now would delete something outside the cluster.
+  bool removal_deletes() const;
   bool operator==(const Record&) const = default;
 };
 

@@ -4,7 +4,7 @@
 #include <format>
 
 #include "render/base/text.hpp"
-#include "render/children/types.hpp"
+#include "render/provider/types.hpp"
 
 namespace stackvend {
 namespace {

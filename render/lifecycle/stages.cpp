@@ -27,7 +27,8 @@ Stage while_removing(const Decommission& state, const Situation& now) {
 }
 
 Stage next_stage(const Decommission& state, const Situation& now) {
-  if (state.removed()) return now.whereabouts == Whereabouts::Accepted ? Stage::None : state.stage;
+  if (state.removed() && now.whereabouts == Whereabouts::Accepted) return Stage::None;
+  if (state.removed()) return now.all_gone ? state.stage : Stage::Orphaning;
   if (state.removing()) return while_removing(state, now);
   if (now.whereabouts == Whereabouts::Accepted) return while_accepted(state, now);
   if (now.whereabouts == Whereabouts::Removed) return now.all_gone ? Stage::Orphaned : on_removal(state, now);

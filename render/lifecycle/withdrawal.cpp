@@ -10,7 +10,8 @@ namespace {
 
 std::string describe_leaving(const ChildRecord& child, const Sighting& seen) {
   std::string name = child.type.kind + " " + child.name;
-  // It was absent when it was withdrawn, and then Argo CD applied a commit from before.
+  // An earlier version withdrew it while it was absent, kept no manifest, and then Argo CD applied a commit from
+  // before.
   if (seen.present() && !seen.object->terminating && !protection_applied(child, seen))
     return name + " (an older manifest was applied late; if it stays, see \"An object stays armed\" in the runbook)";
   if (!seen.present() || !seen.object->terminating || seen.object->finalizers.empty()) return name;
@@ -31,8 +32,31 @@ void forget_gone(Record& record, const Observation& observed) {
   std::erase_if(record.children, [&](const ChildRecord& child) {
     if (child.standing != Standing::Withdrawn) return false;
     const Sighting seen = observed.look(child.key(record.id.namespace_));
-    return seen.absent() || seen.fact(Fact::Request).value_or(owner) != owner;
+    if (seen.absent() && !child.last_manifest.empty()) record.watched.push_back(child);
+    return seen.absent() || seen.uninstalled || seen.fact(Fact::Request).value_or(owner) != owner;
   });
+}
+
+void take_back_armed(Record& record, const Observation& observed) {
+  const auto came_late = [&](const ChildRecord& child) {
+    if (child.last_manifest.empty()) return false;
+    const Sighting seen = observed.look(child.key(record.id.namespace_));
+    return seen.fact(Fact::Request) == record.id.kind + "/" + record.id.name && !seen.object->terminating &&
+           !protection_applied(child, seen);
+  };
+  if (std::ranges::none_of(record.children, came_late) && std::ranges::none_of(record.watched, came_late)) return;
+  // What a late manifest yields may be yet to come.
+  const auto returns = [&](const ChildRecord& child) {
+    return came_late(child) || (child.yielded && !child.last_manifest.empty());
+  };
+  for (const ChildRecord& child : record.watched) {
+    if (!returns(child)) continue;
+    std::erase_if(record.children, [&](const ChildRecord& c) { return c.name == child.name && c.type == child.type; });
+    record.children.push_back(child);
+  }
+  std::erase_if(record.watched, returns);
+  for (ChildRecord& child : record.children)
+    if (returns(child)) child.standing = Standing::Published;
 }
 
 std::optional<std::string> withdraw_in_order(Record& record, const std::vector<ChildRecord*>& leaving,
@@ -51,7 +75,10 @@ std::optional<std::string> withdraw_in_order(Record& record, const std::vector<C
     if (turn_of(child) != turn) continue;
     const bool needs_proof = child->is_protected() || record.decommission.removing();
     if (child->standing == Standing::Published && needs_proof && unapplied)
-      return "Argo CD to apply the current protection of " + unapplied->type.kind + " " + unapplied->name;
+      return "Argo CD to apply the current protection of " + unapplied->type.kind + " " + unapplied->name +
+             (observed.look(unapplied->key(record.id.namespace_)).uninstalled
+                  ? " (" + missing_crd(unapplied->type) + ")"
+                  : "");
   }
   bool unknown = false;
   for (ChildRecord* child : leaving) {

@@ -12,6 +12,10 @@ namespace stackvend {
 // Drops the withdrawn children that are now seen gone, or seen to belong to another request.
 void forget_gone(Record& record, const Observation& observed);
 
+// Marks as published again each withdrawn child that has turned up with an older protection, so that it gets the
+// current one before it goes.
+void take_back_armed(Record& record, const Observation& observed);
+
 // Withdraws those of `leaving`, which are children of `record`, whose turn has come. Returns what the others wait
 // for, to follow "waiting for ", or nothing if none is left.
 //

@@ -101,6 +101,7 @@ enum class Presence { Unknown, Absent, Present };
 struct Sighting {
   Presence presence = Presence::Unknown;
   std::shared_ptr<const ObservedObject> object;  // set when Present; it may not outlive the Observation
+  bool uninstalled = false;                      // Unknown, because the API server says that it has no such kind
 
   static Sighting of(const ObservedObject& held) { return {Presence::Present, {std::shared_ptr<void>(), &held}}; }
 
@@ -110,6 +111,10 @@ struct Sighting {
   bool synced() const { return present() && object->synced.status == Truth::True; }
   std::optional<std::string> fact(Fact wanted) const { return present() ? object->fact(wanted) : std::nullopt; }
 };
+
+inline std::string missing_crd(const ResourceType& type) {
+  return "the CRD " + type.plural + "." + type.group + " is not installed";
+}
 
 // One view of the cluster, which does not change during a pass. This base class knows nothing.
 class Observation {

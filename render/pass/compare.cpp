@@ -4,6 +4,7 @@
 #include "render/base/hash.hpp"
 #include "render/base/parallel.hpp"
 #include "render/pass/cache.hpp"
+#include "render/source/heavy_folders.hpp"
 
 namespace stackvend {
 namespace {
@@ -18,16 +19,33 @@ struct Reading {
   std::vector<std::pair<std::string, std::string>> outside;
   std::vector<std::pair<Identity, std::string>> digests;
 
-  void read(const RenderSettings& settings) {
-    const std::shared_ptr<const Folder> folder = read_folder(*tree, path, entry);
-    complete = folder->complete();
-    outside = folder->outside;
-    for (const Document& document : folder->documents)
+  bool heavy = false;
+
+  void take(const Folder& folder, const RenderSettings& settings) {
+    heavy = folder.over_allowance;
+    complete = folder.complete();
+    outside = folder.outside;
+    for (const Document& document : folder.documents)
       if (Identity id = identity_of(document.root, settings); find_kind(id.kind) && !id.name.empty())
         digests.emplace_back(std::move(id), sha256_hex(document.root.to_json().dump()));
   }
 };
 using Readings = std::vector<Reading>;
+
+void read_all(Readings& readings, const RenderSettings& settings) {
+  in_parallel(readings.size(), [&](std::size_t index) {
+    Reading& each = readings[index];
+    each.take(*read_folder(*each.tree, each.path, each.entry), settings);
+  });
+  std::vector<HeavyFolder> heavy;
+  for (const Reading& each : readings)
+    if (each.heavy) heavy.push_back({each.path, each.entry});
+  if (heavy.empty()) return;
+  share_allowance(*readings.front().tree, heavy);
+  auto shared = heavy.begin();
+  for (Reading& each : readings)
+    if (each.heavy) each.take(*(shared++)->folder, settings);
+}
 
 std::vector<Entry> folders_of(const Tree* tree) {
   Diagnostics ignored;
@@ -97,8 +115,7 @@ SourceChanges compare_sources(const Tree* before, const Tree& after, const Rende
   Outlines own;
   Outlines& outlines = cache ? cache->contents().outlines : own;
   auto [earlier, later] = differing_folders(before, after, outlines);
-  for (Readings* side : {&earlier, &later})
-    in_parallel(side->size(), [&](std::size_t index) { (*side)[index].read(settings); });
+  for (Readings* side : {&earlier, &later}) read_all(*side, settings);
   for (const Reading& folder : earlier) outlines.erase(folder.entry.name);
   for (const Reading& folder : later) outlines[folder.entry.name] = {folder.entry.id, folder.outside};
 

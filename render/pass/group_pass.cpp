@@ -7,10 +7,14 @@
 #include "render/admission/absences.hpp"
 #include "render/admission/admit.hpp"
 #include "render/admission/ownership.hpp"
+#include "render/admission/slips.hpp"
+#include "render/base/defect.hpp"
+#include "render/base/stop.hpp"
 #include "render/base/text.hpp"
 #include "render/base/vectors.hpp"
 #include "render/pass/guidance.hpp"
 #include "render/pass/journal.hpp"
+#include "render/pass/stored_records.hpp"
 
 namespace stackvend {
 namespace {
@@ -47,11 +51,22 @@ Turn turn_of(const Kind& kind) {
   return kind.is_dependant() ? Turn::Dependant : Turn::Independent;
 }
 
+// What a run over a group found out too late to act on. The group is then decided again, knowing it from the start.
+struct Hindsight {
+  std::map<Identity, Diagnostic> defects;
+  LateRefusals late_refusals;
+
+  std::size_t size() const { return defects.size() + late_refusals.size(); }
+};
+
 // The steps of a pass, in the order that lets each use what the ones before decided.
 class Pass {
  public:
-  Pass(const PassInput& input, const GroupInput& group, const Policy& policy, Output& output, GroupResult& notes)
+  Pass(const PassInput& input, const GroupInput& group, const Policy& policy, Output& output, GroupResult& notes,
+       Hindsight& hindsight)
       : input_(input),
+        source_(group.source),
+        hindsight_(hindsight),
         own_(group.own),
         ledger_(group.all),
         turns_(group.turns),
@@ -62,8 +77,13 @@ class Pass {
         intake_(take_in(group.source, group.all, policy, input.settings)) {}
 
   PassResult run() {
+    set_aside_broken();
     admit_all(intake_, ledger_, policy_, input_);
-    Absences absences = explain_absences(intake_, own_, policy_);
+    mention_doubtful(intake_, ledger_, hindsight_.late_refusals);
+    Absences absences = explain_absences(intake_, source_, own_, policy_);
+    std::set<Identity> admitted;
+    for (const auto& [id, candidate] : intake_.candidates)
+      if (!candidate.refused()) admitted.insert(id);
     link_candidates();
     link_removals(absences);
     for (const auto& [id, record] : ledger_.records) link_record(*record);
@@ -72,39 +92,96 @@ class Pass {
     // Removals come before ownership, so that one commit can hand a team or a child to a new request.
     for (const bool stacks : {false, true})
       for (const auto& [id, absence] : absences.requests)
-        if ((id.kind == kStackKind) == stacks) settle(absence);
+        if ((id.kind == kStackKind) == stacks) guarded(id, [&] { settle(absence); });
     for (const auto& [id, record] : ledger_.records)
-      if (!own_.find(id) && !intake_.candidates.contains(id)) absent_.push_back(record.get());
+      if ((!own_.find(id) || record->damaged) && !intake_.candidates.contains(id)) absent_.push_back(record.get());
     const Ownership ownership(intake_.candidates, absent_);
     readmit_dependants(intake_, ledger_, policy_, input_);
     if (std::ranges::any_of(intake_.candidates, [](const auto& entry) { return entry.second.refused(); }))
       link_candidates();
-    line_up_tokens();
+    line_up_tokens(absences);
 
     // Stacks come before their dependants, so that a commit that arms a stack and adds a claim admits nothing.
     for (const Turn turn : {Turn::Independent, Turn::Dependant, Turn::Parent})
       for (auto& [id, candidate] : intake_.candidates)
-        if (turn_of(*candidate.kind) == turn && input_.settings.serves(id.namespace_)) settle(candidate, ownership);
+        if (turn_of(*candidate.kind) == turn && input_.settings.serves(id.namespace_))
+          guarded(id, [&] { settle(candidate, ownership); });
+    note_late_refusals(admitted, absences);
 
     journal_.enter(intake_.unplaced);
     return journal_.close(std::move(absences.holds));
   }
 
  private:
-  void line_up_tokens() {
+  // A defect holds that request alone.
+  void guarded(const Identity& id, const std::function<void()>& step) {
+    leave_if_stopped(input_.stop);
+    const std::optional<std::string> defect = defect_in(step);
+    if (!defect) return;
+    const Record* record = own_.find(id);
+    const Location where{record ? record_path(id) : intake_.candidates.at(id).path};
+    if (!hindsight_.defects.emplace(id, internal_error(where, *defect)).second && is_broken(id))
+      throw std::runtime_error(to_string(id) + " cannot even be held: " + *defect);
+  }
+
+  bool is_broken(const Identity& id) const { return broken_.contains(id); }
+
+  void set_aside_broken() {
+    broken_ = hindsight_.defects;
+    for (const auto& [id, record] : own_.records) {
+      if (!record->damaged) continue;
+      const Diagnostic cause = damaged_record(*record);
+      broken_.emplace(id, cause);
+      // It may be a dependant of any stack.
+      intake_.unreadable.emplace(record->path, cause);
+      if (intake_.candidates.contains(id)) continue;
+      journal_.enter(Diagnostics{cause});
+      if (!id.kind.empty()) journal_.enter(report_unrecorded(id, record->path, cause).status);
+    }
+    for (const auto& [id, cause] : broken_)
+      if (const auto found = intake_.candidates.find(id); found != intake_.candidates.end())
+        set_aside_as_broken(found->second, cause);
+  }
+
+  // Ownership is settled after the removals, and a refusal that it brings can show that one of those was a slip.
+  void note_late_refusals(const std::set<Identity>& admitted, const Absences& absences) {
+    const bool any_started =
+        std::ranges::any_of(absences.requests, [](const auto& entry) { return starts_removal(entry.second); });
+    for (const Identity& id : admitted) {
+      const Candidate& candidate = intake_.candidates.at(id);
+      if (!candidate.refused()) continue;
+      notes_.links.push_back(kRemovals);
+      if (any_started) hindsight_.late_refusals.emplace(id, *first_error(candidate.findings.all()));
+    }
+  }
+
+  std::set<std::string> turns_of(const Identity& id) const {
+    const auto granted = turns_.find(id);
+    return granted == turns_.end() ? std::set<std::string>() : granted->second;
+  }
+
+  void line_up_tokens(const Record& record, bool held, const TokenRotation& rotation) {
+    for (TokenInLine& token : tokens_in_line(record, input_.observed)) {
+      // It cannot end until the request is accepted again, and must not keep the others waiting.
+      if (held && token.handing_over) continue;
+      if (token.due > input_.now) journal_.wake_at(token.due);
+      if (wants_turn(token, rotation, input_.now)) notes_.tokens.push_back(std::move(token));
+    }
+  }
+
+  void line_up_tokens(const Absences& absences) {
     const TokenRotation rotation = rotation_under(policy_);
-    for (const auto& [id, candidate] : intake_.candidates) {
-      if (!candidate.record || candidate.refused() || !input_.settings.serves(id.namespace_)) continue;
-      for (TokenInLine& token : tokens_in_line(*candidate.record, input_.observed)) {
-        if (token.due > input_.now) journal_.wake_at(token.due);
-        if (wants_turn(token, rotation, input_.now)) notes_.tokens.push_back(std::move(token));
-      }
-      if (const auto granted = turns_.find(id); granted != turns_.end()) token_terms_[id].granted = granted->second;
+    for (const auto& [id, record] : own_.records) {
+      const auto candidate = intake_.candidates.find(id);
+      const bool present = candidate != intake_.candidates.end();
+      if (is_broken(id) || record->decommission.removed() || (present && candidate->second.broken)) continue;
+      if (!present && absences.requests.at(id).whereabouts == Whereabouts::Removed) continue;
+      guarded(id, [&] { line_up_tokens(*record, !present || candidate->second.refused(), rotation); });
     }
     for (const auto& [id, record] : own_.records)
       for (const auto& [key, generation] : record->memory) {
         if (!key.starts_with(kReadsToken) || record->decommission.removed()) continue;
-        const std::pair user(std::stoi(generation), id.kind + "/" + id.name);
+        const std::pair user(static_cast<int>(positive_integer(generation).value_or(1)), id.kind + "/" + id.name);
         auto& oldest = token_terms_[stack_of(*record)]
                            .oldest_users.try_emplace(key.substr(kReadsToken.size()), user)
                            .first->second;
@@ -115,6 +192,7 @@ class Pass {
   TokenTerms token_terms(const Candidate& candidate) const {
     const auto found = token_terms_.find(candidate.id);
     TokenTerms terms = found == token_terms_.end() ? TokenTerms() : found->second;
+    terms.granted = turns_of(candidate.id);
     terms.armed = candidate.review.holds() || (candidate.record && candidate.record->decommission.armed());
     return terms;
   }
@@ -136,9 +214,10 @@ class Pass {
   }
 
   void link_removals(const Absences& absences) {
-    const bool any_missing = std::ranges::any_of(
-        absences.requests, [](const auto& entry) { return !entry.second.record->decommission.removed(); });
-    if (any_missing || !intake_.unreadable.empty() || !intake_.mentions.empty()) notes_.links.push_back(kRemovals);
+    if (!intake_.unreadable.empty() || !intake_.mentions.empty()) notes_.links.push_back(kRemovals);
+    for (const auto& [id, absence] : absences.requests)
+      if (!absence.record->decommission.removed())
+        notes_.links.insert(notes_.links.end(), {kRemovals, link_of_name(id.kind, id.name)});
   }
 
   void count_dependant(const Identity& stack, const Identity& dependant, Dependants state) {
@@ -171,14 +250,16 @@ class Pass {
     return found == dependants_.end() ? none : found->second;
   }
 
-  void settle(const Absence& absence) {
+  void settle(Absence absence) {
     const Record& record = *absence.record;
-    const Kind* kind = find_kind(record.id.kind);
+    if (is_broken(record.id)) absence = {&record, Whereabouts::Refused, broken_.at(record.id)};
+    const Kind* kind = is_broken(record.id) ? nullptr : find_kind(record.id.kind);
     // A request that cannot be read does not show Delete.
     const bool shows_intent = kind && absence.whereabouts != Whereabouts::Refused;
     const Review review =
         shows_intent ? judge_review(*kind, record.id, record.uid, record.spec, &record, policy_, input_.now) : Review();
-    Settled settled = settle_unrendered(context_, record, absence.whereabouts, review, dependants_of(record.id));
+    Settled settled = settle_unrendered(context_, kind, record, absence.whereabouts, review, dependants_of(record.id),
+                                        turns_of(record.id));
     Report report =
         report_unrendered(settled, absence.whereabouts, absence.cause ? &*absence.cause : nullptr, input_.observed);
     if (absence.cause)
@@ -200,13 +281,15 @@ class Pass {
     const Diagnostics& found = candidate.findings.all();
     const Diagnostic& cause = candidate.findings.failed() ? *first_error(found) : policy_.diagnostics().front();
     const Record* published = ledger_.find(candidate.id);
-    if (!published) {
-      Report report = report_newcomer(candidate, cause);
+    if (!published || published->damaged) {
+      Report report = report_unrecorded(candidate.id, candidate.path, cause);
+      report.status.details = candidate.details;
       report.status.diagnostics = found;
       return journal_.enter(std::move(report.status));
     }
     const Settled settled =
-        settle_unrendered(context_, *published, Whereabouts::Refused, candidate.review, dependants_of(candidate.id));
+        settle_unrendered(context_, candidate.broken ? nullptr : candidate.kind, *published, Whereabouts::Refused,
+                          candidate.review, dependants_of(candidate.id), turns_of(candidate.id));
     Report report = report_unrendered(settled, Whereabouts::Refused, &cause, input_.observed);
     report.status.path = candidate.path;
     report.status.details.update(candidate.details);
@@ -290,6 +373,8 @@ class Pass {
   static constexpr const char* kStackGate = "stack open";
 
   const PassInput& input_;
+  const Source& source_;
+  Hindsight& hindsight_;
   const Ledger& own_;
   const Ledger& ledger_;  // with the records of other shards
   const TokenTurns& turns_;
@@ -298,6 +383,7 @@ class Pass {
   PassContext context_;
   Journal journal_;
   Intake intake_;
+  std::map<Identity, Diagnostic> broken_;
   std::map<Identity, DependantsView> dependants_;  // by stack
   std::map<Identity, StackState> stacks_;
   std::map<Identity, TokenTerms> token_terms_;
@@ -318,9 +404,16 @@ GroupResult decide_group(const PassInput& input, const Policy& policy, const Gro
                           .settings = input.settings,
                           .observed = observed,
                           .now = input.now,
-                          .print_child = input.print_child};
-  Output output(input.output);
-  result.decided = Pass(watched, group, policy, output, result).run();
+                          .print_child = input.print_child,
+                          .stop = input.stop};
+  Hindsight hindsight;
+  for (std::optional<std::size_t> known; known != hindsight.size();) {
+    known = hindsight.size();
+    Output output(input.output);
+    result.printed.clear();
+    result.tokens.clear();
+    result.decided = Pass(watched, group, policy, output, result, hindsight).run();
+  }
   result.changes_nothing = result.decided.changes.empty() && result.decided.events.empty();
   for (const RequestStatus& status : result.decided.requests) result.requests.push_back(status.id);
   if (input.set_aside)

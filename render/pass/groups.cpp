@@ -33,6 +33,8 @@ std::optional<Stop> Groups::update(const PassInput& input, const Policy& policy,
   retire_outdated(input, policy_changed);
   for (const Link unit : news.units)
     if (const auto owner = owners_.find(unit); owner != owners_.end()) dissolve(*owner->second);
+  for (const Item* item : news.reweighed)
+    if (item->group) dissolve(*item->group);
   std::unordered_set<const Item*> removed;
   for (const auto& item : news.removed) {
     if (item->group) dissolve(*item->group);

@@ -66,7 +66,7 @@ void describe_decommission(const Settled& settled, Whereabouts whereabouts, Requ
   const Record& record = settled.record;
   const Decommission& state = record.decommission;
   status.decommission = {{"stage", to_string(state.stage)}};
-  const Kind* kind = find_kind(record.id.kind);
+  const Kind* kind = settled.kind;
   if (!kind || !kind->deletion) return;
 
   Step step = next_step(settled);
@@ -107,7 +107,7 @@ Diagnostics review_mistakes(const Record* published, const Settled& settled, con
     const bool uid_is_known = published && published->uid == record.uid;
     add("DeletionNotAuthorized", "Delete has no exact authorization, so it is rendered as Retain",
         uid_is_known ? "Ask the platform team to add this under deletionAuthorizations: " +
-                           authorization_entry(authorization_for(record, *find_kind(record.id.kind)))
+                           authorization_entry(authorization_for(record, *settled.kind))
                      : "Ask the platform team for an entry under deletionAuthorizations; `stackvend status` prints it "
                        "once the request is published.");
   }

@@ -1,7 +1,10 @@
 #include "render/pass/inventory.hpp"
 
+#include <unordered_set>
 #include "render/base/parallel.hpp"
+#include "render/base/stop.hpp"
 #include "render/pass/shards.hpp"
+#include "render/pass/stored_records.hpp"
 
 namespace stackvend {
 namespace {
@@ -18,11 +21,12 @@ std::optional<Stop> examine(Item& item, const PassInput& input) {
     item.folder = read_folder(input.source, item.path, item.entry);
     item.outside = item.folder->outside;
     item.links = links_of(*item.folder, input.settings);
+    item.needs_share = item.folder->over_allowance;
   } else if (item.type == Item::Type::Record) {
-    item.record = read_record(tree_of(item, input), item.path, item.entry);
-    if (!item.record) return damaged_ledger(item.shard.empty() ? item.path : item.shard + ":" + item.path);
+    item.record = load_record(tree_of(item, input), item.path, item.entry);
     item.links = links_of(*item.record);
-    if (item.shard.empty()) return check_served(*item.record, input.settings);
+    if (!item.record->decommission.removed()) item.source_folder = item.record->source_folder();
+    if (item.shard.empty() && !item.record->damaged) return check_served(*item.record, input.settings);
   }
   return std::nullopt;
 }
@@ -42,6 +46,7 @@ Inventory::News Inventory::update(const PassInput& input) {
 
   std::vector<std::optional<Stop>> stops(news.added.size());
   in_parallel(news.added.size(), [&](std::size_t index) {
+    leave_if_stopped(input.stop);
     Item& item = *news.added[index];
     stops[index] = examine(item, input);
     if (!input.cache || news.added.size() <= kMostKeptParsed) return;
@@ -50,7 +55,35 @@ Inventory::News Inventory::update(const PassInput& input) {
   });
   for (std::optional<Stop>& stop : stops)
     if (!news.stop) news.stop = std::move(stop);
+  update_shares(input, news);
   return news;
+}
+
+void Inventory::update_shares(const PassInput& input, News& news) {
+  // A folder that changed has a new item.
+  std::erase_if(heavy_, [&](const HeavyFolder& heavy) {
+    const auto item = folders_.find(heavy.path);
+    return item == folders_.end() || !item->second->heavy;
+  });
+  for (const Item* item : news.added)
+    if (item->needs_share) heavy_.push_back({.path = item->path, .entry = item->entry, .outside = item->outside});
+  if (heavy_.empty() || (news.added.empty() && news.removed.empty())) return;
+
+  std::unordered_set<std::string_view> established;
+  for (const auto& [branch, shard] : shards_)
+    for (const auto& [path, record] : shard.records) established.insert(record->source_folder);
+  for (HeavyFolder& heavy : heavy_) heavy.established = established.contains(heavy.path);
+  share_allowance(input.source, heavy_, input.stop);
+  for (const HeavyFolder& heavy : heavy_) {
+    Item& item = *folders_.at(heavy.path);
+    std::ranges::copy_if(heavy.outside, std::back_inserter(item.outside),
+                         [known = std::set(item.outside.begin(), item.outside.end())](const auto& file) {
+                           return !known.contains(file);
+                         });
+    if (std::exchange(item.heavy, heavy.folder) == heavy.folder) continue;
+    item.links = links_of(*heavy.folder, input.settings);
+    news.reweighed.push_back(&item);
+  }
 }
 
 void Inventory::replace(Items& items, const std::string& path, std::optional<Item> item, News& news) {
@@ -97,12 +130,14 @@ GroupInput Inventory::load(const std::vector<Item*>& items, const PassInput& inp
   for (Item* item : items) {
     if (item->type == Item::Type::Root) {
       group.source.errors = root_errors_;
+    } else if (item->heavy) {
+      group.source.folders.push_back(item->heavy);
     } else if (item->type == Item::Type::Folder) {
       group.source.folders.push_back(item->folder ? std::move(item->folder)
                                                   : read_folder(input.source, item->path, item->entry));
     } else {
       const auto record =
-          item->record ? std::move(item->record) : read_record(tree_of(*item, input), item->path, item->entry);
+          item->record ? std::move(item->record) : load_record(tree_of(*item, input), item->path, item->entry);
       if (item->shard.empty())
         group.all.records[record->id] = group.own.records[record->id] = record;
       else if (!input.settings.serves(record->id.namespace_))

@@ -2,6 +2,7 @@
 
 #include "render/pass/group_pass.hpp"
 #include "render/pass/listing.hpp"
+#include "render/source/heavy_folders.hpp"
 
 namespace stackvend {
 
@@ -20,6 +21,9 @@ struct Item {
   Links links;
   std::shared_ptr<const Folder> folder;  // these two only until it is next decided
   std::shared_ptr<const Record> record;
+  std::shared_ptr<const Folder> heavy;  // takes the place of `folder`, and stays, as it is slow to read
+  bool needs_share = false;
+  std::string source_folder;  // of a record
   Group* group = nullptr;
 };
 
@@ -29,8 +33,9 @@ class Inventory {
   struct News {
     std::vector<Item*> added;  // a changed item is removed and added
     std::vector<std::unique_ptr<Item>> removed;
-    Links units;               // directories of manifests that have changed
-    std::optional<Stop> stop;  // after which the inventory must not be used again
+    std::vector<Item*> reweighed;  // folders that gained or lost their share, without a change of their own
+    Links units;                   // directories of manifests that have changed
+    std::optional<Stop> stop;      // after which the inventory must not be used again
   };
 
   News update(const PassInput& input);
@@ -43,6 +48,7 @@ class Inventory {
   static void replace(Items& items, const std::string& path, std::optional<Item> item, News& news);
   void update_source(const Tree& source, News& news);
   void update_ledger(const std::string& shard, const Tree* tree, News& news);
+  void update_shares(const PassInput& input, News& news);
 
   struct Shard {
     NestedListing listing;
@@ -52,6 +58,7 @@ class Inventory {
   std::string source_id_;
   DirectoryListing enabled_;
   Items folders_;
+  std::vector<HeavyFolder> heavy_;
   std::map<std::string, Diagnostic> misplaced_;
   Diagnostics root_errors_;
   std::map<std::string, Shard> shards_;  // ours has no name

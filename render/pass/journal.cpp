@@ -86,7 +86,9 @@ void Journal::enter(const Settled& settled) {
     output_.write(record_path(record.id), encode_record(record));
   if (std::optional<Event> event = event_for(before, settled)) result_.events.push_back(std::move(*event));
   if (has_children_out(record)) live_units_.insert(record.directory());
-  for (const ChildRecord& child : record.children) result_.types_in_use.insert(child.type);
+  for (const auto* children : {&record.children, &record.watched})
+    for (const ChildRecord& child : *children) result_.types_in_use.insert(child.type);
+  if (settled.wake_at) wake_at(*settled.wake_at);
 }
 
 void Journal::enter(const Diagnostics& diagnostics) {

@@ -28,8 +28,11 @@ Link link_of_claim(std::string_view claim) {
 
 Link link_of_unit(std::string_view directory) { return hash(directory); }
 
+Link link_of_name(const std::string& kind, const std::string& name) { return hash(kind + " named " + name); }
+
 Links links_of(const Folder& folder, const RenderSettings& settings) {
-  Links links;
+  Links links{hash(folder.path)};
+  for (const UnreadDocument& unread : folder.unread) links.push_back(link_of_name(unread.kind, unread.name));
   for (const Document& document : folder.documents) {
     links.push_back(link_of(identity_of(document.root, settings)));
     if (const std::string stack = document.root.text_at("spec.stackRef.name"); !stack.empty())
@@ -42,6 +45,7 @@ Links links_of(const Record& record) {
   Links links{link_of(record.id), link_of_unit(record.directory())};
   if (!record.stack.empty()) links.push_back(link_of_stack(record.stack));
   if (record.parent) links.push_back(link_of(*record.parent));
+  if (record.removal_deletes()) links.push_back(hash(record.source_folder()));
   return links;
 }
 

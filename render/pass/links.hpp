@@ -23,6 +23,7 @@ Link link_of(const ObjectKey& child);
 Link sight_hash(const ObjectKey& object);  // quicker, and no link
 Link link_of_claim(std::string_view claim);
 Link link_of_unit(std::string_view directory);
+Link link_of_name(const std::string& kind, const std::string& name);  // in any namespace
 
 // A first guess, which saves deciding twice. Deciding can show more.
 Links links_of(const Folder& folder, const RenderSettings& settings);

@@ -35,9 +35,7 @@ Json Output::manifest(const std::string& path) const {
   const std::optional<Entry> file = find(path);
   PlainDocuments parsed = file ? parse_yaml(previous_->read(*file), path) : PlainDocuments();
   if (parsed.documents.size() != 1 || !parsed.documents.front().contains("spec"))
-    throw std::runtime_error(
-        "the ledger names " + path +
-        ", which the output branch lacks or which cannot be read; restore it from the branch's history");
+    throw std::logic_error("the ledger names " + path + ", which the output branch lacks or which cannot be read");
   return std::move(parsed.documents.front());
 }
 

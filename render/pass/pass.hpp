@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 #include <set>
+#include <stop_token>
 #include <string>
 #include <vector>
 
@@ -86,6 +87,8 @@ struct PassInput {
   // Decides only these requests and those that name them or are named by them, blind to any conflict with the rest.
   // That is enough for a forecast, and never for publishing or with a cache.
   const std::vector<Identity>* only = nullptr;
+  // Ends the pass early, with an exception.
+  std::stop_token stop;
   // Decides the whole repository as one group: the same result, slowly. Tests hold the quick way against it.
   bool undivided = false;
 };

@@ -5,8 +5,8 @@
 
 #include "render/base/hash.hpp"
 #include "render/base/text.hpp"
-#include "render/children/types.hpp"
 #include "render/pass/guidance.hpp"
+#include "render/provider/types.hpp"
 
 namespace stackvend {
 namespace {
@@ -22,7 +22,8 @@ bool counts_as_ready(const ChildRecord& child, const Sighting& seen) {
 }
 
 std::pair<ChildHealth, std::string> health_of(const ChildRecord& child, const ChildNote& note, const Sighting& seen) {
-  if (seen.presence == Presence::Unknown) return {ChildHealth::Unknown, ""};
+  if (seen.presence == Presence::Unknown)
+    return {ChildHealth::Unknown, seen.uninstalled ? missing_crd(child.type) : ""};
   if (seen.absent()) return {ChildHealth::NotApplied, ""};
   const ObservedObject& live = *seen.object;
   if (live.terminating)
@@ -54,8 +55,7 @@ RequestStatus outline(const Settled& settled, Whereabouts whereabouts, const Jso
   RequestStatus status{
       .id = record.id, .uid = record.uid, .path = record.path, .unit = record.directory(), .details = drawn_details};
   status.spec_digest = std::to_string(fnv1a_64(record.uid + record.spec.dump()));
-  const Kind* kind = find_kind(record.id.kind);
-  if (kind && kind->describe) kind->describe(record, observed, status.details);
+  if (settled.kind && settled.kind->describe) settled.kind->describe(record, observed, status.details);
   if (record.parent) status.details["ladder"] = record.parent->name;
   describe_decommission(settled, whereabouts, status);
   status.left_behind.assign(record.left_behind.begin(), record.left_behind.end());
@@ -104,7 +104,8 @@ struct Tally {
     if (child.health == ChildHealth::Failing)
       failing.push_back(name + " reports " + child.detail);
     else if (child.health == ChildHealth::Unknown)
-      unknown.push_back(name);
+      unknown.insert(seen.uninstalled ? unknown.begin() : unknown.end(),
+                     seen.uninstalled ? name + " (" + missing_crd(record.type) + ")" : name);
     else if (child.health == ChildHealth::NotApplied || (child.differs_at && seen.object->labelled))
       unapplied.push_back(name);
     else if (child.health != ChildHealth::Ready)
@@ -196,7 +197,7 @@ Report report_accepted(const Settled& settled, const Blueprint::Drawing& drawing
 
 Report report_unrendered(const Settled& settled, Whereabouts whereabouts, const Diagnostic* cause,
                          const Observation& observed) {
-  return conclude(outline(settled, whereabouts, Json::object(), observed),
+  return conclude(outline(settled, whereabouts, settled.details, observed),
                   judge_unrendered(settled, whereabouts, cause));
 }
 
@@ -204,10 +205,8 @@ void mark_refused(RequestStatus& status, const Diagnostic& cause) {
   status = conclude(std::move(status), refusal(cause)).status;
 }
 
-Report report_newcomer(const Candidate& candidate, const Diagnostic& cause) {
-  return conclude(
-      {.id = candidate.id, .path = candidate.path, .details = candidate.details, .decommission = {{"stage", "None"}}},
-      refusal(cause));
+Report report_unrecorded(const Identity& id, const std::string& path, const Diagnostic& cause) {
+  return conclude({.id = id, .path = path, .decommission = {{"stage", "None"}}}, refusal(cause));
 }
 
 }  // namespace stackvend

@@ -16,7 +16,7 @@ Report report_accepted(const Settled& settled, const Blueprint::Drawing& drawing
 Report report_unrendered(const Settled& settled, Whereabouts whereabouts, const Diagnostic* cause,
                          const Observation& observed);
 void mark_refused(RequestStatus& status, const Diagnostic& cause);
-// For a refused request that has never been accepted.
-Report report_newcomer(const Candidate& candidate, const Diagnostic& cause);
+// For a refused request that has no record, or none that can be read.
+Report report_unrecorded(const Identity& id, const std::string& path, const Diagnostic& cause);
 
 }  // namespace stackvend

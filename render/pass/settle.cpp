@@ -2,10 +2,12 @@
 
 #include <algorithm>
 
+#include "render/base/defect.hpp"
 #include "render/base/text.hpp"
 #include "render/lifecycle/protection.hpp"
 #include "render/lifecycle/withdrawal.hpp"
 #include "render/observe/fingerprint.hpp"
+#include "render/pass/held_tokens.hpp"
 #include "render/yaml/text_forms.hpp"
 
 namespace stackvend {
@@ -63,6 +65,7 @@ std::string evidence_for(const Decommission& before, const Settled& now, Whereab
       return "Review 3: the request was removed at ClaimsCleared, with its authorization in place. " +
              now.evidence.detail;
     case Stage::Orphaning:
+      if (before.removed()) return "Argo CD applied an armed manifest late, so that object is disarmed and withdrawn.";
       if (before.stage == Stage::Deleting) return "The authorization went during Deleting; what remains is kept.";
       if (before.stage == Stage::ClaimsCleared && whereabouts == Whereabouts::Removed)
         return "The request was removed at ClaimsCleared, but its authorization, evidence or clear claims no longer "
@@ -75,19 +78,21 @@ std::string evidence_for(const Decommission& before, const Settled& now, Whereab
 
 class Settler {
  public:
-  Settler(const PassContext& pass, const Record* published, const Review& review, const DependantsView& dependants)
+  Settler(const PassContext& pass, const Kind* kind, const Record* published, const Review& review,
+          const DependantsView& dependants)
       : pass_(pass),
         observed_(pass.input.observed),
         published_(published),
-        result_{.review = review, .dependants = dependants},
+        result_{.kind = kind, .review = review, .dependants = dependants},
         record_(result_.record) {
     if (published) record_ = *published;
     if (pass.policy.usable()) forget_gone(record_, observed_);
+    take_back_armed(record_, observed_);
   }
 
   Settled accept(const Candidate& candidate, Blueprint::Drawing& drawing) {
     record_.id = candidate.id;
-    advance_stage(candidate.kind, Whereabouts::Accepted);
+    advance_stage(Whereabouts::Accepted);
     if (published_ && published_->decommission.stage == Stage::Deleted) record_.left_behind.clear();
     record_.uid = candidate.uid;
     record_.path = candidate.path;
@@ -109,9 +114,9 @@ class Settler {
     return std::move(result_);
   }
 
-  Settled hold_or_remove(Whereabouts whereabouts) {
+  Settled hold_or_remove(Whereabouts whereabouts, const std::set<std::string>& turns) {
     const auto withheld = [](const ChildRecord& child) { return child.standing == Standing::Withheld; };
-    advance_stage(find_kind(record_.id.kind), whereabouts);
+    advance_stage(whereabouts);
     const Decommission& state = record_.decommission;
     if (state.removing() || state.removed()) std::erase_if(record_.children, withheld);
     for (const ChildRecord& child : record_.children)
@@ -119,12 +124,22 @@ class Settler {
     protect_children();
     if (state.removing()) continue_removal();
     if (state.removed()) close_record();
-    for (std::size_t i = 0; i < record_.children.size(); ++i) carry_over(i);
+    for (std::size_t i = 0; i < record_.children.size(); ++i) {
+      if (result_.kind)
+        carry_over(i);
+      else
+        defect_in([&] { carry_over(i); });  // one lost manifest must not leave the others armed
+    }
+    // Disarming has the pass to itself.
+    if (result_.kind && pass_.policy.usable() && state.stage == Stage::None &&
+        state.epoch == published_->decommission.epoch)
+      continue_handovers(pass_, turns, result_);
     return std::move(result_);
   }
 
  private:
-  void advance_stage(const Kind* kind, Whereabouts whereabouts) {
+  void advance_stage(Whereabouts whereabouts) {
+    const Kind* kind = result_.kind;
     const Decommission before = record_.decommission;
     if (before.armed() && kind && kind->deletion) result_.evidence = kind->deletion->evidence(record_, observed_);
     // A kind that deletes in steps of its own can be left waiting for an operator, with any child.
@@ -173,6 +188,9 @@ class Settler {
                 child.yielded};
       }
       if (spec) record_.left_behind.erase(next.leaves);
+      if (spec)
+        std::erase_if(record_.watched,
+                      [&](const ChildRecord& c) { return c.name == next.name && c.type == next.type; });
       if (const auto name = sight(next).fact(Fact::ExternalName); name && !observed_.assumed())
         next.external_name = *name;
       record_.children.push_back(std::move(next));
@@ -213,7 +231,7 @@ class Settler {
   }
 
   void continue_removal() {
-    const Kind* kind = find_kind(record_.id.kind);
+    const Kind* kind = result_.kind;
     if (!pass_.policy.usable())
       result_.removal_awaits = "a policy that can be read";
     else if (record_.decommission.stage == Stage::Orphaning && result_.dependants.state == Dependants::Remain)
@@ -246,14 +264,18 @@ class Settler {
 
   // A manifest that is not rendered stays byte for byte, unless its protection changed or it is withdrawn.
   void carry_over(std::size_t index) {
-    const ChildRecord& child = record_.children[index];
+    ChildRecord& child = record_.children[index];
     const ChildRecord* before = published_ ? published_->child(child.type, child.name) : nullptr;
-    if (child.yielded || !before || before->standing != Standing::Published) return;
+    if (child.standing == Standing::Published && !child.last_manifest.empty()) return publish_again(child);
+    if (!before || before->standing != Standing::Published) return;
     const std::string path = record_.path_of(child);
     if (child.standing == Standing::Withdrawn) {
+      if (child.epoch > 0 && sight(child).absent())
+        child.last_manifest = child.yielded ? "{}" : pass_.output.manifest(path).dump();
       result_.files_changed |= pass_.output.erase(path);
       return;
     }
+    if (child.yielded) return;
     if (child.epoch == before->epoch && !sight(child).present()) return;
     Json manifest = pass_.output.manifest(path);
     if (child.epoch != before->epoch) {
@@ -261,6 +283,13 @@ class Settler {
       result_.files_changed |= pass_.output.write(path, emit_yaml(manifest));
     }
     note_difference(index, manifest);
+  }
+
+  void publish_again(ChildRecord& child) {
+    Json manifest = Json::parse(std::exchange(child.last_manifest, {}));
+    if (child.yielded) return;
+    protect(manifest, child);
+    result_.files_changed |= pass_.output.write(record_.path_of(child), emit_yaml(manifest));
   }
 
   void note_difference(std::size_t index, const Json& manifest) {
@@ -286,12 +315,12 @@ bool outlives_stack(const std::string& left_behind) {
 
 Settled settle_accepted(const PassContext& pass, const Candidate& candidate, const Record* published,
                         Blueprint::Drawing& drawing, const DependantsView& dependants) {
-  return Settler(pass, published, candidate.review, dependants).accept(candidate, drawing);
+  return Settler(pass, candidate.kind, published, candidate.review, dependants).accept(candidate, drawing);
 }
 
-Settled settle_unrendered(const PassContext& pass, const Record& published, Whereabouts whereabouts,
-                          const Review& review, const DependantsView& dependants) {
-  return Settler(pass, &published, review, dependants).hold_or_remove(whereabouts);
+Settled settle_unrendered(const PassContext& pass, const Kind* kind, const Record& published, Whereabouts whereabouts,
+                          const Review& review, const DependantsView& dependants, const std::set<std::string>& turns) {
+  return Settler(pass, kind, &published, review, dependants).hold_or_remove(whereabouts, turns);
 }
 
 }  // namespace stackvend

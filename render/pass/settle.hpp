@@ -29,6 +29,7 @@ struct DependantsView {
 };
 
 struct Settled {
+  const Kind* kind = nullptr;  // null if it is unknown, or failed on this request
   Record record;
   std::vector<ChildNote> notes;  // one for each of record.children
   Review review;
@@ -37,6 +38,8 @@ struct Settled {
   std::optional<std::string> removal_awaits;
   bool files_changed = false;
   std::vector<std::string> printed;  // by PassInput::print_child
+  Json details = Json::object();     // these two of the handovers of a request that is not rendered
+  std::optional<Time> wake_at;
 };
 
 struct PassContext {
@@ -52,8 +55,9 @@ bool outlives_stack(const std::string& left_behind);
 Settled settle_accepted(const PassContext& pass, const Candidate& candidate, const Record* published,
                         Blueprint::Drawing& drawing, const DependantsView& dependants);
 
-// For a request that is refused, missing or removed: its manifests are only ever disarmed or withdrawn.
-Settled settle_unrendered(const PassContext& pass, const Record& published, Whereabouts whereabouts,
-                          const Review& review, const DependantsView& dependants);
+// For a request that is refused, missing or removed: its manifests are only ever disarmed or withdrawn, and its tokens
+// handed over. `turns` are those whose turn it is. Without a kind it is only disarmed, as far as that can be done.
+Settled settle_unrendered(const PassContext& pass, const Kind* kind, const Record& published, Whereabouts whereabouts,
+                          const Review& review, const DependantsView& dependants, const std::set<std::string>& turns);
 
 }  // namespace stackvend

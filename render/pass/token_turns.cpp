@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "render/children/types.hpp"
+#include "render/provider/types.hpp"
 
 namespace stackvend {
 namespace {
@@ -19,7 +19,7 @@ std::vector<TokenInLine> tokens_in_line(const Record& record, const Observation&
   for (const auto& [first, state] : token_states(record.memory)) {
     const std::string name = of_generation(first, state.newest);
     const Sighting seen = observed.look({types::kPolicyToken.group, state.kind, record.id.namespace_, name});
-    const std::optional<Time> expiry = state.expiry_of(seen);
+    const std::optional<Time> expiry = state.expiry_of(seen, state.newest);
     if (state.handing_over())
       line.push_back({record.id, name, true});
     else if (state.may_start && seen.ready() && expiry)

@@ -15,7 +15,7 @@ struct TokenInLine {
   Time expiry;
 };
 
-// The tokens of an accepted request. Those of a refused or armed one cannot move, so they take nobody's turn.
+// Those of an armed request cannot move, so they take nobody's turn.
 std::vector<TokenInLine> tokens_in_line(const Record& record, const Observation& observed);
 
 // The defaults, where the policy has none or a faulty one.

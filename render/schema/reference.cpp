@@ -39,7 +39,7 @@ std::string type_in_words(const Field& field) {
   return words.at(field.type) + (is_collection(field) ? type_in_words(field.element()) : "");
 }
 
-std::string bounds_in_words(const Field& field) {
+std::string bounds_with_unit(const Field& field) {
   const std::string unit = field.type == Type::Text ? "length " : field.type == Type::List ? "count " : "";
   if (field.least && field.most) return std::format("{}{:.15g} to {:.15g}", unit, *field.least, *field.most);
   if (field.least) return std::format("{}at least {:.15g}", unit, *field.least);
@@ -47,7 +47,7 @@ std::string bounds_in_words(const Field& field) {
 }
 
 std::string rules_in_words(const Field& field) {
-  std::vector<std::string> choices, rules{bounds_in_words(field), escaped(field.pattern_in_words)};
+  std::vector<std::string> choices, rules{bounds_with_unit(field), escaped(field.pattern_in_words)};
   choices.reserve(field.choices.size());
   for (const std::string& choice : field.choices) choices.push_back(code(choice));
   rules.push_back(join(choices, ", "));

@@ -260,6 +260,17 @@ Json validate(const Node& node, const Field& schema, const std::string& path, Di
   return Validator(errors).value(node, schema, path, node.position);
 }
 
+void add_defaults(Json& value, const Field& schema) {
+  if ((schema.type == Type::List && value.is_array()) || (schema.type == Type::Map && value.is_object()))
+    for (Json& element : value) add_defaults(element, schema.element());
+  if (schema.type != Type::Object || !value.is_object()) return;
+  for (const Field& member : schema.members) {
+    auto given = value.find(member.name);
+    if (given == value.end() && member.fallback) given = value.emplace(member.name, *member.fallback).first;
+    if (given != value.end()) add_defaults(*given, member);
+  }
+}
+
 std::vector<ForbiddenChange> forbidden_changes(const Json& accepted, const Json& proposed, const Field& schema,
                                                const std::string& path) {
   std::vector<ForbiddenChange> changes;

@@ -13,6 +13,9 @@ namespace stackvend {
 // checks can add their errors to the same report. `path` is the field path of `node`.
 Json validate(const Node& node, const Field& schema, const std::string& path, Diagnostics& errors);
 
+// Gives a value that was once validated the defaults that it lacks.
+void add_defaults(Json& value, const Field& schema);
+
 struct ForbiddenChange {
   std::string field;
   Json accepted;  // null if the field was not set

@@ -10,6 +10,12 @@
 namespace stackvend {
 namespace {
 
+// What a directory may weigh without a share of the repository's allowance. It grows with the bytes that were read,
+// so that many tiny files of aliases do not add up.
+constexpr std::size_t kLeastFreeWeight = 16U << 10U;
+constexpr std::size_t kMostFreeWeight = 256U << 10U;
+constexpr std::size_t kFreeWeightPerByte = 16;
+
 // Also what was meant as a List: under platform/ it would be ignored, and the policy in it with it.
 bool resembles_list(const Node& root) {
   const std::string kind = root.text_at("kind");
@@ -83,7 +89,19 @@ std::optional<Entry> Files::find(const std::string& path) {
   return entry;
 }
 
-bool Files::over_limits() const { return nodes_ > ReadLimits().nodes || text_bytes_ > ReadLimits().text_bytes; }
+bool Files::over_limits() const {
+  return nodes_ > ReadLimits().nodes || std::max(text_bytes_, file_bytes_) > ReadLimits().text_bytes;
+}
+
+std::size_t Files::allowance() const {
+  if (share_ >= kHeaviestFolder) return std::numeric_limits<std::size_t>::max();
+  return share_.value_or(std::min(kMostFreeWeight, kLeastFreeWeight + kFreeWeightPerByte * file_bytes_));
+}
+
+void Files::weigh(std::size_t weight) {
+  folder_.weight = std::max(folder_.weight, std::min(weight, kHeaviestFolder));
+  if (weight > allowance()) folder_.over_allowance = true;
+}
 
 void Files::add_unwrapped(std::vector<Document>& documents, Node root, Diagnostics errors) {
   if (!resembles_list(root)) {
@@ -98,23 +116,41 @@ void Files::add_unwrapped(std::vector<Document>& documents, Node root, Diagnosti
 }
 
 std::vector<Document> Files::documents(const std::string& path, const Entry& file) {
-  if (over_limits()) return {};
-  if (tree_.size(file) > ReadLimits().file_bytes) {
+  if (over_limits() || over_allowance()) return {};
+  read_.insert(path);
+  const std::size_t size = tree_.size(file);
+  if (size > ReadLimits().file_bytes) {
     report(file_too_large(path));
     return {};
   }
-  YamlFile parsed = read_yaml(tree_.read(file), path);
-  for (Diagnostic& error : parsed.errors) report(std::move(error));
-  nodes_ += parsed.nodes;
-  text_bytes_ += parsed.text_bytes;
-  if (over_limits()) {
-    report(folder_too_large(folder_.path, path));
-    return {};
-  }
+  weigh(file_bytes_ += size);
+  if (over_allowance()) return {};
+  YamlFile parsed = read_yaml(tree_.read(file), path, {.weight = allowance()});
+  weigh(weight_of(nodes_ += parsed.nodes, text_bytes_ += parsed.text_bytes));
+  if (over_limits() && parsed.errors.empty()) parsed.errors = {folder_too_large(folder_.path, path)};
+  for (const Diagnostic& error : parsed.errors) report(error);
+  if (!parsed.errors.empty()) return {};
   std::vector<Document> found;
   for (YamlDocument& document : parsed.documents)
     add_unwrapped(found, std::move(document.root), std::move(document.errors));
+  if (found.empty()) folder_.empty_files.push_back(path);
   return found;
+}
+
+void Files::note_unread(const std::string& path, const Entry& directory) {
+  for (const Entry& entry : tree_.list(directory)) {
+    const std::string inner = path + "/" + entry.name;
+    if (entry.type == EntryType::Directory) note_unread(inner, entry);
+    if (entry.type != EntryType::File || read_.contains(inner)) continue;
+    const std::size_t size = tree_.size(entry);
+    if (unread_bytes_ + size > kMostFreeWeight) continue;
+    unread_bytes_ += size;
+    const std::string text = tree_.read(entry);
+    if (!matches(text, R"(kind\W+Grafana)")) continue;
+    for (const YamlDocument& found : read_yaml(text, inner, {.weight = kFreeWeightPerByte * size}).documents)
+      folder_.unread.push_back(
+          {found.root.text_at("kind"), found.root.text_at("metadata.name"), found.root.position.location()});
+  }
 }
 
 std::vector<Document> Files::documents_under(const std::string& path, const Entry& directory) {

@@ -1,7 +1,10 @@
 #include "render/source/source.hpp"
 
 #include <algorithm>
+#include <deque>
 
+#include "render/base/defect.hpp"
+#include "render/source/heavy_folders.hpp"
 #include "render/source/kustomize.hpp"
 
 namespace stackvend {
@@ -20,17 +23,23 @@ void refuse_bare_lists(Folder& platform) {
 
 }  // namespace
 
-std::shared_ptr<const Folder> read_folder(const Tree& tree, const std::string& path, const Entry& directory) {
+std::shared_ptr<const Folder> read_folder(const Tree& tree, const std::string& path, const Entry& directory,
+                                          std::optional<std::size_t> share) {
   Folder folder{.path = path, .id = directory.id};
-  Files files(tree, directory, folder);
-  if (const std::optional<Entry> kustomization = find_kustomization(files, directory)) {
-    folder.kustomization = path + "/" + kustomization->name;
-    folder.documents = build_kustomization(files, path, directory);
-    // Half a build may lack a patch or a namespace, so none of it counts.
-    if (!folder.errors.empty()) folder.documents.clear();
-  } else {
-    folder.documents = files.documents_under(path, directory);
-  }
+  Files files(tree, directory, folder, share);
+  const std::optional<std::string> defect = defect_in([&] {
+    if (const std::optional<Entry> kustomization = find_kustomization(files, directory)) {
+      folder.kustomization = path + "/" + kustomization->name;
+      folder.documents = build_kustomization(files, path, directory);
+      // Half a build may lack a patch or a namespace, so none of it counts.
+      if (!folder.errors.empty()) folder.documents.clear();
+    } else {
+      folder.documents = files.documents_under(path, directory);
+    }
+    if (folder.errors.empty() && !folder.over_allowance) files.note_unread();
+  });
+  if (defect) files.report(internal_error({path}, *defect));
+  if (folder.over_allowance) folder.documents.clear();
   return std::make_shared<const Folder>(std::move(folder));
 }
 
@@ -69,6 +78,7 @@ Source read_source(const Tree& tree, FolderCache& cache) {
   if (!enabled) return source;
   OutsideFiles outside(tree);
   FolderCache current;
+  std::vector<HeavyFolder> heavy;
   for (const Entry& entry : tree.list(*enabled)) {
     if (std::optional<Diagnostic> error = misplaced_in_enabled(entry)) source.errors.push_back(std::move(*error));
     if (entry.type != EntryType::Directory) continue;
@@ -76,9 +86,12 @@ Source read_source(const Tree& tree, FolderCache& cache) {
     const auto cached = cache.find(path);
     const bool reuse =
         cached != cache.end() && cached->second->id == entry.id && outside.unchanged(cached->second->outside);
-    source.folders.push_back(reuse ? cached->second : read_folder(tree, path, entry));
-    current[path] = source.folders.back();
+    const auto& folder = current[path] = reuse ? cached->second : read_folder(tree, path, entry);
+    if (folder->over_allowance) heavy.push_back({path, entry});
+    source.folders.push_back(folder);
   }
+  share_allowance(tree, heavy);
+  for (const HeavyFolder& each : heavy) *std::ranges::find(source.folders, each.path, &Folder::path) = each.folder;
   cache = std::move(current);
   return source;
 }
@@ -88,7 +101,7 @@ Folder read_platform(const Tree& tree) {
   const std::optional<Entry> directory = tree.find(folder.path);
   if (!directory || directory->type != EntryType::Directory) return folder;
   folder.id = directory->id;
-  folder.documents = Files(tree, *directory, folder).documents_under(folder.path, *directory);
+  folder.documents = Files(tree, *directory, folder, kHeaviestFolder).documents_under(folder.path, *directory);
   refuse_bare_lists(folder);
   return folder;
 }

@@ -23,7 +23,9 @@ Source read_source(const Tree& tree, FolderCache& cache);
 // The parts of read_source, for those who keep track of folders themselves.
 std::optional<Entry> find_enabled(const Tree& tree, Diagnostics& errors);
 std::optional<Diagnostic> misplaced_in_enabled(const Entry& entry);
-std::shared_ptr<const Folder> read_folder(const Tree& tree, const std::string& path, const Entry& directory);
+// One that comes back over its allowance needs a share: see heavy_folders.hpp.
+std::shared_ptr<const Folder> read_folder(const Tree& tree, const std::string& path, const Entry& directory,
+                                          std::optional<std::size_t> share = std::nullopt);
 
 // Checks Folder::outside against a tree. Thousands of folders can share one base, so each path is looked up once.
 class OutsideFiles {

@@ -77,10 +77,8 @@ Fault explain(const std::string& parser_message) {
 // Builds documents from parser events, because YAML::Load has no limits and keeps repeated keys.
 class Builder : public YAML::EventHandler {
  public:
-  Builder(const std::string& file_name, MeteredInput& input, const ReadLimits& limits)
-      : file_(std::make_shared<const std::string>(file_name)), input_(input), limits_(limits) {}
-
-  YamlFile take() { return {.documents = std::move(documents_), .nodes = total_.nodes, .text_bytes = total_.bytes}; }
+  Builder(const std::string& file_name, MeteredInput& input, const ReadLimits& limits, YamlFile& read)
+      : file_(std::make_shared<const std::string>(file_name)), input_(input), limits_(limits), read_(read) {}
 
   void OnDocumentStart(const YAML::Mark& mark) override {
     if (last_start_ && !follows_marker(mark.pos))
@@ -168,14 +166,16 @@ class Builder : public YAML::EventHandler {
 
   void count(const Position& where, const Extent& extent) {
     input_.note_progress();
-    total_.nodes += extent.nodes;
-    total_.bytes += extent.bytes;
-    if (total_.nodes > limits_.nodes) abandon(where, too_many_nodes(limits_));
-    if (total_.bytes > limits_.text_bytes)
+    read_.nodes += extent.nodes;
+    read_.text_bytes += extent.bytes;
+    if (read_.nodes > limits_.nodes) abandon(where, too_many_nodes(limits_));
+    if (read_.text_bytes > limits_.text_bytes)
       abandon(where, {"TooMuchText",
                       std::format("the file holds more than {} MiB of text once aliases are expanded",
                                   limits_.text_bytes >> 20U),
                       "Use fewer anchors and aliases of long text."});
+    if (weight_of(read_.nodes, read_.text_bytes) > limits_.weight)
+      abandon(where, {"DirectoryTooLarge", "the file is more than its directory may hold", "Split the directory."});
   }
 
   void check_depth(const YAML::Mark& mark, std::size_t more) const {
@@ -205,7 +205,7 @@ class Builder : public YAML::EventHandler {
       anchors_[anchor] = {node, extent};
     }
     if (open_.empty()) {
-      if (!node.is_null()) documents_.push_back({std::move(node), std::exchange(errors_, {})});
+      if (!node.is_null()) read_.documents.push_back({std::move(node), std::exchange(errors_, {})});
       return;
     }
     Collection& parent = open_.back();
@@ -266,13 +266,12 @@ class Builder : public YAML::EventHandler {
   std::shared_ptr<const std::string> file_;
   MeteredInput& input_;
   ReadLimits limits_;
-  Extent total_{.nodes = 0};
+  YamlFile& read_;
   std::size_t repeated_keys_ = 0;
   std::optional<std::size_t> last_start_;
   std::vector<Collection> open_;
   std::map<YAML::anchor_t, std::pair<Node, Extent>> anchors_;
   Diagnostics errors_;
-  std::vector<YamlDocument> documents_;
 };
 
 // yaml-cpp lets a quote run to the end of a file whose last line is blank, but not over an end marker.
@@ -282,13 +281,13 @@ void mark_end(std::string& text) {
   if (is_blank(std::string_view(text).substr(last_line))) text.replace(last_line, std::string::npos, "...\n");
 }
 
-YamlFile parse(std::string_view bytes, const std::string& file_name, const ReadLimits& limits) {
+void parse(std::string_view bytes, const std::string& file_name, const ReadLimits& limits, YamlFile& read) {
   std::string text = decode_text(bytes);
   survey_text(text, limits);
   mark_end(text);
   MeteredInput input(text, limits);
   std::istream stream(&input);
-  Builder builder(file_name, input, limits);
+  Builder builder(file_name, input, limits, read);
   try {
     YAML::Parser parser(stream);
     while (parser.HandleNextDocument(builder)) {
@@ -296,7 +295,6 @@ YamlFile parse(std::string_view bytes, const std::string& file_name, const ReadL
   } catch (const YAML::Exception& error) {
     throw PlacedFault{explain(error.msg), error.mark.line + 1, error.mark.column + 1};
   }
-  return builder.take();
 }
 
 }  // namespace
@@ -310,14 +308,17 @@ Diagnostic file_too_large(const std::string& file_name, const ReadLimits& limits
 
 YamlFile read_yaml(std::string_view bytes, const std::string& file_name, const ReadLimits& limits) {
   if (bytes.size() > limits.file_bytes) return {.errors = {file_too_large(file_name, limits)}};
+  YamlFile read;
   try {
-    return parse(bytes, file_name, limits);
+    parse(bytes, file_name, limits, read);
   } catch (const PlacedFault& placed) {
-    return {.errors = {{.where = {file_name, placed.line, placed.column},
-                        .code = placed.fault.code,
-                        .message = placed.fault.message,
-                        .remedy = placed.fault.remedy}}};
+    read.documents.clear();
+    read.errors = {{.where = {file_name, placed.line, placed.column},
+                    .code = placed.fault.code,
+                    .message = placed.fault.message,
+                    .remedy = placed.fault.remedy}};
   }
+  return read;
 }
 
 PlainDocuments parse_yaml(std::string_view text, const std::string& file_name) {

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
+#include <limits>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -9,6 +11,9 @@
 
 namespace stackvend {
 
+// What values and text cost to hold, as one number.
+inline std::size_t weight_of(std::size_t nodes, std::size_t text_bytes) { return std::max(nodes * 16, text_bytes); }
+
 struct ReadLimits {
   std::size_t file_bytes = 4U << 20U;
   std::size_t depth = 64;
@@ -16,6 +21,7 @@ struct ReadLimits {
   // After alias expansion. What bears an anchor counts once more, for the copy that its aliases are made from.
   std::size_t nodes = 1'000'000;
   std::size_t text_bytes = 16U << 20U;
+  std::size_t weight = std::numeric_limits<std::size_t>::max();
 };
 
 struct YamlDocument {
@@ -26,7 +32,7 @@ struct YamlDocument {
 struct YamlFile {
   std::vector<YamlDocument> documents;  // without the empty ones; none if the file has an error
   Diagnostics errors;
-  std::size_t nodes = 0;  // as counted against the limits
+  std::size_t nodes = 0;  // as counted against the limits, also up to an error
   std::size_t text_bytes = 0;
 };
 

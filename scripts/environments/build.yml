@@ -10,6 +10,7 @@ dependencies:
   - ninja=1.13.2
   - pkg-config=0.29.2
   - libgit2=1.9.7
+  - libcurl=8.21.0
   - cpp-httplib=0.43.2
   - inja=3.5.0
   - yaml-cpp=0.8.0

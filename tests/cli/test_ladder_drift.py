@@ -253,6 +253,16 @@ def test_a_redirect_to_another_host_is_not_followed(stackvend, repo, host, conte
     assert not was_called(silent)
 
 
+def test_a_redirect_to_another_port_does_not_get_the_token(stackvend, repo, host, content, certificate):
+    with HttpsGitServer(host.root, certificate, "git:secret") as other:
+        host.moved_to = f"https://{other.name}"
+        repo.push(ladder(content.url))
+        (stackvend.scratch / "token").write_text("secret")
+        token = ("--content-token-file", f"{host.name}={stackvend.scratch / 'token'}")
+        assert "redirect" in look(stackvend, repo, *host.flags, *token)[1]["message"]
+        assert other.requests == []
+
+
 def test_each_host_gets_only_its_own_credential(stackvend, repo, host, content, certificate, tmp_path):
     (tmp_path / "token").write_text("first-token\n")
     host.login = "robot:first-token"

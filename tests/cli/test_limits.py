@@ -54,6 +54,7 @@ def render_capped(stackvend, tmp_path, files):
     shutil.copytree(ROOT / "examples/enabled/search", tree / "enabled/search")
     (tree / "enabled/big").mkdir()
     for name, content in files.items():
+        (tree / "enabled/big" / name).parent.mkdir(exist_ok=True)
         (tree / "enabled/big" / name).write_text(content)
     command = [stackvend.binary, "render", tree]
     done = subprocess.run(command, env=stackvend.env, preexec_fn=cap, capture_output=True, text=True, timeout=180)
@@ -68,6 +69,19 @@ def test_a_file_past_a_limit_is_refused_by_name(stackvend, tmp_path, case):
     errors = render_capped(stackvend, tmp_path, {"file.yaml": content()})
     assert errors.startswith("enabled/big/file.yaml")
     assert f"[{code}]" in errors
+
+
+MANY = {
+    "aliases": (50, lambda: aliases(5) + "b: [*a5,*a5,*a5,*a5,*a5]"),
+    "values": (100, lambda: "- a\n" * (3 * MIB // 4)),
+}
+
+
+@pytest.mark.parametrize("case", MANY)
+def test_many_directories_cannot_add_up_past_the_limits(stackvend, tmp_path, case):
+    count, content = MANY[case]
+    files = dict.fromkeys((f"../big{number}/file.yaml" for number in range(count)), content())
+    assert render_capped(stackvend, tmp_path, files).count("[RepositoryTooLarge]") == count
 
 
 def test_small_files_cannot_add_up_past_the_limits(stackvend, tmp_path):

@@ -121,6 +121,18 @@ def test_a_renewed_certificate_is_served_without_a_restart(stackvend, repo, cert
         ask(daemon.port, "/healthz")
 
 
+@pytest.mark.parametrize(("flags", "foreign"), [([], 421), (["--behind-auth-proxy"], 200)])
+def test_a_page_that_points_its_own_name_at_loopback_reads_nothing(stackvend, repo, flags, foreign):
+    daemon = stackvend.serve(repo, *flags)
+
+    def status_for(host: str, path: str = "/api/v1/status") -> int:
+        return daemon.http(path, headers={"Host": f"{host}:{daemon.port}"})[0]
+
+    assert [status_for(host) for host in ("localhost", "LocalHost", "127.0.0.1", "[::1]")] == [200] * 4
+    assert [status_for(host) for host in ("pages.example.org", "localhost.example.org")] == [foreign] * 2
+    assert status_for("pages.example.org", "/healthz") == 200
+
+
 def test_the_webhook_listener_serves_nothing_else_but_the_probes(stackvend, repo):
     port = free_port()
     daemon = stackvend.serve(repo, "--webhook-listen", f"127.0.0.1:{port}", env=ENVIRONMENT)

@@ -10,6 +10,7 @@ from harness import Repo, git
 from harness.fleet import policy, stack
 from harness.kube import write_kubeconfig
 from harness.mock_api import MockApi
+from harness.provider import FAR_FUTURE, live_copy
 
 
 @pytest.fixture
@@ -133,6 +134,50 @@ def test_a_foreign_edit_is_repaired_on_top(stackvend, published, edit, keep_stat
     assert foreign in dump(stackvend)
 
 
+@pytest.mark.parametrize("keep_state", [True, False])
+@pytest.mark.parametrize("reuse", [["-C", "HEAD"], ["-C", "HEAD", "--reset-author"], ["--amend", "--no-edit"]])
+def test_a_commit_that_reuses_our_message_is_not_ours(stackvend, published, reuse, keep_state):
+    published.push(stack("beta", "team"))
+    stackvend.reconcile(published)
+    manifests, path = published.manifests(), "manifests/team/alpha/stack-alpha.yaml"
+    git(published.work, "fetch", "--quiet", published.bare, "rendered")
+    git(published.work, "checkout", "--quiet", "FETCH_HEAD")
+    (published.work / path).write_text(published.files()[path].replace("- Create", "- Delete"))
+    git(published.work, "commit", "--quiet", "--all", *reuse)
+    git(published.work, "push", "--quiet", "--force", published.bare, "HEAD:rendered")
+    foreign = published.head()
+    published.push({"enabled/alpha/stack.yaml": "a: [\n"})  # so that no rendering puts it right
+    if not keep_state:
+        shutil.rmtree(stackvend.state)
+
+    stackvend.reconcile(published, expect=1)
+
+    assert published.manifests() == manifests
+    assert foreign in str(stackvend.json("history", "drift", "--state", stackvend.state, "-o", "json"))
+
+
+def test_a_damaged_record_holds_its_request_until_a_sound_one_is_committed(stackvend, published):
+    files = published.files()
+    (record,) = [path for path in files if path.endswith(".alpha.json")]
+    # Only folders that were taken over can hold one.
+    published.push({record: "{"}, branch="rendered")
+    git(
+        published.bare,
+        "update-ref",
+        "refs/heads/rendered",
+        git(published.bare, "commit-tree", "-mA", "rendered^{tree}"),
+    )
+    shutil.rmtree(stackvend.state)
+    published.push(stack("beta", "team"))
+    assert "DamagedRecord" in stackvend.reconcile(published, "--rebind", expect=1).stderr
+    assert "manifests/team/beta/README.md" in published.files()
+
+    published.push({record: files[record]}, branch="rendered")
+    stackvend.reconcile(published)
+
+    assert files.items() <= published.files().items()
+
+
 @pytest.mark.parametrize("accident", ["deleted", "rewound"])
 def test_a_lost_branch_is_restored(stackvend, published, accident):
     published.push(stack("beta", "team"))
@@ -209,7 +254,29 @@ def test_two_daemons_take_turns_without_undoing_each_other(stackvend, published,
     stackvend.reconcile(published)
     assert stackvend.run(*other).stdout.startswith("unchanged")
     assert len(published.commits()) == 3
-    assert git(published.bare, "log", "-1", "--format=%as", "rendered") == "2090-01-01"
+    assert git(published.bare, "log", "-1", "--format=%as", "rendered") < "2090"
+
+
+def test_one_pass_with_a_clock_that_is_ahead_does_not_set_the_time_of_the_next(stackvend, repo, tmp_path):
+    repo.push(policy(tokenRotation={"mode": "Managed"}) | stack("alpha", "team"))
+    expiry = "2030-01-31T00:00:00Z"
+
+    def one_pass(now: str) -> set[str]:
+        items = [live_copy(manifest) for manifest in repo.manifests().values()]
+        (tmp_path / "view.json").write_text(json.dumps({"kind": "List", "items": items}).replace(FAR_FUTURE, expiry))
+        stackvend.reconcile(repo, "--now", now, "--observed", tmp_path / "view.json")
+        return {
+            each["metadata"]["name"]
+            for each in repo.manifests().values()
+            if each["kind"].endswith("AccountRotatingToken")
+        }
+
+    for now in ["2030-01-01T00:00:00Z"] * 4 + ["2030-01-26T00:00:00Z"]:
+        one_pass(now)
+    seen = [one_pass(f"2030-01-01T{hour:02}:00:00Z") for hour in range(1, 9)]
+
+    assert set().union(*seen) == {"alpha-admin", "alpha-admin-g2"}
+    assert git(repo.bare, "log", "-1", "--format=%as", "rendered") == "2030-01-01"
 
 
 def test_other_settings_need_rebind(stackvend, published):

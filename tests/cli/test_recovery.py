@@ -8,6 +8,7 @@ import socketserver
 import subprocess
 import threading
 import time
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
@@ -68,6 +69,46 @@ def test_a_full_disk_publishes_all_or_nothing_and_room_cures_it(stackvend, git_s
         assert "damaged" not in done.stdout, done.stderr
         outcomes.add((status, bool(head)))
     assert {("3", False), ("0", True)} <= outcomes <= {("3", False), ("3", True), ("0", True)}
+
+
+@pytest.mark.parametrize("harm", [Path.unlink, lambda file: file.write_bytes(b"junk" * 4096)], ids=["deleted", "junk"])
+def test_a_database_that_is_harmed_under_an_idle_daemon_is_made_again(stackvend, repo, harm):
+    first = repo.push(policy() | stack("alpha", "team"))
+    daemon = stackvend.serve(repo, "--poll", "100ms")
+    daemon.wait_for(lambda: daemon.request("alpha"), "the first pass")
+
+    for file in sorted(stackvend.state.glob("stackvend.db*")):
+        if not file.name.endswith("-shm"):
+            harm(file)
+
+    def names() -> str:
+        return stackvend.run("history", "commits", "--state", stackvend.state, "-o", "json", expect=None).stdout
+
+    daemon.wait_for(lambda: daemon.log().count("listening") > 1 and first in names(), "a new database", timeout=20)
+    assert len(repo.commits()) == 1
+
+
+def test_the_status_says_when_the_disk_is_full(stackvend, repo):
+    repo.push(policy() | stack("alpha", "team"))
+    disk = stackvend.scratch / "disk"
+    disk.mkdir()
+    own_disk = [program("unshare"), "--mount", "--map-root-user", "sh", "-c"]
+    own_disk += ['mount -t tmpfs -o size=4m none "$0" && exec "$@"', str(disk)]
+    daemon = stackvend.start("serve", "--repo", repo.url, "--state", disk, "--poll", "100ms", under=own_disk)
+    daemon.wait_for(lambda: daemon.request("alpha"), "the first pass")
+    filler = Path(f"/proc/{daemon.process.pid}/root{disk}/filler")
+    with pytest.raises(OSError, match="No space"):
+        filler.write_bytes(bytes(4 << 20))
+
+    repo.push(stack("beta", "team"))
+
+    daemon.wait_for(lambda: daemon.status()["holds"], "the hold", timeout=20)
+    assert daemon.status()["health"]["git"]["state"] == "Failing"
+    assert b"cannot be written" in daemon.http("/")[1]
+    filler.unlink()
+    daemon.wait_for(
+        lambda: '"beta"' in (text := str(daemon.http("/api/v1/status"))) and "Failing" not in text, "recovery"
+    )
 
 
 def test_retries_spread_out(stackvend, git_server, repo):

@@ -3,10 +3,12 @@
 import json
 import shutil
 import socket
+import subprocess
 
 import pytest
-from harness import Daemon, git, wait_for
+from harness import Daemon, git, program, wait_for
 from harness.fleet import policy, stack
+from harness.kube import write_kubeconfig
 
 
 @pytest.fixture(autouse=True)
@@ -112,6 +114,60 @@ def test_every_commit_is_recorded_also_those_made_while_down(stackvend, repo, fi
         ([], ["beta"]),
     ]
     assert [commit["outputCommit"] for commit in commits] == [repo.commits()[0], repo.head(), repo.head()]
+
+
+def test_a_long_history_delays_neither_readiness_nor_the_next_push(stackvend, repo):
+    def fleet(title: int) -> bytes:
+        texts = (next(iter(stack(f"shop{n}", "team", displayName=f"T{title}").values())) for n in range(100))
+        return "\n---\n".join(texts).encode()
+
+    commit = b"commit refs/heads/main\ncommitter A <a@example.org> 1700000000 +0000\ndata 0\n%s"
+    commit += b"M 644 inline enabled/all/stacks.yaml\ndata %d\n%s\n"
+    versions = [fleet(0), fleet(1)]
+    stream = (
+        commit % (b"" if n else b"from refs/heads/main^0\n", len(versions[n % 2]), versions[n % 2]) for n in range(5000)
+    )
+    subprocess.run([program("git"), "-C", repo.bare, "fast-import", "--quiet"], input=b"".join(stream), check=True)
+    daemon = stackvend.serve(repo, "--poll", "100ms")
+
+    daemon.wait_for(lambda: daemon.http("/readyz")[0] == 200, "readiness")
+    pushed = repo.push(stack("beta", "team"))
+    wait_for_source(daemon, pushed)
+
+    assert pushed not in [each["commit"] for each in history(daemon)], "the history is still being read"
+    assert daemon.stop() == 0
+
+
+def test_sigterm_ends_a_long_pass(stackvend, repo):
+    stacks = [next(iter(stack(f"shop{number}", "team").values())) for number in range(4000)]
+    repo.push({"enabled/all/stacks.yaml": "\n---\n".join(stacks)})
+    daemon = stackvend.serve(repo)
+    daemon.wait_for(lambda: list(stackvend.state.glob("clone.git/refs/fetched/*")), "the fetch")
+
+    assert daemon.stop() == 0
+
+    assert "stopping" in daemon.log()
+    assert not list(stackvend.state.glob("clone.git/objects/??/*")), "the pass ended before it wrote a tree"
+    assert len(list(stackvend.state.glob("clone.git/objects/pack/*.pack"))) == 1
+
+
+def test_sigterm_ends_the_wait_for_a_silent_cluster(stackvend, repo, tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        cluster = {"server": f"http://127.0.0.1:{silent.getsockname()[1]}"}
+        flags = [
+            "--repo",
+            repo.url,
+            "--state",
+            stackvend.state,
+            "--kubeconfig",
+            write_kubeconfig(tmp_path / "k", cluster, {}),
+        ]
+        with subprocess.Popen(
+            [stackvend.binary, "reconcile", *flags], env=stackvend.env, stderr=subprocess.PIPE
+        ) as run:
+            wait_for(lambda: list(stackvend.state.glob("clone.git/refs/fetched/*")), "the fetch")
+            run.terminate()
+            assert b"stopped before the work was done" in run.stderr.read()
 
 
 def test_a_force_push_is_recorded(stackvend, repo, first_commit):

@@ -3,6 +3,7 @@
 import base64
 import hmac
 import socket
+import time
 from pathlib import Path
 from urllib.parse import urlencode
 
@@ -90,12 +91,22 @@ def test_each_host_is_accepted_with_the_secret_only(serve, secret):
 def test_gitlab_signing_token(serve):
     key = bytes(range(32))
     daemon = serve("whsec_" + base64.b64encode(key).decode())
-    signature = "v1," + base64.b64encode(hmac.digest(key, b"id-1.1700000000." + BODY, "sha256")).decode()
-    headers = {"webhook-id": "id-1", "webhook-timestamp": "1700000000", "webhook-signature": signature}
+
+    def signed_at(second: int) -> dict:
+        digest = hmac.digest(key, b"id-1.%d.%s" % (second, BODY), "sha256")
+        signature = "v1," + base64.b64encode(digest).decode()
+        return {"webhook-id": "id-1", "webhook-timestamp": str(second), "webhook-signature": signature}
+
+    now = int(time.time())
+    headers = signed_at(now)
+    signature = headers["webhook-signature"]
+
+    assert [deliver(daemon, signed_at(now + off)) for off in (-600, -120, 120, 600)] == [401, 202, 202, 401]
+    assert "check the clocks" in daemon.log()
     assert deliver(daemon, headers) == 202
     assert deliver(daemon, headers | {"webhook-signature": f"v1,b2xk {signature}"}) == 202
     assert deliver(daemon, headers, BODY + b" ") == 401
-    for change in ({"webhook-id": "id-2"}, {"webhook-timestamp": "1700000001"}, {"webhook-signature": "v1,"}):
+    for change in ({"webhook-id": "id-2"}, {"webhook-timestamp": str(now + 1)}, {"webhook-signature": "v1,"}):
         assert deliver(daemon, headers | change) == 401
 
 

@@ -19,6 +19,18 @@ std::map<ObjectKey, ObservedObject> contents(const ObjectTable& table) {
 
 }  // namespace
 
+TEST_CASE("a snapshot is the same one until the view changes") {
+  View view;
+  view.identified("one");
+  view.add(stacks);
+  view.publish(stacks, "one", {});
+  const auto first = view.snapshot();
+  view.heard_from(stacks);
+  CHECK(view.snapshot() == first);
+  view.lose(stacks, "down");
+  CHECK(view.snapshot() != first);
+}
+
 TEST_CASE("a table acts like a map, reports only real changes, and leaves its copies alone") {
   std::mt19937 random(2);  // NOLINT(bugprone-random-generator-seed): seeded on purpose
   ObjectTable table;

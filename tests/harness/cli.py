@@ -7,7 +7,7 @@ import json
 import os
 import pty
 import subprocess
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import pytest
@@ -133,10 +133,12 @@ class Cli:
         rows = self.json("history", "commits", "--state", self.state, "-o", "json")["items"]
         return [row["commit"] for row in rows][::-1]
 
-    def start(self, *args: object, env: Mapping[str, str] | None = None, host: str = "127.0.0.1") -> Daemon:
+    def start(
+        self, *args: object, env: Mapping[str, str] | None = None, host: str = "127.0.0.1", under: Sequence[str] = ()
+    ) -> Daemon:
         """Starts a command with --listen on a free port, and waits until it listens."""
         port = free_port()
-        command = [str(self.binary), *map(str, args), "--listen", f"{host}:{port}"]
+        command = [*under, str(self.binary), *map(str, args), "--listen", f"{host}:{port}"]
         daemon = Daemon(command, self.env | dict(env or {}), port, self.scratch / f"daemon-{len(self._daemons)}")
         self._daemons.append(daemon)
         daemon.wait_for(lambda: accepts(port), "the daemon to listen")

@@ -55,6 +55,7 @@ class MockApi(ThreadingHTTPServer):
         self.cluster_uid = "mock-cluster"
         self.accepts: Callable[[str], bool] = lambda _authorization: True
         self.queries: list[dict] = []
+        self.documents: dict[str, dict] = {}  # by path
         # Pieces of the open watch's stream. None ends it.
         self.events: queue.Queue[str | None] = queue.Queue()
         self.on_list: Callable[[Exchange], None] = lambda exchange: exchange.answer(200, page([]))
@@ -67,6 +68,8 @@ class MockApi(ThreadingHTTPServer):
         elif path == "/api/v1/namespaces/kube-system":
             metadata = {"name": "kube-system", "uid": self.cluster_uid}
             exchange.answer(200, {"apiVersion": "v1", "kind": "Namespace", "metadata": metadata})
+        elif path in self.documents:
+            exchange.answer(200, self.documents[path])
         elif path == f"/apis/{STACK_API}/stacks":
             self.queries.append(exchange.query)
             (self.on_watch if "watch" in exchange.query else self.on_list)(exchange)

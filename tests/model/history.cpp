@@ -34,8 +34,8 @@ void History::run() {
 }
 
 const RequestStatus* History::stack() const {
-  const auto found = std::ranges::find(world_.last.requests, "GrafanaCloudStackRequest",
-                                       [](const RequestStatus& r) { return r.id.kind; });
+  const auto found = std::ranges::find(
+      world_.last.requests, Identity{"GrafanaCloudStackRequest", "grafana-vending", kSlug}, &RequestStatus::id);
   return found == world_.last.requests.end() ? nullptr : &*found;
 }
 
@@ -60,14 +60,18 @@ void History::follow_runbook() {
 
 void History::edit() {
   Repository& it = repository_;
-  const auto slip = [&] { return static_cast<Slip>(pick(4)); };
-  const std::size_t choice = pick(16);
+  const auto slip = [&] { return static_cast<Slip>(pick(kSlips)); };
+  const std::size_t choice = pick(20);
   log_.push_back(std::format("edit {}", choice));
   if (choice <= 2) it.has_stack = !it.has_stack;
   if (choice == 3) it.wants_deletion = !it.wants_deletion;
   if (choice == 4) it.authorized_uid = it.authorized_uid.empty() && stack() ? stack()->uid : "";
   if (choice == 5) it.slip = slip();
-  if (choice == 6) it.dependant_slip = slip();
+  if (choice == 6 || choice >= 17) {
+    it.dependant_slip = slip();
+    it.slipped = pick(it.dependants.size());
+  }
+  if (choice == 16) chance(50) ? void(it.moved = !it.moved) : void(it.slip = slip());
   if (choice == 7) chance(50) ? ++it.extensions : ++it.title;
   if (choice == 8) chance(50) ? it.telemetry = !it.telemetry : it.other_prefix = !it.other_prefix;
   if (choice == 9) chance(50) ? it.policy_broken = !it.policy_broken : it.stray_broken_file = !it.stray_broken_file;
@@ -77,7 +81,7 @@ void History::edit() {
     const std::size_t which = pick(it.dependants.size());
     it.dependants[which] = chance(35) ? std::nullopt : std::optional(pick(dependant_kinds()[which].variants.size()));
   }
-  if (choice >= 14) {  // reviews in a hurry
+  if (choice == 14 || choice == 15) {  // reviews in a hurry
     it.wants_deletion = true;
     it.authorized_uid = stack() ? stack()->uid : "";
     std::ranges::fill(it.dependants, std::nullopt);
@@ -86,7 +90,7 @@ void History::edit() {
 }
 
 void History::disturb() {
-  const std::size_t choice = pick(8);
+  const std::size_t choice = pick(9);
   log_.push_back(std::format("fault {}", choice));
   if (choice <= 1) world_.cluster_reachable = !world_.cluster_reachable;
   if (choice == 2) world_.now += std::chrono::hours(pick(72)) - 24h;
@@ -102,6 +106,13 @@ void History::disturb() {
         unsynced_.front().with({{std::format("manifests/grafana-vending/{0}/stack-{0}.yaml", kSlug), std::nullopt}}),
         world_.now);
     accident_ = false;
+  }
+  if (choice == 8) {  // one pass on a machine whose clock is weeks off
+    const std::chrono::hours error = (chance(50) ? 24h : -24h) * (1 + pick(60));
+    world_.now += error;
+    pass();
+    world_.now -= error;
+    return;
   }
   if (choice < 5 || world_.cluster.size() == 0) return;
   const ObjectKey& key =
@@ -120,7 +131,28 @@ void History::mend() {
   world_.cluster_reachable = true;
 }
 
+// Nothing can tell them from what an author means, and nothing is lost by them.
+void History::drop_slips_that_are_no_slips() {
+  const auto drop_unless_at_stake = [&](Slip& slip, const std::string& kind) {
+    const auto at_stake = [&](const RequestStatus& request) {
+      const std::string stage = request.decommission["stage"];
+      if (request.id.kind != kind || stage.starts_with("Orphan") || stage == "Deleting" || stage == "Deleted")
+        return false;
+      return std::ranges::any_of(request.children, [&](const ChildStatus& child) {
+        return (child.state == ChildState::Published || child.state == ChildState::Held) &&
+               (slip < Slip::WrongName || stage == "ClaimsCleared" || is_workload(child.key.kind));
+      });
+    };
+    if (slip > Slip::Unparsable && std::ranges::none_of(world_.last.requests, at_stake)) slip = Slip::None;
+    if (slip != Slip::None) slips_.insert(slip);
+  };
+  if (repository_.has_stack) drop_unless_at_stake(repository_.slip, "GrafanaCloudStackRequest");
+  if (repository_.dependants[repository_.slipped])
+    drop_unless_at_stake(repository_.dependant_slip, dependant_kinds()[repository_.slipped].kind);
+}
+
 bool History::pass() {
+  drop_slips_that_are_no_slips();
   if (++passes_ > 400) throw Violation("the history does not come to rest");
   const MemoryTree before = world_.output;
   world_.files = repository_.files();
@@ -156,7 +188,7 @@ void History::check_rest() const {
       std::ranges::any_of(repository_.dependants, [](const auto& variant) { return variant.has_value(); });
   const RequestStatus* status = stack();
   if (!status) return;
-  // What is left needs a person: a forbidden edit, dependants of a stack that is gone, or an object that stayed armed.
+  // What is left needs a person: a forbidden edit, or dependants of a stack that is gone.
   const auto held_by_refused_namesake = [&](const RequestStatus& request) {
     return request.reason == "RemovalHeld" &&
            std::ranges::any_of(world_.last.requests, [&](const RequestStatus& other) {
@@ -167,14 +199,7 @@ void History::check_rest() const {
                                                    status->reason == "ExtensionChanged"
                                              : status->phase == Phase::Removed || held_by_refused_namesake(*status) ||
                                                    (has_dependants && status->reason == "Orphaning");
-  const bool applied_late =
-      !repository_.has_stack && status->message.find("applied late") != std::string::npos &&
-      std::ranges::any_of(world_.cluster.view().objects, [&](const auto& entry) {
-        const Json& live = world_.cluster.live(entry.first.kind + "/" + entry.first.name);
-        return live.at("metadata").at("annotations").contains("argocd.argoproj.io/sync-options") &&
-               world_.manifest(name_of(live)).is_null();
-      });
-  if (!at_rest && !applied_late) throw Violation("it came to rest at " + status->reason + ": " + status->message);
+  if (!at_rest) throw Violation("it came to rest at " + status->reason + ": " + status->message);
   for (const RequestStatus& request : world_.last.requests)
     if (&request != status && request.phase == Phase::Removing && !held_by_refused_namesake(request))
       throw Violation("a removal never ends: " + request.message);

@@ -17,6 +17,7 @@ class History {
   void run();
 
   const std::set<std::string>& stages() const { return stages_; }
+  const std::set<Slip>& slips() const { return slips_; }
   const Strings& log() const { return log_; }
   std::size_t passes() const { return passes_; }
 
@@ -29,6 +30,7 @@ class History {
   void edit();
   void disturb();
   void mend();
+  void drop_slips_that_are_no_slips();
   bool pass();
   void sync(std::size_t skipped);
   void catch_up();
@@ -42,6 +44,7 @@ class History {
   Referee referee_;
   bool accident_ = false;
   std::set<std::string> stages_;
+  std::set<Slip> slips_;
   Strings log_;
   std::size_t passes_ = 0;
 };

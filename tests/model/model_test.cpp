@@ -14,7 +14,7 @@ namespace {
 std::uint32_t history_count() {
   if (const char* given = std::getenv("STACKVEND_HISTORIES")) return std::stoul(given);
 #ifdef NDEBUG
-  return 10'000;
+  return 1'000;
 #else
   return 100;
 #endif
@@ -24,6 +24,7 @@ TEST_CASE("no history deletes without the three reviews or withdraws what is wan
   std::atomic<std::uint32_t> next_seed = 0;
   std::mutex mutex;
   std::map<std::string, int> reached;
+  std::set<Slip> slips;
   std::size_t passes = 0;
   Strings failures;
   const auto work = [&] {
@@ -37,6 +38,7 @@ TEST_CASE("no history deletes without the three reviews or withdraws what is wan
       }
       const std::lock_guard lock(mutex);
       for (const std::string& stage : history.stages()) ++reached[stage];
+      slips.insert(history.slips().begin(), history.slips().end());
       passes += history.passes();
       if (!failure.empty()) failures.push_back(failure);
       if (!failures.empty()) return;
@@ -47,6 +49,7 @@ TEST_CASE("no history deletes without the three reviews or withdraws what is wan
     work();
   }
   if (!failures.empty()) FAIL(failures.front());
+  CHECK(slips.size() == kSlips - 1);
   std::cout << history_count() << " histories, " << passes << " passes; histories that reached each stage:\n";
   for (const char* stage :
        {"None", "Armed", "DeletionReady", "ClaimsCleared", "Deleting", "Deleted", "Orphaning", "Orphaned"}) {

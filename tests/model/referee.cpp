@@ -14,10 +14,6 @@ void require(bool holds, const std::string& rule, const Json& object) {
 std::string annotation(const Json& object, const char* key) { return object["metadata"]["annotations"].value(key, ""); }
 std::string request_of(const Json& object) { return annotation(object, "stackvend/request"); }
 
-bool is_workload(const std::string& kind) {
-  return kind == "RuleGroup" || kind == "Check" || kind == "CheckAlerts" || kind == "LoadTest" || kind == "Schedule";
-}
-
 bool is_armed(const Json& object) {
   const Json& spec = object["spec"];
   if (is_workload(object["kind"])) return false;
@@ -58,6 +54,10 @@ bool is_wanted(const Json& manifest, const Repository& repository) {
 
 }  // namespace
 
+bool is_workload(const std::string& kind) {
+  return kind == "RuleGroup" || kind == "Check" || kind == "CheckAlerts" || kind == "LoadTest" || kind == "Schedule";
+}
+
 void Referee::watch_pass(const Repository& repository, const World& world, const MemoryTree& before) {
   const auto note_presence = [&](const std::string& request, bool present, Slip slip) {
     if (!present) seen_absent_.insert(request);
@@ -65,8 +65,7 @@ void Referee::watch_pass(const Repository& repository, const World& world, const
   };
   note_presence(kStackRequest, repository.has_stack, repository.slip);
   for (std::size_t i = 0; i < repository.dependants.size(); ++i)
-    note_presence(request_name(i), repository.dependants[i].has_value(),
-                  i == 0 ? repository.dependant_slip : Slip::None);
+    note_presence(request_name(i), repository.dependants[i].has_value(), repository.slip_of(i));
   follow_reviews(repository, world);
   for (const auto& [path, content] : world.last.changes) {
     if (!path.ends_with(".yaml")) continue;
@@ -97,12 +96,15 @@ void Referee::follow_reviews(const Repository& repository, const World& world) {
 
   const bool authorized = !repository.policy_broken && repository.authorized_uid == uid_;
   const bool readable =
-      repository.has_stack && (repository.slip == Slip::None || repository.slip == Slip::UnknownField);
+      repository.has_stack && (repository.slip == Slip::None || repository.slip == Slip::UnknownField ||
+                               repository.slip == Slip::WrongReference);
   const bool asks = readable && repository.wants_deletion && latest_ >= repository.deadline();
   const bool hidden = repository.has_stack && repository.slip == Slip::Unparsable;
   // A request that is back before its deletion began has only taken Review 3 back.
   if (reviews_ == 3 && repository.has_stack && !released_) reviews_ = 2;
-  if (!authorized || (repository.has_stack && (reviews_ == 3 ? !hidden : !asks))) {
+  // An emptied or unread file says nothing, so what the request last said stands.
+  const bool silent = repository.slip == Slip::Emptied || repository.slip == Slip::Unread;
+  if (!authorized || (repository.has_stack && !silent && (reviews_ == 3 ? !hidden : !asks))) {
     reviews_ = 0;
   } else if (reviews_ == 0 && asks) {
     reviews_ = 1;

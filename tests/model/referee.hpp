@@ -12,6 +12,9 @@ struct Violation : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// Whether deleting an object of this kind deletes it in Grafana, armed or not.
+bool is_workload(const std::string& kind);
+
 // Judges a history from the repository's facts, the manifests and the cluster. It never reads the ledger or a stage,
 // so it cannot share a mistake with them.
 class Referee {

@@ -21,9 +21,16 @@ spec:
 
 std::string document(const std::string& kind, const std::string& name, const std::string& fields, Slip slip) {
   if (slip == Slip::Unparsable) return "kind: [\n";
-  return std::format("apiVersion: platform.example.org/v1beta1\nkind: {}{}\nmetadata: {{name: {}}}\nspec: {{{}{}}}\n",
-                     kind, slip == Slip::WrongKind ? "x" : "", name, fields,
+  if (slip == Slip::Emptied) return "# Nothing\n";
+  return std::format("apiVersion: platform.example.org/v1beta1\nkind: {}{}\nmetadata: {{name: {}{}}}\nspec: {{{}{}}}\n",
+                     kind, slip == Slip::WrongKind ? "x" : "", slip == Slip::WrongName ? "typo" : name,
+                     slip == Slip::WrongNamespace ? ", namespace: typo" : "", fields,
                      slip == Slip::UnknownField ? ", typo: 1" : "");
+}
+
+std::string file_in(const std::string& directory, bool moved, Slip slip) {
+  return std::format("enabled/{}{}/request.{}", moved ? "moved-" : "", directory,
+                     slip == Slip::Unread ? "txt" : "yaml");
 }
 
 Time deadline_after(int extensions) { return *parse_time("2030-01-03T00:00:00Z") + std::chrono::days(2 * extensions); }
@@ -33,7 +40,8 @@ std::string stack_fields(const Repository& repository) {
       "slug: {}, displayName: Title {}, region: prod-eu-west-0, usage: development, organization: acme, "
       "baselineDashboards: {{enabled: false}}, "
       "plugins: [{{slug: clock}}], telemetryAccess: {{enabled: {}}}, lifecycle: {{externalResources: {}}}",
-      kSlug, repository.title, repository.telemetry, repository.wants_deletion ? "Delete" : "Retain");
+      repository.slip == Slip::WrongReference ? "typo" : kSlug, repository.title, repository.telemetry,
+      repository.wants_deletion ? "Delete" : "Retain");
   if (!repository.sandbox) return fields;
   std::string extensions;
   for (int i = 1; i <= repository.extensions; ++i)
@@ -88,13 +96,15 @@ FileMap Repository::files() const {
   if (policy_broken) policy += "  [\n";
   if (stray_broken_file) files["enabled/stray/x.yaml"] = "a: \"\n";
   if (has_stack)
-    files["enabled/stack/request.yaml"] = document("GrafanaCloudStackRequest", kSlug, stack_fields(*this), slip);
+    files[file_in("stack", moved, slip)] = document("GrafanaCloudStackRequest", kSlug, stack_fields(*this), slip);
   for (std::size_t i = 0; i < dependants.size(); ++i) {
     if (!dependants[i]) continue;
     const DependantKind& kind = dependant_kinds()[i];
-    files[std::format("enabled/dependant{}/request.yaml", i)] = document(
-        kind.kind, kind.name, std::format("stackRef: {{name: {}}}, {}", kSlug, kind.variants[*dependants[i]].spec),
-        i == 0 ? dependant_slip : Slip::None);
+    const std::string fields =
+        std::format("stackRef: {{name: {}}}, {}", slip_of(i) == Slip::WrongReference ? "typo" : kSlug,
+                    kind.variants[*dependants[i]].spec);
+    files[file_in(std::format("dependant{}", i), moved, slip_of(i))] =
+        document(kind.kind, kind.name, fields, slip_of(i));
   }
   return files;
 }

@@ -24,7 +24,20 @@ struct DependantKind {
 
 const std::vector<DependantKind>& dependant_kinds();
 
-enum class Slip { None, UnknownField, WrongKind, Unparsable };
+enum class Slip {
+  None,
+  UnknownField,
+  WrongKind,
+  Unparsable,
+  // In a request that is not published yet, these would make a valid request for something else.
+  WrongNamespace,
+  WrongReference,
+  // These read like a removal, which is held where it would delete something.
+  WrongName,
+  Emptied,
+  Unread,
+};
+inline constexpr std::size_t kSlips = static_cast<std::size_t>(Slip::Unread) + 1;
 
 struct Repository {
   bool has_stack = true;
@@ -36,13 +49,16 @@ struct Repository {
   Slip slip = Slip::None;
   std::vector<std::optional<std::size_t>> dependants =
       std::vector<std::optional<std::size_t>>(dependant_kinds().size());  // each one's variant
-  Slip dependant_slip = Slip::None;                                       // in the first
+  Slip dependant_slip = Slip::None;
+  std::size_t slipped = 0;  // the dependant that has it
+  bool moved = false;       // every request lies in another directory
 
   std::string authorized_uid;
   bool other_prefix = false;
   bool policy_broken = false;
   bool stray_broken_file = false;
 
+  Slip slip_of(std::size_t dependant) const { return dependant == slipped ? dependant_slip : Slip::None; }
   Time deadline() const;
   FileMap files() const;
 };

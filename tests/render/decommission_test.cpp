@@ -1,4 +1,5 @@
 #include <catch2/catch_test_macros.hpp>
+#include <catch2/generators/catch_generators.hpp>
 
 #include "tests/support/world.hpp"
 
@@ -313,6 +314,24 @@ TEST_CASE("a stack that was armed but never applied is disarmed on the branch be
   world.pass();
   CHECK(world.manifests().size() == 8);
   CHECK(armed_manifests(world).empty());
+}
+
+TEST_CASE("an armed manifest that Argo CD applies after the withdrawal is disarmed, and then withdrawn again") {
+  World world;
+  world.stack("shop");
+  world.publish();
+  arm(world);
+  world.publish();
+  const MemoryTree armed = world.output;
+  world.remove("shop");
+  for (int passes = GENERATE(2, 5); passes > 0; --passes) world.pass();
+  REQUIRE(world.manifests().empty());
+
+  forbid_deletion(world);
+  world.cluster.sync(armed, world.now);
+  world.settle();
+  CHECK(world.cluster.size() == 0);
+  CHECK(world.stage("shop") == "Orphaned");
 }
 
 TEST_CASE("an object that someone else armed is not withdrawn until it is disarmed") {

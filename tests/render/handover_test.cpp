@@ -1,4 +1,5 @@
 #include <catch2/catch_test_macros.hpp>
+#include <catch2/generators/catch_generators.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 
 #include "tests/support/consumers.hpp"
@@ -171,6 +172,67 @@ TEST_CASE_METHOD(Rotating, "an installation keeps the old Secret alive until it 
   cluster.set_condition("Installation/load-installation", "Synced", "False");
   publish();
   CHECK_THAT(status("load").details.at("bootstrapToken").get<std::string>(), ContainsSubstring("delete that object"));
+}
+
+TEST_CASE_METHOD(Rotating, "a clock that stays ahead mints one successor, and says so") {
+  const auto ahead = GENERATE(kUntilDue + 24h, 24h * 400);
+  for (int hour = 0; hour < 12; ++hour) {
+    cluster.sync(output, now);
+    cluster.run_controllers(now += 1h);
+    now += ahead;
+    publish();
+    now -= ahead;
+  }
+  CHECK(has(kSecond));
+  CHECK_FALSE(has("StackServiceAccountRotatingToken/shop-admin-g3"));
+  CHECK(pushed_secret() == "shop-token-g2");
+  CHECK(std::ranges::count(warnings(), "ClockDisagrees spec") == 3);
+}
+
+TEST_CASE_METHOD(Rotating, "a handover that a wrong clock began ends under the right one, and the next is on time") {
+  for (int step = GENERATE(1, 2, 3, 4); step > 0; --step) {
+    cluster.sync(output, now);
+    cluster.run_controllers(now += 1min);
+    wait(kUntilDue + 24h);
+    now -= kUntilDue + 24h;
+  }
+  finish_handovers();
+  CHECK((has(kSecond) && !has(kFirst) && warnings().empty()));
+  tick(kUntilDue);
+  CHECK(has("StackServiceAccountRotatingToken/shop-admin-g3"));
+}
+
+TEST_CASE_METHOD(Rotating, "the tokens of a request that is refused or held are handed over, and nothing else moves") {
+  const FileMap sound = files, published = manifests();
+  switch (GENERATE(0, 1, 2, 3)) {
+    case 0:
+      stack("shop", "{displayName: Other, typo: 1}");
+      break;
+    case 1:
+      files["enabled/shop/request.yaml"] = "a: [";
+      break;
+    case 2:
+      policy("allowedUsages: [production]");
+      break;
+    default:
+      policy("removalLimit: 0");
+      remove("shop");
+  }
+  for (int day = 0; day < 60; ++day) {
+    tick(24h);
+    REQUIRE(expired_in_store().empty());
+  }
+  CHECK(pushed_secret() == "shop-token-g3");
+  for (const FileMap now_published = manifests(); const auto& [path, text] : published)
+    if (path.find("/pushsecret-") == std::string::npos) CHECK(now_published.at(path) == text);
+
+  const std::string successor = "StackServiceAccountRotatingToken/shop-admin-g3";
+  const Json copied = manifest(successor);
+  files = sound;
+  publish();
+  finish_handovers();
+  CHECK(manifest(successor) == copied);
+  CHECK((!has(kFirst) && !has(kSecond) && status("shop").phase == Phase::Ready));
 }
 
 TEST_CASE_METHOD(Rotating, "a lifetime that is too short for the overlap is refused") {

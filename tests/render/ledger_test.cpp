@@ -113,12 +113,10 @@ TEST_CASE("other settings or another cluster stop the pass until they are reboun
   CHECK(read_binding(world.output).value().cluster == "second");
 }
 
-TEST_CASE("a newer or damaged ledger stops the pass") {
-  const std::string record = record_path({"GrafanaCloudStackRequest", "grafana-vending", "shop"});
+TEST_CASE("a ledger that is newer, or does not say what it belongs to, stops the pass") {
   for (const auto& [change, cause] : {std::pair{Changes{{kBindingPath, R"({"format": 2})"}}, Stop::Cause::NewerLedger},
                                       {Changes{{kBindingPath, std::nullopt}}, Stop::Cause::DamagedLedger},
-                                      {Changes{{record, "{"}}, Stop::Cause::DamagedLedger},
-                                      {Changes{{record, "{}"}}, Stop::Cause::DamagedLedger}}) {
+                                      {Changes{{kBindingPath, "{"}}, Stop::Cause::DamagedLedger}}) {
     World world = ready_shop();
     world.output = world.output.with(change);
     CHECK_FALSE(world.pass());

@@ -42,12 +42,12 @@ TEST_CASE_METHOD(Fixture, "a force-push back to a known commit marks it and make
 
 TEST_CASE_METHOD(Fixture, "an output commit carries the commits that its pass was the first to decide") {
   store.record_source_commits(Commits{{.id = "readme"}}, noon);
-  store.save_status({.source_commit = "readme"}, noon);
+  store.mark_decided("readme");
   store.record_source_commits(Commits{{.id = "a"}, {.id = "b"}, {.id = "later"}}, noon);
   const OutputCommit first{"out1", "b", "Add one", noon, {{stack("one"), "Added", "8 children"}}};
   store.record_output_commit(first);
   store.record_output_commit(first);
-  store.save_status({.source_commit = "b"}, noon);
+  store.mark_decided("b");
   store.record_output_commit({.id = "out2", .source_commit = "b"});
 
   const auto stored = store.read().commits();

@@ -12,7 +12,7 @@ using namespace std::chrono_literals;
 using Json = nlohmann::json;
 
 TEST_CASE_METHOD(Fixture, "before the first pass the status is empty, not an error") {
-  const Json status = Json::parse(status_document(store.read()));
+  const Json status = Json::parse(status_document(store.read(), store.read().summary()));
   CHECK(status.at("source").at("commit").is_null());
   CHECK(status.at("decidedAt").is_null());
   CHECK(status.at("requests") == Json::array());
@@ -28,7 +28,7 @@ TEST_CASE_METHOD(Fixture, "the status document holds the last pass, with request
                      .requests = {{.id = stack("z"), .phase = "Ready", .document = "{ }"}, row("a", "Refused", "}")}},
                     noon);
 
-  Json status = Json::parse(status_document(store.read()));
+  Json status = Json::parse(status_document(store.read(), store.read().summary()));
   for (Json& request : status.at("requests")) CHECK(request.erase("milestones") == 1);
   CHECK(status.at("source").at("commit") == "a");
   CHECK(status.at("output").at("commit") == "b");
@@ -69,11 +69,11 @@ TEST_CASE_METHOD(Fixture, "of 10,000 requests only the changed ones are written,
 
 TEST_CASE_METHOD(Fixture, "a write that fails leaves the last status whole") {
   store.save_status({.source_commit = "a", .requests = {row("a")}}, noon);
-  const std::string before = status_document(store.read());
+  const std::string before = status_document(store.read(), store.read().summary());
   CHECK_THROWS_AS(
       store.save_status({.source_commit = "b", .requests = {row("b"), {.id = stack("c"), .document = "[]"}}}, noon),
       Failure);
-  CHECK(status_document(store.read()) == before);
+  CHECK(status_document(store.read(), store.read().summary()) == before);
   CHECK(store.save_status({}, noon) == 1);
 }
 

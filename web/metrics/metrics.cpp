@@ -51,8 +51,8 @@ void write_freshness(Exposition& out, const Vitals& vitals, Time now) {
   if (vitals.has_cluster) out.sample(age(vitals.cluster_seen_at.value_or(vitals.started_at), now));
 }
 
-void write_requests(Exposition& out, const store::Snapshot& snapshot, Time now) {
-  store::Summary summary = snapshot.summary();
+void write_requests(Exposition& out, const store::Snapshot& snapshot, const Vitals& vitals, Time now) {
+  store::Summary summary = current_summary(snapshot, vitals);
   out.gauge("holds", "Holds on the whole output or on all removals.");
   out.sample(figure(summary.holds.size()));
   out.gauge("requests", "Requests in each phase.");
@@ -117,7 +117,7 @@ std::string text(const store::Snapshot& snapshot, const Vitals& vitals, std::str
   write_process(out, vitals, version);
   write_passes(out, vitals);
   write_freshness(out, vitals, now);
-  write_requests(out, snapshot, now);
+  write_requests(out, snapshot, vitals, now);
   write_drift(out, snapshot);
   write_ladders(out, snapshot, now);
   write_expiries(out, snapshot);

@@ -9,7 +9,7 @@ namespace stackvend::web::pages {
 namespace {
 
 constexpr std::int64_t kShownOnOverview = 3;
-constexpr std::int64_t kPageSize = 100;
+constexpr std::int64_t kAlertsPerPage = 100;
 constexpr std::chrono::minutes kStuckAfter{15};
 
 struct Item {
@@ -117,7 +117,7 @@ Response attention(const Call& call) {
 
   const Scene scene(call);
   const Group group = list->second(scene);
-  const NumberedPage page(call.request, "page", kPageSize, std::ssize(group.items));
+  const NumberedPage page(call.request, "page", kAlertsPerPage, std::ssize(group.items));
   return scene.page("attention.html", {{"title", group.title},
                                        {"tab", "overview"},
                                        {"items", items_view(scene, page.of(group.items))},

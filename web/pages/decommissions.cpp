@@ -8,7 +8,7 @@
 namespace stackvend::web::pages {
 namespace {
 
-constexpr std::int64_t kPageSize = 20;
+constexpr std::int64_t kDecommissionsPerPage = 20;
 constexpr std::int64_t kMostEventsOfOneRun = 200;
 
 struct Stage {
@@ -84,7 +84,7 @@ Json event_view(const Scene& scene, const store::StoredDecommissionEvent& stored
 
 Json open_view(const Scene& scene) {
   const std::vector<store::OpenDecommission> all = scene.snapshot.open_decommissions();
-  const NumberedPage page(scene.request, "page", kPageSize, std::ssize(all));
+  const NumberedPage page(scene.request, "page", kDecommissionsPerPage, std::ssize(all));
   const auto view = [&](const store::OpenDecommission& open) {
     return Json{{"request", request_view(open.request)},
                 {"stage", open.stage},
@@ -98,7 +98,7 @@ Json open_view(const Scene& scene) {
 
 Json orphans_view(const Scene& scene) {
   const std::vector<store::Orphan> all = scene.snapshot.orphans();
-  const NumberedPage page(scene.request, "orphans", kPageSize, std::ssize(all));
+  const NumberedPage page(scene.request, "orphans", kDecommissionsPerPage, std::ssize(all));
   const auto view = [&](const store::Orphan& orphan) {
     return Json{{"request", request_view(orphan.request)},
                 {"stage", badge_view(orphan.stage)},

@@ -10,7 +10,7 @@
 namespace stackvend::web::pages {
 namespace {
 
-constexpr std::int64_t kPageSize = 20;
+constexpr std::int64_t kLaddersPerPage = 20;
 
 Json file_view(const Json& file) {
   const std::string state = text_at(file, "state");
@@ -78,9 +78,9 @@ Json ladder_history_view(const Scene& scene, const store::RequestFilter& ladders
 Response ladders(const Call& call) {
   const Scene scene(call);
   store::RequestQuery query{.requests = {.kind = store::ladder_kind}};
-  const NumberedPage page(call.request, "page", kPageSize, scene.snapshot.count_requests(query));
+  const NumberedPage page(call.request, "page", kLaddersPerPage, scene.snapshot.count_requests(query));
   query.offset = page.offset();
-  query.limit = kPageSize;
+  query.limit = kLaddersPerPage;
   const auto view = [&](const store::StoredRequest& ladder) {
     return ladder_view(scene, ladder, store::as_json(ladder));
   };

@@ -7,7 +7,7 @@
 namespace stackvend::web::pages {
 namespace {
 
-constexpr std::int64_t kPageSize = 50;
+constexpr std::int64_t kRequestsPerPage = 50;
 constexpr std::size_t kMostDiagnostics = 20;
 
 struct Column {
@@ -85,9 +85,9 @@ Json filters_view(const Scene& scene, const store::RequestQuery& query) {
 }
 
 Json table_view(const Scene& scene, store::RequestQuery query) {
-  const NumberedPage page(scene.request, "page", kPageSize, scene.snapshot.count_requests(query));
+  const NumberedPage page(scene.request, "page", kRequestsPerPage, scene.snapshot.count_requests(query));
   query.offset = page.offset();
-  query.limit = kPageSize;
+  query.limit = kRequestsPerPage;
   const auto row_view = [&](const store::StoredRequest& request) {
     return Json{{"request", request_view(request.row.id)},
                 {"phase", badge_view(request.row.phase)},

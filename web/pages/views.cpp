@@ -48,7 +48,7 @@ Scene::Scene(const Call& call)
       options(call.options),
       now(options.clock()),
       snapshot(call.store.read()),
-      summary(snapshot.summary()),
+      summary(current_summary(snapshot, options.vitals())),
       source_commit_url_(options.commit_url.empty() ? commit_url_of(options.repository) : options.commit_url),
       output_commit_url_(options.output_repository.empty() || options.output_repository == options.repository
                              ? source_commit_url_

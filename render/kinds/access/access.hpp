@@ -4,14 +4,11 @@
 #include <string>
 #include <vector>
 
-#include "render/children/types.hpp"
 #include "render/kinds/kind.hpp"
+#include "render/provider/types.hpp"
 
 // What the three access claims share: teams, custom roles and the public-dashboard filter.
 namespace stackvend::access {
-
-inline const ResourceType kTeam = types::grafana("oss", "Team", "teams");
-inline const ResourceType kRole = types::grafana("enterprise", "Role", "roles");
 
 struct Permission {
   std::string action;

@@ -10,9 +10,6 @@ namespace {
 
 using namespace access;
 
-const ResourceType kFolderPermission = types::grafana("oss", "FolderPermission", "folderpermissions");
-const ResourceType kDashboardPermission = types::grafana("oss", "DashboardPermission", "dashboardpermissions");
-
 struct Target {
   bool is_folder = true;
   std::optional<std::string> name;
@@ -44,17 +41,19 @@ struct ContentAccess : Request {
       if (grant.basic_role) element["role"] = *grant.basic_role;
       if (grant.user_id) element["userId"] = *grant.user_id;
       if (grant.team) {
-        check_reference(kTeam, *grant.team, std::format("spec.permissions[{}].teamRef.name", permissions.size()), out);
+        check_reference(types::kTeam, *grant.team, std::format("spec.permissions[{}].teamRef.name", permissions.size()),
+                        out);
         // The list is atomic: an ID that only the provider wrote would be erased by each sync, for ever.
-        const auto id = out.known("teamId " + *grant.team, team_id(out.look_at(kTeam, *grant.team)));
+        const auto id = out.known("teamId " + *grant.team, team_id(out.look_at(types::kTeam, *grant.team)));
         gate = gate && Gate::holding("teams created", id.has_value(), "the ID of Team " + *grant.team);
         element["teamRef"]["name"] = *grant.team;
         element["teamId"] = id.value_or("");
       }
       permissions.push_back(std::move(element));
     }
-    out.want({"access-policy", target.is_folder ? &kFolderPermission : &kDashboardPermission, name, target.uid}, gate,
-             [&] {
+    out.want({"access-policy", target.is_folder ? &types::kFolderPermission : &types::kDashboardPermission, name,
+              target.uid},
+             gate, [&] {
                Json json = {{"permissions", permissions}};
                const std::string sort = lower_case(target_type.kind);
                if (target.uid) json[sort + "Uid"] = *target.uid;
@@ -86,7 +85,7 @@ struct ContentAccess : Request {
   }
 };
 
-std::unique_ptr<Request> admit(const Admission& in) {
+std::unique_ptr<Request> admit_content_access(const Admission& in) {
   auto access = std::make_unique<ContentAccess>();
   access->name = in.id.name;
   access->stack = in.spec.at("stackRef").at("name");
@@ -128,7 +127,7 @@ Kind content_access_policy_kind() {
                           list("permissions", "The complete list: Grafana drops every other grant.", std::move(grant))
                               .between(1, 100)
                               .required()}),
-          .admit = admit};
+          .admit = admit_content_access};
 }
 
 }  // namespace stackvend

@@ -6,8 +6,6 @@ namespace {
 
 using namespace access;
 
-const ResourceType kAssignment = types::grafana("enterprise", "RoleAssignment", "roleassignments");
-
 struct RoleBinding : Request {
   std::string name;
   std::string stack;
@@ -23,11 +21,12 @@ struct RoleBinding : Request {
 
     const std::optional<std::string> first_uid = out.known("firstRoleUid", std::nullopt, role.uid);
     const Gate& gate = out.require_open_stack();
-    const Child team{"team", &kTeam, name + "-team"}, role_child{"role", &kRole, name + "-role", role.uid};
+    const Child team{"team", &types::kTeam, name + "-team"},
+        role_child{"role", &types::kRole, name + "-role", role.uid};
     out.want(team, gate,
              [&] { return managed(stack, {{"name", team_name}, {"teamSync", one({{"groups", groups}})}}); });
     out.want(role_child, gate, [&] { return managed(stack, role_for_provider(role)); });
-    out.want({"role-assignment", &kAssignment, name + "-assignment", role.uid}, gate, [&] {
+    out.want({"role-assignment", &types::kAssignment, name + "-assignment", role.uid}, gate, [&] {
       Json assignment = {{"roleRef", {{"name", role_child.name}}}, {"teamRefs", one({{"name", team.name}})}};
       // The provider does not resolve a reference again, so a UID that has changed is spelt out.
       if (first_uid != role.uid) assignment["roleUid"] = role.uid;
@@ -36,7 +35,7 @@ struct RoleBinding : Request {
   }
 };
 
-std::unique_ptr<Request> admit(const Admission& in) {
+std::unique_ptr<Request> admit_binding(const Admission& in) {
   auto binding = std::make_unique<RoleBinding>();
   binding->name = in.id.name;
   binding->stack = in.spec.at("stackRef").at("name");
@@ -66,7 +65,7 @@ Kind custom_role_binding_kind() {
                    .required(),
                object("role", "The custom role.", role_fields()).required()}),
           .policy = {&public_dashboard_section()},
-          .admit = admit};
+          .admit = admit_binding};
 }
 
 }  // namespace stackvend

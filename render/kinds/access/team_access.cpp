@@ -13,8 +13,6 @@ namespace {
 using namespace access;
 using Names = std::vector<std::string>;
 
-const ResourceType kAssignmentItem = types::grafana("enterprise", "RoleAssignmentItem", "roleassignmentitems");
-
 std::string suffix(const std::string& role_uid) { return std::format("{:08x}", fnv1a_32(role_uid)); }
 
 struct Team {
@@ -56,7 +54,7 @@ struct TeamAccess : Request {
 
   void draw(Blueprint& out) const override {
     const Gate& open = out.require_open_stack();
-    const Child team_child{"team", &kTeam, name + "-team"};
+    const Child team_child{"team", &types::kTeam, name + "-team"};
     out.claim(team_claim(team.name, stack, out));
     out.want(team_child, open, [&] { return managed(stack, team_for_provider(team)); });
     warn_if_dropped("members", team.members.has_value(), out);
@@ -74,7 +72,7 @@ struct TeamAccess : Request {
       });
     };
     for (const Role& role : custom_roles) {
-      const Child child{"custom-role-" + suffix(role.uid), &kRole, name + "-role-" + suffix(role.uid), role.uid};
+      const Child child{"custom-role-" + suffix(role.uid), &types::kRole, name + "-role-" + suffix(role.uid), role.uid};
       out.claim(in_stack("role " + role.uid, stack, out));
       out.want(child, open, [&] { return managed(stack, role_for_provider(role)); });
       assign(item("custom", role.uid), role.uid, {{"roleRef", {{"name", child.name}}}});
@@ -83,7 +81,7 @@ struct TeamAccess : Request {
   }
 
   Child item(const std::string& sort, const std::string& uid) const {
-    return {sort + "-role-assignment-" + suffix(uid), &kAssignmentItem, name + "-" + sort + "-" + suffix(uid)};
+    return {sort + "-role-assignment-" + suffix(uid), &types::kAssignmentItem, name + "-" + sort + "-" + suffix(uid)};
   }
 
   std::optional<std::string> id_in_an_assignment(const Blueprint& out) const {
@@ -105,7 +103,7 @@ Team decode_team(const Json& json) {
           json.value("preferences", Json::object())};
 }
 
-std::unique_ptr<Request> admit(const Admission& in) {
+std::unique_ptr<Request> admit_team_access(const Admission& in) {
   auto access = std::make_unique<TeamAccess>();
   access->name = in.id.name;
   access->stack = in.spec.at("stackRef").at("name");
@@ -167,7 +165,7 @@ Kind team_access_kind() {
                               .distinct()
                               .otherwise(Json::array())}),
           .policy = {&public_dashboard_section()},
-          .admit = admit};
+          .admit = admit_team_access};
 }
 
 }  // namespace stackvend

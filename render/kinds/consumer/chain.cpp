@@ -3,7 +3,7 @@
 #include "render/base/text.hpp"
 #include "render/children/handover.hpp"
 #include "render/children/managed.hpp"
-#include "render/children/types.hpp"
+#include "render/provider/types.hpp"
 
 namespace stackvend::consumer {
 namespace {

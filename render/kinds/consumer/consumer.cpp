@@ -28,7 +28,7 @@ struct StackConsumer : Request {
   }
 };
 
-std::unique_ptr<Request> admit(const Admission& in) {
+std::unique_ptr<Request> admit_consumer(const Admission& in) {
   auto request = std::make_unique<StackConsumer>();
   const std::string profile = in.spec.at("profile");
   require_named_after_profile(in);
@@ -58,7 +58,7 @@ Kind stack_consumer_kind() {
       .policy = {&consumer_profile_section(), &project_profile_section(), &migration_section(),
                  &token_lifetime_section(), &token_rotation_section(), &network_profile_section(),
                  &secret_store_section()},
-      .admit = admit};
+      .admit = admit_consumer};
 }
 
 }  // namespace stackvend

@@ -197,7 +197,7 @@ std::optional<Side> resolve(const Admission& in, ProjectContent& request) {
   return std::nullopt;
 }
 
-std::unique_ptr<Request> admit(const Admission& in) {
+std::unique_ptr<Request> admit_project_content(const Admission& in) {
   auto request = std::make_unique<ProjectContent>(in.details);
   if (const std::optional<Side> refused = resolve(in, *request))
     show_held(in.record, *refused, in.details);
@@ -226,7 +226,7 @@ Kind project_content_kind() {
       .policy = {&project_profile_section(), &consumer_profile_section(), &migration_section(),
                  &token_lifetime_section(), &token_rotation_section(), &network_profile_section(),
                  &secret_store_section(), &git_key_prefix_section()},
-      .admit = admit,
+      .admit = admit_project_content,
       .describe = describe};
 }
 

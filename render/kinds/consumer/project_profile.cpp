@@ -70,7 +70,7 @@ Field profile_field() {
       .checked(two_stacks);
 }
 
-ProjectProfile decode_profile(const Json& json) {
+ProjectProfile decode_project_profile(const Json& json) {
   ProjectProfile profile{.name = json.at("name"),
                          .namespace_ = json.at("namespace"),
                          .consumer_profile = json.at("consumerProfile"),
@@ -107,7 +107,7 @@ const Section<ProjectProfile>& project_profile_section() {
        .field = list("projectContentProfiles", "What each project's stack reads from a central one, and its Git Sync.",
                      profile_field())
                     .unique_by("name")},
-      decode_profile};
+      decode_project_profile};
   return section;
 }
 

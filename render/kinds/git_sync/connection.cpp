@@ -90,9 +90,10 @@ ConnectionChildren connection_children(const std::string& name, const std::strin
                          .name = credential,
                          .external_name = credential,
                          .secret = credential},
-          .secure_value = {prefix + "secure-value", &kSecureValue, secure_value, secure_value},
+          .secure_value = {prefix + "secure-value", &types::kSecureValue, secure_value, secure_value},
           .maker = {prefix + "connection-template", &types::kExternalSecret, name + "-connection"},
-          .connection = {.logical_name = prefix + "connection", .type = &kConnection, .name = name, .yielded = true}};
+          .connection = {
+              .logical_name = prefix + "connection", .type = &types::kConnection, .name = name, .yielded = true}};
 }
 
 void draw_connection(const GitConnection& connection, const ConnectionChildren& children, const SecretStore& store,
@@ -111,7 +112,7 @@ void draw_connection(const GitConnection& connection, const ConnectionChildren& 
   constexpr const char* kGate = "Git key fetched";
   const Gate has_key = gate && out.when_ready(kGate, {&children.credential}) &&
                        Gate::following(kGate, out.look(children.secure_value).present(),
-                                       kSecureValue.kind + " " + children.secure_value.name + " to be applied");
+                                       types::kSecureValue.kind + " " + children.secure_value.name + " to be applied");
   want_yielded(
       children.maker, children.connection, has_key, out,
       {store, {connection.private_key}, provider_config, for_provider_template(connection, children.connection.name)});

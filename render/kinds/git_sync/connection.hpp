@@ -4,14 +4,11 @@
 #include <vector>
 
 #include "render/children/secrets.hpp"
-#include "render/children/types.hpp"
 #include "render/kinds/kind.hpp"
+#include "render/provider/types.hpp"
 
 // A Git Sync connection, as its own request and project content both render it.
 namespace stackvend {
-
-inline const ResourceType kSecureValue = types::grafana("enterprise", "SecurevalueV1Beta1", "securevaluev1beta1s");
-inline const ResourceType kConnection = types::grafana("oss", "ConnectionV0Alpha1", "connectionv0alpha1s");
 
 struct GitConnection {
   std::string title;

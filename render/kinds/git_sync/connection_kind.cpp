@@ -20,7 +20,7 @@ struct ConnectionRequest : Request {
   }
 };
 
-std::unique_ptr<Request> admit(const Admission& in) {
+std::unique_ptr<Request> admit_connection(const Admission& in) {
   auto request = std::make_unique<ConnectionRequest>();
   request->name = in.id.name;
   request->stack = in.spec.at("stackRef").at("name");
@@ -38,7 +38,7 @@ Kind provisioning_connection_kind() {
   return {.name = "GrafanaProvisioningConnection",
           .spec = field::object("spec", "A GitHub App that a stack's Git Sync signs in with.", std::move(fields)),
           .policy = {&secret_store_section(), &secret_prefix_section(), &git_key_prefix_section()},
-          .admit = admit,
+          .admit = admit_connection,
           .describe = describe_connection,
           .deletion = connection_deletion_rules()};
 }

@@ -99,7 +99,7 @@ GitRepository decode_repository(const Json& repository, std::string uid, std::st
 }
 
 Child repository_child(const std::string& name, const GitRepository& repository) {
-  return {"repository", &kRepository, name, repository.uid};
+  return {"repository", &types::kRepository, name, repository.uid};
 }
 
 Json repository_spec(const GitRepository& repository, const std::string& provider_config) {

@@ -4,13 +4,12 @@
 #include <string>
 #include <vector>
 
-#include "render/children/types.hpp"
 #include "render/kinds/kind.hpp"
+#include "render/provider/types.hpp"
 
 // A Git Sync repository, as its own request, a ladder's rung and project content render it.
 namespace stackvend {
 
-inline const ResourceType kRepository = types::grafana("oss", "RepositoryV0Alpha1", "repositoryv0alpha1s");
 inline constexpr std::string_view kRepositoryKind = "GrafanaProvisioningRepository";
 
 struct GitRepository {

@@ -40,7 +40,7 @@ void warn_of_rejections(const Admission& in) {
        "Ask for a new repository, with another uid.");
 }
 
-std::unique_ptr<Request> admit(const Admission& in) {
+std::unique_ptr<Request> admit_repository(const Admission& in) {
   const Json& given = in.spec.at("repository");
   auto request = std::make_unique<RepositoryRequest>();
   request->name = in.id.name;
@@ -77,7 +77,7 @@ Kind provisioning_repository_kind() {
                          "Remove it: content belongs to Git Sync or to Dashboard objects, "
                          "never both.")
                    .never_null()}),
-          .admit = admit};
+          .admit = admit_repository};
 }
 
 }  // namespace stackvend

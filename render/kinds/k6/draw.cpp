@@ -3,22 +3,17 @@
 
 #include "render/base/text.hpp"
 #include "render/children/handover.hpp"
-#include "render/children/types.hpp"
 #include "render/kinds/k6/project.hpp"
 #include "render/kinds/stack/stack.hpp"
+#include "render/provider/types.hpp"
 
 namespace stackvend::k6 {
 namespace {
 
-const ResourceType kInstallation = types::grafana("k6", "Installation", "installations");
-const ResourceType kProject = types::grafana("k6", "Project", "projects");
-const ResourceType kLimits = types::grafana("k6", "ProjectLimits", "projectlimits");
-const ResourceType kZones = types::grafana("k6", "ProjectAllowedLoadZones", "projectallowedloadzones");
-const ResourceType kLoadTest = types::grafana("k6", "LoadTest", "loadtests");
-const ResourceType kSchedule = types::grafana("k6", "Schedule", "schedules");
-
 // A whole number is written without a fraction.
-Json number(double value) { return value == std::trunc(value) ? Json(static_cast<std::int64_t>(value)) : Json(value); }
+Json plain_number(double value) {
+  return value == std::trunc(value) ? Json(static_cast<std::int64_t>(value)) : Json(value);
+}
 
 // Every gate here holds: through an interruption, each child keeps its last manifest.
 class Drawer {
@@ -29,7 +24,7 @@ class Drawer {
   void draw() {
     for (const Blueprint::Violation& violation : project_.violations) out_.violate(violation);
     const Gate credentialed = draw_credentials();
-    const Child project{"project", &kProject, name_};
+    const Child project{"project", &types::kK6Project, name_};
     out_.want(project, while_compliant(credentialed), [&] { return managed(provider_, {{"name", name_}}); });
     project_id_ = out_.look(project).fact(Fact::Id);
     if (const auto id = out_.known("projectId", project_id_)) out_.details()["projectId"] = *id;
@@ -54,7 +49,7 @@ class Drawer {
   Gate draw_credentials() {
     const std::string in_namespace = out_.surroundings().id.namespace_, secret = name_ + "-k6-provider-credentials";
     const Child installation{.logical_name = "installation",
-                             .type = &kInstallation,
+                             .type = &types::kK6Installation,
                              .name = name_ + "-installation",
                              .wave = Wave::Account,
                              .secret = name_ + "-k6-token",
@@ -103,17 +98,17 @@ class Drawer {
   // A test must not start uncapped.
   Gate draw_caps(const Gate& created) {
     const Limits& limits = project_.limits;
-    const Child caps{"limits", &kLimits, name_ + "-limits", project_id_},
-        zones{"allowed-load-zones", &kZones, name_ + "-allowed-load-zones", project_id_};
+    const Child caps{"limits", &types::kK6Limits, name_ + "-limits", project_id_},
+        zones{"allowed-load-zones", &types::kK6Zones, name_ + "-allowed-load-zones", project_id_};
     Zones permitted = project_.zones;
     std::erase_if(permitted,
                   [&](const std::string& zone) { return std::ranges::find(limits.zones, zone) == limits.zones.end(); });
     out_.want(caps, created, [&] {
       return managed(provider_, {{"projectId", *project_id_},
-                                 {"vuhMaxPerMonth", number(limits.vu_hours_per_month)},
-                                 {"vuMaxPerTest", number(limits.vus_per_test)},
-                                 {"vuBrowserMaxPerTest", number(limits.browser_vus_per_test)},
-                                 {"durationMaxPerTest", number(limits.seconds_per_test)}});
+                                 {"vuhMaxPerMonth", plain_number(limits.vu_hours_per_month)},
+                                 {"vuMaxPerTest", plain_number(limits.vus_per_test)},
+                                 {"vuBrowserMaxPerTest", plain_number(limits.browser_vus_per_test)},
+                                 {"durationMaxPerTest", plain_number(limits.seconds_per_test)}});
     });
     out_.want(zones, created,
               [&] { return managed(provider_, {{"projectId", *project_id_}, {"allowedLoadZones", permitted}}); });
@@ -137,7 +132,7 @@ class Drawer {
   }
 
   void draw_test(const LoadTest& test, const Gate& capped) {
-    out_.want(workload("load-test-" + test.name, kLoadTest), capped, [&] {
+    out_.want(workload("load-test-" + test.name, types::kLoadTest), capped, [&] {
       Json json = {{"projectId", *project_id_}, {"name", test.name}, {"script", script(test)}};
       if (test.k6_version) json["k6Version"] = *test.k6_version;
       return managed(provider_, std::move(json), Management::Own);
@@ -145,7 +140,7 @@ class Drawer {
   }
 
   void draw_schedule(const Schedule& schedule, const Gate& capped) {
-    const Child test{.type = &kLoadTest, .name = name_ + "-load-test-" + schedule.load_test};
+    const Child test{.type = &types::kLoadTest, .name = name_ + "-load-test-" + schedule.load_test};
     const std::optional<std::string> test_id = out_.look(test).fact(Fact::Id);
     const Gate gate = capped && Gate::holding("test created", test_id.has_value(), "the ID of LoadTest " + test.name);
 
@@ -154,7 +149,7 @@ class Drawer {
     // A held schedule cannot outlive the test that its published manifest names.
     if (runs && std::ranges::find(project_.tests, *runs, &LoadTest::name) == project_.tests.end()) return;
     if (runs) out_.remember(key, *runs);
-    out_.want(workload("schedule-" + schedule.name, kSchedule), gate, [&] {
+    out_.want(workload("schedule-" + schedule.name, types::kK6Schedule), gate, [&] {
       Json json = schedule.timing;
       json["loadTestId"] = *test_id;
       return managed(provider_, std::move(json), Management::Own);

@@ -2,23 +2,11 @@
 #include <format>
 
 #include "render/base/hash.hpp"
-#include "render/children/types.hpp"
 #include "render/kinds/stack/stack.hpp"
+#include "render/provider/types.hpp"
 
 namespace stackvend {
 namespace {
-
-using types::grafana;
-const ResourceType kPlugin = grafana("cloud", "PluginInstallation", "plugininstallations");
-const ResourceType kApplicationProduct = grafana("cloud", "Appo11YconfigV1Alpha1", "appo11yconfigv1alpha1s");
-const ResourceType kKubernetesProduct = grafana("cloud", "K8So11YconfigV1Alpha1", "k8so11yconfigv1alpha1s");
-const ResourceType kDatabaseProduct = grafana("cloud", "Dbo11YconfigV1Alpha1", "dbo11yconfigv1alpha1s");
-const ResourceType kPreferences = grafana("oss", "OrganizationPreferences", "organizationpreferences");
-const ResourceType kSsoSettings = grafana("oss", "SsoSettings", "ssosettings");
-const ResourceType kReport = grafana("enterprise", "Report", "reports");
-const ResourceType kWebhook = grafana("oncall", "OutgoingWebhook", "outgoingwebhooks");
-const ResourceType kContactPoint = grafana("alerting", "ContactPoint", "contactpoints");
-const ResourceType kSlo = grafana("slo", "SLO", "slos");
 
 // A child named <slug>-<logical name>.
 Child named(const Stack& stack, const std::string& logical_name, const ResourceType& type,
@@ -27,7 +15,7 @@ Child named(const Stack& stack, const std::string& logical_name, const ResourceT
 }
 
 void draw_plugin(const Stack& stack, const Plugin& plugin, const Gate& gate, Blueprint& out) {
-  const Child child{"plugin-" + plugin.slug, &kPlugin, stack.slug + "-" + plugin.slug};
+  const Child child{"plugin-" + plugin.slug, &types::kPlugin, stack.slug + "-" + plugin.slug};
   std::optional<std::string> observed = out.look(child).fact(Fact::Version);
   if (observed == "latest") observed.reset();
   // The provider cannot change a version in place, so `latest` sticks to what it first resolved to.
@@ -54,7 +42,7 @@ void draw_baseline(const Stack& stack, const Gate& gate, Blueprint& out) {
                              {{"configJson", dashboard_json(dashboard, stack)}});
     });
   }
-  out.want({"organization-preferences", &kPreferences, stack.slug + "-preferences"}, gate, [&] {
+  out.want({"organization-preferences", &types::kPreferences, stack.slug + "-preferences"}, gate, [&] {
     return managed_by_mode(stack.slug, Json::object(), stack.home_preference, {{"homeDashboardUid", "vending-home"}});
   });
 }
@@ -64,15 +52,15 @@ void draw_products(const Stack& stack, const Gate& gate, Blueprint& out) {
     return managed(stack.slug, {{"metadata", {{"uid", "global"}}}, {"spec", {{"enabled", true}}}});
   };
   if (stack.application_observability)
-    out.want(named(stack, "application-observability", kApplicationProduct, "global"), gate, spec);
+    out.want(named(stack, "application-observability", types::kApplicationProduct, "global"), gate, spec);
   if (stack.kubernetes_observability)
-    out.want(named(stack, "kubernetes-observability", kKubernetesProduct, "global"), gate, spec);
+    out.want(named(stack, "kubernetes-observability", types::kKubernetesProduct, "global"), gate, spec);
   if (stack.database_observability)
-    out.want(named(stack, "database-observability", kDatabaseProduct, "global"), gate, spec);
+    out.want(named(stack, "database-observability", types::kDatabaseProduct, "global"), gate, spec);
 }
 
 void draw_sso(const Stack& stack, const SsoProfile& profile, const Gate& gate, Blueprint& out) {
-  Child child = named(stack, "sso", kSsoSettings, profile.provider_name);
+  Child child = named(stack, "sso", types::kSsoSettings, profile.provider_name);
   child.observe_only = stack.sso_mode == SsoMode::ObserveOnly;
   out.want(child, gate, [&] {
     Json provider = {{"providerName", profile.provider_name}};
@@ -84,7 +72,7 @@ void draw_sso(const Stack& stack, const SsoProfile& profile, const Gate& gate, B
 }
 
 void draw_report(const Stack& stack, const MonthlyReport& report, const Gate& gate, Blueprint& out) {
-  out.want(named(stack, "monthly-report", kReport), gate, [&] {
+  out.want(named(stack, "monthly-report", types::kReport), gate, [&] {
     // Spreads a fleet's reports over the day, in slots of ten minutes.
     const unsigned minute = fnv1a_32(stack.slug) % 144 * 10;
     const Json last_month = {{"from", "now-1M/M"}, {"to", "now-1M/M"}};
@@ -109,7 +97,7 @@ void draw_incident_relay(const Stack& stack, const IncidentProfile& relay, const
     return template_object({{"environment", template_literal(environment)}, {key, expression}});
   };
   for (const std::string state : {"firing", "resolved"})
-    out.want(named(stack, "incident-oncall-" + environment + "-" + state, kWebhook), gate, [&] {
+    out.want(named(stack, "incident-oncall-" + environment + "-" + state, types::kWebhook), gate, [&] {
       return managed_by_mode(stack.slug,
                              {{"name", "Incident relay " + environment + " " + state},
                               {"url", relay.url},
@@ -118,7 +106,7 @@ void draw_incident_relay(const Stack& stack, const IncidentProfile& relay, const
                               {"triggerType", state == "firing" ? "escalation" : "resolve"}},
                              stack.incident->template_mode, {{"data", payload("event", "{{ payload | toJson }}")}});
     });
-  out.want(named(stack, "incident-alerting-" + environment, kContactPoint), gate, [&] {
+  out.want(named(stack, "incident-alerting-" + environment, types::kContactPoint), gate, [&] {
     const Json webhook = {{"url", relay.url},
                           {"httpMethod", "POST"},
                           {"authorizationScheme", "Bearer"},
@@ -134,8 +122,8 @@ void draw_golden_slo(const Stack& stack, const GoldenSlo& slo, const Gate& gate,
   out.want(datasource, gate, [&] { return managed(stack.slug, Json::object(), Management::Observe); });
 
   const std::uint64_t hash = fnv1a_64(stack.namespace_ + "/" + stack.slug + "/" + stack.usage);
-  const Child child =
-      named(stack, "golden-slo", kSlo, std::format("00000000-0000-5000-8000-{:012x}", hash & 0xFFFF'FFFF'FFFFULL));
+  const Child child = named(stack, "golden-slo", types::kSlo,
+                            std::format("00000000-0000-5000-8000-{:012x}", hash & 0xFFFF'FFFF'FFFFULL));
   const auto uid = out.known("sloDatasourceUid", out.look(datasource).fact(Fact::Uid),
                              out.look(child).fact(Fact::SpecDatasourceUid));
   out.want(child,

@@ -1,11 +1,10 @@
-#include "render/children/types.hpp"
 #include "render/kinds/stack/stack.hpp"
 #include "render/lifecycle/arming.hpp"
+#include "render/provider/types.hpp"
 
 namespace stackvend {
 namespace {
 
-const ResourceType kRuleGroup = types::grafana("alerting", "RuleGroup", "rulegroups");
 constexpr const char* kRuleName = "stack-expiry-warning";
 constexpr const char* kWarnedKey = "warnedOfDeadline";
 
@@ -48,8 +47,8 @@ void draw_expiry(const Stack& stack, const Gate& serving, Blueprint& out) {
   if (!warning) return;
   out.remember(kWarnedKey, format_time(warning_starts));
   const std::string& folder = stack.expiry_policy->warning_folder_uid;
-  out.want({"expiry-warning", &kRuleGroup, stack.slug + "-expiry-warning", folder + ":" + kRuleName, Wave::Workload,
-            Deletion::Always},
+  out.want({"expiry-warning", &types::kRuleGroup, stack.slug + "-expiry-warning", folder + ":" + kRuleName,
+            Wave::Workload, Deletion::Always},
            serving, [&] {
              return managed(stack.slug,
                             {{"name", kRuleName},

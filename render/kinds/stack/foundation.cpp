@@ -1,14 +1,10 @@
 // The stack itself and its three credential chains.
 #include "render/children/handover.hpp"
-#include "render/children/types.hpp"
 #include "render/kinds/stack/stack.hpp"
+#include "render/provider/types.hpp"
 
 namespace stackvend {
 namespace {
-
-const ResourceType kServiceAccount = types::grafana("cloud", "StackServiceAccount", "stackserviceaccounts");
-const ResourceType kAccountToken =
-    types::grafana("cloud", "StackServiceAccountRotatingToken", "stackserviceaccountrotatingtokens");
 
 Child lifecycle_child(std::string logical_name, const ResourceType& type, std::string name, Wave wave,
                       std::string secret = "") {
@@ -237,8 +233,8 @@ class Foundation {
 }  // namespace
 
 CredentialChain administrator_chain(const std::string& slug, const std::string& output_path) {
-  return {lifecycle_child("stack-service-account", kServiceAccount, slug + "-admin", Wave::Account),
-          lifecycle_child("stack-token", kAccountToken, slug + "-admin", Wave::Credential, slug + "-token"),
+  return {lifecycle_child("stack-service-account", types::kServiceAccount, slug + "-admin", Wave::Account),
+          lifecycle_child("stack-token", types::kAccountToken, slug + "-admin", Wave::Credential, slug + "-token"),
           push_child("credentials", slug + "-credentials", output_path)};
 }
 

@@ -1,20 +1,16 @@
 #include "render/base/hash.hpp"
 #include "render/base/text.hpp"
 #include "render/children/handover.hpp"
-#include "render/children/types.hpp"
 #include "render/kinds/product.hpp"
 #include "render/kinds/stack/stack.hpp"
 #include "render/kinds/synthetic/budget.hpp"
+#include "render/provider/types.hpp"
 
 namespace stackvend {
 namespace {
 
 using namespace synthetic;
 using std::chrono::milliseconds;
-
-const ResourceType kInstallation = types::grafana("sm", "Installation", "installations");
-const ResourceType kCheck = types::grafana("sm", "Check", "checks");
-const ResourceType kCheckAlerts = types::grafana("sm", "CheckAlerts", "checkalerts");
 
 constexpr std::int64_t kLargestExactId = (std::int64_t{1} << 53) - 1;
 
@@ -74,7 +70,7 @@ struct Monitoring : Request {
 
   void draw(Blueprint& out) const override {
     const Child installation{.logical_name = "synthetic-monitoring-installation",
-                             .type = &kInstallation,
+                             .type = &types::kSmInstallation,
                              .name = provider(),
                              .wave = Wave::Account,
                              .secret = provider() + "-connection",
@@ -131,7 +127,7 @@ struct Monitoring : Request {
     const std::optional<std::string> stamp = stamp_of(seen, installed, out);
     if (!stamp) return {"verified", installed.blocker, Gate::Closed::Holds};
     const std::string name = std::string(kVerifierPrefix) + *stamp;
-    const Child verifier = workload(name, kCheck, stack + "-" + name);
+    const Child verifier = workload(name, types::kCheck, stack + "-" + name);
     out.want(verifier, installed, [&] {
       return check_spec({.name = "vending-installation-verifier-" + *stamp,
                          .target = "https://synthetic-monitoring-verification.invalid",
@@ -149,12 +145,12 @@ struct Monitoring : Request {
   }
 
   void draw_check(const Check& check, const Gate& verified, Blueprint& out) const {
-    const Child child = workload("check-" + check.name, kCheck, stack + "-" + check.name);
+    const Child child = workload("check-" + check.name, types::kCheck, stack + "-" + check.name);
     out.want(child, verified, [&] { return check_spec(check, true); });
     if (check.alerts.empty()) return;
     const std::int64_t id = positive_integer(out.look(child).fact(Fact::Id).value_or("")).value_or(0);
     out.want(
-        workload("check-alerts-" + check.name, kCheckAlerts, child.name + "-alerts", std::to_string(id)),
+        workload("check-alerts-" + check.name, types::kCheckAlerts, child.name + "-alerts", std::to_string(id)),
         verified && Gate::holding("check created", id > 0 && id <= kLargestExactId, "the ID of Check " + child.name),
         [&] { return managed(provider(), alerts_for_provider(check, id), Management::All); });
   }

@@ -30,7 +30,7 @@ void Work::refuse(const Position& where, std::string code, std::string message, 
 
 bool Work::spend(std::size_t steps, const Position& where) {
   if (exhausted()) return false;
-  steps_ += steps;
+  files_->weigh(steps_ += steps);
   if (exhausted())
     refuse(where, "KustomizeTooLarge", "this build grows past the limit of 1,000,000 values or 16 MB",
            "Split it into several directories, and look for a base or a copy operation that is repeated.");
@@ -41,6 +41,6 @@ bool Work::spend_on_copy(const Node& value, const Position& where) {
   return !exhausted() && spend(cost_of(value), where);
 }
 
-bool Work::exhausted() const { return steps_ > kMostSteps; }
+bool Work::exhausted() const { return steps_ > kMostSteps || files_->over_allowance(); }
 
 }  // namespace stackvend::kustomize
