@@ -88,6 +88,7 @@ HttpExchange::Head HttpExchange::start(const Request& request) {
   if (request.post) {
     curl_slist_append(headers_.get(), "Expect:");
     set(CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(request.post->second.size()));
+    // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the size is set above
     set(CURLOPT_POSTFIELDS, request.post->second.data());
   } else {
     set(CURLOPT_HTTPGET, 1L);

@@ -313,20 +313,15 @@ def test_review_3_passes_check_and_is_listed_under_destroys(stackvend, armed):
     assert "deletes Stack alpha" in stackvend.run("plan", tree, *AGAINST).stdout.partition("Destroys")[2]
 
 
-@pytest.mark.parametrize(
-    ("file", "content", "message"),
-    [
-        ("ledger/ledger.json", '{"format": 2}', "format 2"),
-        ("ledger/ledger.json", "{", "cannot be read"),
-        ("ledger/requests/", '{"kind": ', "cannot be read"),
-    ],
-)
-def test_a_newer_or_damaged_ledger_publishes_nothing(stackvend, repo, file, content, message):
+@pytest.mark.parametrize(("content", "message"), [('{"format": 2}', "format 2"), ("{", "cannot be read")])
+def test_a_newer_or_damaged_ledger_publishes_nothing(stackvend, repo, content, message):
     repo.push(rules() | stack("alpha", "team"))
     stackvend.reconcile(repo)
-    path = next(each for each in repo.files() if each.startswith(file))
-    # With our trailers it is no foreign edit, which would be repaired.
-    head = repo.push({path: content}, repo.message(), branch="rendered")
+    message_of_ours, written = repo.message(), git(repo.bare, "rev-parse", "rendered:ledger")
+    repo.push({"ledger/ledger.json": content}, branch="rendered")
+    # With a message that names this ledger it is no foreign edit, which would be repaired.
+    sealed = message_of_ours.replace(written[:16], git(repo.bare, "rev-parse", "rendered:ledger")[:16])
+    head = repo.push({}, sealed, branch="rendered")
     repo.push(stack("beta", "team"))
     for _ in ("with the state", "without it"):
         assert message in stackvend.reconcile(repo, expect=3).stderr

@@ -227,7 +227,13 @@ def test_fetches_that_pass_their_deadline_never_use_up_those_of_the_requests(sta
     flags = ["--content-host", name_of(silent), "--content-deadline", "1s", "--git-timeout", "1h"]
     daemon = stackvend.serve(repo, *flags, "--poll", "50ms")
     daemon.wait_for(lambda: "within the deadline" in daemon.log(), "the deadline")
-    daemon.wait_for(lambda: "earlier transfers" in daemon.log(), "the limit of abandoned fetches")
+    silent.settimeout(60)
+    for _ in range(10):  # more than may be abandoned at once
+        with silent.accept()[0] as connection:
+            connection.settimeout(60)
+            while connection.recv(4096):  # until the daemon hangs up
+                pass
+    assert "earlier transfers" not in daemon.log()
     repo.push(stack("alpha", "team"))
     daemon.wait_for(lambda: daemon.request("alpha"), "the next render")
     assert history(stackvend) == []

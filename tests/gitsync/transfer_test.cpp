@@ -104,6 +104,11 @@ TEST_CASE_METHOD(Served, "a silent remote ends in a failure, and the next fetch 
     SECTION("by the deadline") {
       CHECK_THROWS_WITH(fetch(clone, remote_at(silent), {"main"}, {.deadline = 100ms}), ContainsSubstring("deadline"));
     }
+    SECTION("at once, when many that passed their deadline still wait") {
+      const auto attempt = [&] { fetch(clone, remote_at(silent), {"main"}, {.deadline = 20ms}); };
+      for (int abandoned = 0; abandoned < 8; ++abandoned) CHECK_THROWS_WITH(attempt(), ContainsSubstring("within"));
+      CHECK_THROWS_WITH(attempt(), ContainsSubstring("earlier transfers"));
+    }
     SECTION("by a stop") {
       std::stop_source source;
       int connection = -1;

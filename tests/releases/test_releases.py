@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -42,13 +43,18 @@ def test_the_first_release_has_every_kind_and_stage():
     assert all((ROOT / f"docs/reference/{request['kind']}.md").exists() for request in requests)
 
 
+def timeless(status: dict) -> list[dict]:
+    """A rung says when its repository was last looked at, which is now."""
+    return json.loads(re.sub(r'"observedAt": "[^"]+"', '"observedAt": ""', json.dumps(status["requests"])))
+
+
 def test_the_first_pass_changes_nothing(release):
     head = release.repo.head()
 
     release.one_pass()
 
     assert release.repo.head() == head
-    assert release.stackvend.status()["requests"] == release.answers["status"]["requests"]
+    assert timeless(release.stackvend.status()) == timeless(release.answers["status"])
     for topic in ("commits", "decommissions", "drift", "ladders"):
         assert release.history(topic) == release.answers[topic]
 
