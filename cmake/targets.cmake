@@ -12,6 +12,9 @@ function(stackvend_precompiled target)
   add_library(${target} OBJECT ${PROJECT_SOURCE_DIR}/cmake/precompiled.cpp)
   stackvend_target_defaults(${target})
   target_precompile_headers(${target} PRIVATE ${PROJECT_SOURCE_DIR}/cmake/precompiled.hpp ${ARGN})
+  set_target_properties(${target} PROPERTIES UNITY_BUILD OFF)
+  # Without the time in it, a compiler cache knows it again.
+  target_compile_options(${target} PRIVATE "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
 endfunction()
 
 # With CMAKE_UNITY_BUILD, each folder's files are compiled as one, so that the libraries' templates are compiled once
@@ -40,7 +43,7 @@ endfunction()
 function(stackvend_tests target)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   add_executable(${target} ${sources})
-  set_target_properties(${target} PROPERTIES UNITY_BUILD OFF)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
   stackvend_target_defaults(${target})
   # Optimizing the assertions themselves costs minutes of compiling and saves nothing.
   target_compile_options(${target} PRIVATE -O0)

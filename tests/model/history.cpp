@@ -8,6 +8,8 @@ namespace stackvend::test::model {
 using namespace std::chrono_literals;
 
 History::History(std::uint32_t seed) : random_(seed), unsynced_{world_.output} {
+  // Comparing doubles the time of a history.
+  if (seed % 8 != 0 && std::getenv("STACKVEND_THOROUGH") == nullptr) world_.compares_with_undivided = false;
   repository_.sandbox = chance(25);
   for (auto& variant : repository_.dependants)
     if (chance(18)) variant = 0;

@@ -24,7 +24,7 @@ void binding(World& world, const std::string& name, const std::string& team_name
   claim(world, "GrafanaCustomRoleBinding", name, "team: {name: " + team_name + ", groups: [g]}, role: " + role_fields);
 }
 
-World ready_shop(const std::string& patch = "{}") {
+World shop_for_access(const std::string& patch = "{}") {
   World world;
   world.stack("shop", patch);
   world.settle();
@@ -46,7 +46,7 @@ TEST_CASE("the reference's access examples render whole") {
 }
 
 TEST_CASE("assignments wait for the team's ID, are named by hash, and outlast a blank team") {
-  World world = ready_shop();
+  World world = shop_for_access();
   team(world, "eng",
        "team: {name: Eng, members: [], preferences: {theme: ''}}, fixedRoleUids: [fixed_C2x8IxkiBc1KZVjyYH775T9jNMQ], "
        "customRoles: [" +
@@ -103,7 +103,7 @@ TEST_CASE("a claim waits for its stack, and once published follows edits while t
 TEST_CASE("only an exempt stack profile may grant public dashboards") {
   const std::string publish = "{action: 'dashboards.public:write', scope: '*'}";
   for (const bool exempt : {false, true}) {
-    World world = ready_shop("profile: open");
+    World world = shop_for_access("profile: open");
     world.policy(exempt ? "publicDashboardProfiles: [open]" : "publicDashboardProfiles: [standard]");
     binding(world, "mixed", "Mixed", role("mixed", "{action: 'folders:read'}, " + publish));
     binding(world, "only", "Only", role("only", publish));
@@ -115,7 +115,7 @@ TEST_CASE("only an exempt stack profile may grant public dashboards") {
 }
 
 TEST_CASE("the incumbent keeps a team, role, assignment, ACL or child, and the newcomer is refused") {
-  World world = ready_shop();
+  World world = shop_for_access();
   binding(world, "first", "First", role("bound"));
   team(world, "fixed", "team: {name: Fixed}, fixedRoleUids: [shared]");
   acl(world, "billing", "name: shop-billing");
@@ -136,7 +136,7 @@ TEST_CASE("the incumbent keeps a team, role, assignment, ACL or child, and the n
 }
 
 TEST_CASE("several teams may hold one fixed role, and one commit may hand a team over") {
-  World world = ready_shop();
+  World world = shop_for_access();
   team(world, "one", "team: {name: One}, fixedRoleUids: [shared]");
   world.settle();
   world.remove("one");
@@ -149,7 +149,7 @@ TEST_CASE("several teams may hold one fixed role, and one commit may hand a team
 }
 
 TEST_CASE("a child can pass to a request of another kind without leaving the cluster") {
-  World world = ready_shop();
+  World world = shop_for_access();
   binding(world, "eng", "Eng", role("r"));
   world.settle();
   team(world, "eng", "team: {name: Eng}");
@@ -193,7 +193,7 @@ TEST_CASE("a claim is refused for each rule that it breaks") {
 }
 
 TEST_CASE("an ACL names each team by its literal ID, and is held while one is unknown") {
-  World world = ready_shop();
+  World world = shop_for_access();
   team(world, "eng", "team: {name: Eng}");
   acl(world, "billing", "name: shop-billing", "teamRef: {name: eng-team}");
   world.publish();
@@ -213,7 +213,7 @@ TEST_CASE("an ACL names each team by its literal ID, and is held while one is un
 }
 
 TEST_CASE("dropping a membership field warns") {
-  World world = ready_shop();
+  World world = shop_for_access();
   team(world, "eng", "team: {name: Eng, members: [a@example.org], externalGroups: [g]}");
   world.settle();
   team(world, "eng", "team: {name: Eng, members: [], externalGroups: []}");

@@ -6,36 +6,36 @@
 namespace stackvend::test {
 namespace {
 
-constexpr const char* kName = "reader";
+constexpr const char* kConsumerName = "reader";
 
 void ask(World& world, const std::string& stack = "{slug: central, region: prod-eu-west-0}") {
-  world.request("GrafanaStackConsumer", kName, "{profile: reader, stack: " + stack + "}");
+  world.request("GrafanaStackConsumer", kConsumerName, "{profile: reader, stack: " + stack + "}");
 }
 
-World asked() {
+World asked_consumer() {
   World world;
   consumer_profile(world);
   ask(world);
   return world;
 }
 
-World running() {
-  World world = asked();
+World running_consumer() {
+  World world = asked_consumer();
   world.settle();
-  REQUIRE(world.status(kName).phase == Phase::Ready);
+  REQUIRE(world.status(kConsumerName).phase == Phase::Ready);
   return world;
 }
 
-void check_held(World& world, const std::string& code) {
+void check_consumer_held(World& world, const std::string& code) {
   const FileMap before = world.output.files();
   world.publish();
-  CHECK(world.status(kName).phase == Phase::Refused);
-  CHECK(world.status(kName).reason == code);
+  CHECK(world.status(kConsumerName).phase == Phase::Refused);
+  CHECK(world.status(kConsumerName).reason == code);
   CHECK(world.output.files() == before);
 }
 
 TEST_CASE("a consumer is published in three stages, each on an observed ID") {
-  World world = asked();
+  World world = asked_consumer();
   world.policy(
       "{maximumTokenLifetime: 100h, tokenUseNetworkProfiles: [{name: reader, allowedSubnets: [192.0.2.0/24]}]}");
   world.publish();
@@ -55,7 +55,7 @@ TEST_CASE("a consumer is published in three stages, each on an observed ID") {
   CHECK(world.for_provider(kPolicy) == policy);
 
   world.settle();
-  CHECK(world.status(kName).phase == Phase::Ready);
+  CHECK(world.status(kConsumerName).phase == Phase::Ready);
   const std::string policy_id = reported(world, kPolicy, "policyId");
   CHECK(external_name(world, kPolicy) == "prod-eu-west-0:" + policy_id);
   Json token = yaml(
@@ -92,27 +92,27 @@ TEST_CASE("a consumer is refused what its profile does not allow") {
       {"{targets: [{slug: central, region: europe}]}", "InvalidPolicy"},
   }));
   CAPTURE(patch);
-  World world = asked();
+  World world = asked_consumer();
   consumer_profile(world, patch);
   world.publish();
-  CHECK(world.status(kName).reason == code);
+  CHECK(world.status(kConsumerName).reason == code);
   CHECK(world.manifests().empty());
 }
 
 TEST_CASE("a consumer's name is its profile, and its stack cannot change") {
-  World world = running();
+  World world = running_consumer();
   world.request("GrafanaStackConsumer", "second", "{profile: reader, stack: {slug: central, region: prod-eu-west-0}}");
   ask(world, "{slug: spare, region: prod-eu-west-0}");
-  check_held(world, "Immutable");
+  check_consumer_held(world, "Immutable");
   CHECK(world.status("second").reason == "NameMismatch");
 }
 
 TEST_CASE("two consumer profiles share no name and no path, even if one is invalid") {
   const std::string shared =
       GENERATE("{name: app, outputSecretPath: /b}", "{name: b, outputSecretPath: /consumers/app}");
-  World world = running();
+  World world = running_consumer();
   world.files["platform/more.yaml"] = policy_text("{stackConsumerProfiles: [{name: b, consumer: " + shared + "}]}");
-  check_held(world, "SharedConsumerIdentity");
+  check_consumer_held(world, "SharedConsumerIdentity");
 }
 
 TEST_CASE("a consumer is held when a live child is not the one that was published") {
@@ -136,33 +136,33 @@ TEST_CASE("a consumer is held when a live child is not the one that was publishe
       {kPush, "/spec/data/0/match/remoteRef/remoteKey", "/other", "ChildMismatch"},
   }));
   CAPTURE(object, pointer);
-  World world = running();
+  World world = running_consumer();
   const Json intact = world.cluster.live(object);
   set_live(world, object, pointer, value);
-  check_held(world, code);
+  check_consumer_held(world, code);
   world.cluster.edit(object, [&](Json& live) { live = intact; });
   world.publish();
-  CHECK(world.status(kName).phase == Phase::Ready);
+  CHECK(world.status(kConsumerName).phase == Phase::Ready);
 }
 
 TEST_CASE("a consumer publishes new scopes, lifetimes, stores and subnets") {
-  World world = running();
+  World world = running_consumer();
   consumer_profile(world, "{scopes: ['logs:read']}");
   world.policy(
       "{maximumTokenLifetime: 48h, secretStoreRef: {name: vault}, tokenUseNetworkProfiles: [{name: reader, "
       "allowedSubnets: [192.0.2.0/24]}]}");
   world.publish();
-  CHECK(world.status(kName).reason == "NotApplied");
+  CHECK(world.status(kConsumerName).reason == "NotApplied");
   CHECK(world.for_provider(kPolicy)["scopes"] == yaml("['logs:read']"));
   CHECK(world.for_provider(kPolicy).contains("conditions"));
   CHECK(world.for_provider(kToken)["expireAfter"] == "48h");
   CHECK(world.manifest(kPush)["spec"]["secretStoreRefs"][0]["name"] == "vault");
   world.settle();
-  CHECK(world.status(kName).phase == Phase::Ready);
+  CHECK(world.status(kConsumerName).phase == Phase::Ready);
 
   set_live(world, kPolicy, "/spec/forProvider/scopes/0", "logs:write");
   world.publish();
-  CHECK(world.status(kName).reason == "NotApplied");
+  CHECK(world.status(kConsumerName).reason == "NotApplied");
 }
 
 TEST_CASE("a change of a consumer's identity waits for the entry that the refusal prints") {
@@ -172,19 +172,19 @@ TEST_CASE("a change of a consumer's identity waits for the entry that the refusa
       {"{consumer: {outputSecretPath: '/new: \"x\"'}}", kPush, "/spec/data/0/match/remoteRef/remoteKey", "/new: \"x\""},
   }));
   CAPTURE(patch);
-  World world = running();
+  World world = running_consumer();
   consumer_profile(world, patch);
-  check_held(world, "MigrationNotAccepted");
-  accept_migration(world, kName);
+  check_consumer_held(world, "MigrationNotAccepted");
+  accept_migration(world, kConsumerName);
   world.publish();
   CHECK(world.errors().empty());
   world.settle();
-  CHECK(world.status(kName).phase == Phase::Ready);
+  CHECK(world.status(kConsumerName).phase == Phase::Ready);
   CHECK(world.manifests().size() == 4);
   CHECK(world.cluster.live(object).at(Json::json_pointer(pointer)) == value);
 
   consumer_profile(world);
-  check_held(world, "MigrationNotAccepted");
+  check_consumer_held(world, "MigrationNotAccepted");
 }
 
 TEST_CASE("a migration entry releases only the request and the values that it names") {
@@ -196,14 +196,14 @@ TEST_CASE("a migration entry releases only the request and the values that it na
       "{kind: GrafanaStackConsumer, namespace: grafana-vending, name: reader, values: {consumerName: new}}",
       "{kind: GrafanaStackConsumer, namespace: grafana-vending, name: reader, values: {consumerName: new, "
       "providerConfigName: neworg, outputSecretPath: /other}}");
-  World world = running();
+  World world = running_consumer();
   consumer_profile(world, "{consumer: {name: new}, providerConfigName: neworg}");
   world.policy("{acceptedMigrations: [" + entry + "]}");
-  check_held(world, "MigrationNotAccepted");
+  check_consumer_held(world, "MigrationNotAccepted");
 }
 
 TEST_CASE("a consumer follows a stack or a policy that was created anew only by consent") {
-  World world = running();
+  World world = running_consumer();
   const bool stack = GENERATE(true, false);
   if (stack) {
     set_live(world, kObserver, "/status/atProvider/id", "42");
@@ -211,8 +211,8 @@ TEST_CASE("a consumer follows a stack or a policy that was created anew only by 
     set_live(world, kPolicy, "/status/atProvider/policyId", "42");
     set_live(world, kPolicy, kExternalName, "prod-eu-west-0:42");
   }
-  check_held(world, "MigrationNotAccepted");
-  accept_migration(world, kName);
+  check_consumer_held(world, "MigrationNotAccepted");
+  accept_migration(world, kConsumerName);
   world.publish();
   CHECK(world.errors().empty());
   CHECK((stack ? world.for_provider(kPolicy)["realm"][0]["identifier"]
@@ -228,28 +228,28 @@ TEST_CASE("a consumer shares no child, Secret or document with a stack") {
   world.publish();
   consumer_profile(world, patch);
   ask(world);
-  check_held(world, "AlreadyOwned");
+  check_consumer_held(world, "AlreadyOwned");
 }
 
 TEST_CASE("without a view of the cluster a consumer keeps its children, and is not refused") {
-  World world = running();
+  World world = running_consumer();
   world.cluster_reachable = false;
   world.policy("{maximumTokenLifetime: 48h}");
   CHECK_FALSE(world.pass());
   CHECK(world.errors().empty());
-  CHECK(world.status(kName).reason == "ClusterUnknown");
+  CHECK(world.status(kConsumerName).reason == "ClusterUnknown");
 }
 
 TEST_CASE("a consumer's published child counts although it is not applied") {
-  World world = asked();
+  World world = asked_consumer();
   step_until(world, kPolicy);
   REQUIRE_FALSE(world.cluster.has(kPolicy));
   world.cluster.erase(kObserver);
-  check_held(world, "DependencyLost");
+  check_consumer_held(world, "DependencyLost");
 }
 
 TEST_CASE("the external names that the provider gives a token and a PushSecret are not published") {
-  World world = running();
+  World world = running_consumer();
   for (const char* object : {kToken, kPush}) set_live(world, object, kExternalName, "rotated");
   world.policy("{maximumTokenLifetime: 48h}");
   world.publish();
@@ -257,20 +257,20 @@ TEST_CASE("the external names that the provider gives a token and a PushSecret a
 }
 
 TEST_CASE("a consumer whose token is not Synced is not Ready") {
-  World world = running();
+  World world = running_consumer();
   world.cluster.set_condition(kToken, "Synced", "False");
   world.publish();
-  CHECK(world.status(kName).reason == "CredentialUnhealthy");
+  CHECK(world.status(kConsumerName).reason == "CredentialUnhealthy");
 }
 
 TEST_CASE("removing a consumer leaves its policy, token and document, and never had the stack") {
-  World world = running();
-  world.remove(kName);
+  World world = running_consumer();
+  world.remove(kConsumerName);
   world.settle();
   CHECK(world.cluster.size() == 0);
-  CHECK(world.status(kName).left_behind == Strings{"AccessPolicy app-access-policy",
-                                                   "AccessPolicyRotatingToken app-token, valid until it expires",
-                                                   "secret-store document /consumers/app"});
+  CHECK(world.status(kConsumerName).left_behind ==
+        Strings{"AccessPolicy app-access-policy", "AccessPolicyRotatingToken app-token, valid until it expires",
+                "secret-store document /consumers/app"});
 }
 
 }  // namespace

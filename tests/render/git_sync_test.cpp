@@ -9,7 +9,7 @@ constexpr const char* kConnection = "ConnectionV0Alpha1/git";
 constexpr const char* kMaker = "ExternalSecret/git-connection";
 constexpr const char* kValue = "SecurevalueV1Beta1/git-secure-value";
 constexpr const char* kCredential = "ExternalSecret/git-credential";
-constexpr const char* kDelete = "{lifecycle: {externalResources: Delete}}";
+constexpr const char* kDeleteConnection = "{lifecycle: {externalResources: Delete}}";
 
 void connection(World& world, const std::string& patch = "{}") {
   Json spec = yaml(R"({stackRef: {name: shop}, title: Shop, type: github, description: Dashboards,
@@ -27,7 +27,7 @@ void repository(World& world, const std::string& patch = "{}", const std::string
   world.request("GrafanaProvisioningRepository", name, "{stackRef: {name: shop}, repository: " + fields.dump() + "}");
 }
 
-World ready_shop() {
+World shop_for_git_sync() {
   World world;
   world.stack("shop");
   world.settle();
@@ -35,7 +35,7 @@ World ready_shop() {
 }
 
 World connected() {
-  World world = ready_shop();
+  World world = shop_for_git_sync();
   connection(world);
   world.settle();
   return world;
@@ -44,7 +44,7 @@ World connected() {
 World armed() {
   World world = connected();
   world.authorize("git");
-  connection(world, kDelete);
+  connection(world, kDeleteConnection);
   world.settle();
   return world;
 }
@@ -127,7 +127,7 @@ TEST_CASE("a connection's gates are one-way") {
 TEST_CASE("a key in a request is refused, and never shown") {
   for (const char* patch : {"{secure: {privateKey: MARKER}}", "{credential: {inline: MARKER}}",
                             "{credential: {create: MARKER}}", "{url: 'https://me:MARKER@git.example.org'}"}) {
-    World world = ready_shop();
+    World world = shop_for_git_sync();
     connection(world, patch);
     world.publish();
     CHECK(world.status("git").phase == Phase::Refused);
@@ -156,7 +156,7 @@ TEST_CASE("a connection cannot read the platform's tokens") {
 
 TEST_CASE("Delete without an authorization is an error, and is rendered as Retain") {
   World world = connected();
-  connection(world, kDelete);
+  connection(world, kDeleteConnection);
   world.settle();
   CHECK(row(world) == "Retained credential value connection");
   CHECK(world.errors() == Strings{"DeletionNotAuthorized spec.lifecycle.externalResources"});
@@ -166,7 +166,7 @@ TEST_CASE("Delete without an authorization is an error, and is rendered as Retai
 TEST_CASE("a connection is Armed only while its Connection is prepared") {
   World world = connected();
   world.authorize("git");
-  connection(world, kDelete);
+  connection(world, kDeleteConnection);
   world.publish();
   CHECK(row(world) == "PreparingConnection credential value connection*");
   world.settle();
@@ -208,7 +208,7 @@ TEST_CASE("a removal under Retain, or before Armed, deletes nothing in Grafana")
   SECTION("Retain") {}
   SECTION("before Armed") {
     world.authorize("git");
-    connection(world, kDelete);
+    connection(world, kDeleteConnection);
     world.publish();
     world.cluster.sync(world.output, world.now);
   }
@@ -288,7 +288,7 @@ TEST_CASE("a connection that returns while its secure value is armed disarms it 
   CHECK(row(world) == "Retained credential value connection");
   world.settle();
   world.authorize("git");
-  connection(world, kDelete);
+  connection(world, kDeleteConnection);
   world.settle();
   CHECK(row(world) == "Armed credential value connection*");
 }
@@ -296,10 +296,10 @@ TEST_CASE("a connection that returns while its secure value is armed disarms it 
 TEST_CASE("a connection can be deleted on an armed stack, which waits for it") {
   World world = connected();
   world.authorize("shop");
-  world.stack("shop", kDelete);
+  world.stack("shop", kDeleteConnection);
   world.settle();
   world.authorize("git");
-  connection(world, kDelete);
+  connection(world, kDeleteConnection);
   world.settle();
   world.remove("git");
   run_until(world, "SecurevalueDeleting");
@@ -309,7 +309,7 @@ TEST_CASE("a connection can be deleted on an armed stack, which waits for it") {
 }
 
 TEST_CASE("a repository's settings are passed on as they are") {
-  World world = ready_shop();
+  World world = shop_for_git_sync();
   repository(world,
              "{secure: {}, secureVersion: 2, workflows: [write, branch], webhook: {baseUrl: 'https://h.example'}}");
   world.settle();
@@ -350,7 +350,7 @@ TEST_CASE("a repository's refusals and warnings") {
 }
 
 TEST_CASE("one repository UID on a stack has one owner") {
-  World world = ready_shop();
+  World world = shop_for_git_sync();
   repository(world);
   world.settle();
   repository(world, "{}", "again");

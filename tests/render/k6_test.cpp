@@ -34,15 +34,15 @@ void cap(World& world, int vus, const std::string& zones = "a, b") {
                   vus, zones));
 }
 
-World with_stack() {
+World with_k6_stack() {
   World world;
   cap(world, 10);
   world.stack("shop", "baselineDashboards: {enabled: false}");
   return world;
 }
 
-World running() {
-  World world = with_stack();
+World running_k6() {
+  World world = with_k6_stack();
   project(world, load_test("smoke", "vus: 5"), schedule("smoke"));
   world.settle();
   REQUIRE(world.status("load").phase == Phase::Ready);
@@ -57,7 +57,7 @@ Strings in_state(const World& world, ChildState state) {
 }
 
 TEST_CASE("k6 children pass their gates in order, and refer to credentials only by name") {
-  World world = with_stack();
+  World world = with_k6_stack();
   project(world, load_test("smoke", "k6Version: '1'"),
           schedule("smoke", ", cron: {schedule: '@daily', timezone: UTC}"));
   std::vector<std::size_t> counts;
@@ -110,7 +110,7 @@ TEST_CASE("k6 caps and rules are decided from Git alone") {
            {load_test("t"), schedule("t", ", recurrenceRule: {frequency: DAILY}, cron: {schedule: x, timezone: y}"),
             "{}", "InvalidValue spec.schedules[0]"}}) {
     CAPTURE(row.error);
-    World world = with_stack();
+    World world = with_k6_stack();
     world.cluster_reachable = false;
     project(world, row.tests, row.schedules, row.patch);
     world.pass();
@@ -139,7 +139,7 @@ TEST_CASE("load is split over sorted zones, with the remainder to the first") {
 }
 
 TEST_CASE("through an interruption k6 children are held, edits included, and a removal still goes through") {
-  World world = running();
+  World world = running_k6();
   SECTION("the cluster is unreadable") { world.cluster_reachable = false; }
   SECTION("the stack is unready") { world.cluster.set_condition("PushSecret/shop-credentials", "Ready", "False"); }
   SECTION("the installation is unready") {
@@ -160,7 +160,7 @@ TEST_CASE("through an interruption k6 children are held, edits included, and a r
 }
 
 TEST_CASE("new caps are in force before a test may use them") {
-  World world = running();
+  World world = running_k6();
   cap(world, 50);
   project(world, load_test("smoke", "vus: 50"), schedule("smoke"));
   world.publish();
@@ -172,7 +172,7 @@ TEST_CASE("new caps are in force before a test may use them") {
 }
 
 TEST_CASE("a tighter policy lowers the caps, holds the rest and reports the violation") {
-  World world = running();
+  World world = running_k6();
   cap(world, 2, "a");
   world.settle();
   CHECK(world.status("load").phase == Phase::Refused);
@@ -183,7 +183,7 @@ TEST_CASE("a tighter policy lowers the caps, holds the rest and reports the viol
 }
 
 TEST_CASE("a schedule can be pointed at a new test, and does not outlive the old one") {
-  World world = running();
+  World world = running_k6();
   project(world, load_test("soak"), schedule("soak"));
   world.publish();
   CHECK(world.manifest("Schedule/load-schedule-nightly").is_null());
@@ -194,7 +194,7 @@ TEST_CASE("a schedule can be pointed at a new test, and does not outlive the old
 }
 
 TEST_CASE("a removed project loses its workloads first, and its credentials once those are seen gone") {
-  World world = running();
+  World world = running_k6();
   world.cluster.stuck = {"Schedule/load-schedule-nightly"};
   world.remove("load");
   world.settle();
@@ -207,7 +207,7 @@ TEST_CASE("a removed project loses its workloads first, and its credentials once
 }
 
 TEST_CASE("an unsynced installation only warns, and one on another stack refuses") {
-  World world = running();
+  World world = running_k6();
   world.cluster.set_condition("Installation/load-installation", "Synced", "False");
   CHECK_FALSE(world.pass());
   CHECK(world.status("load").phase == Phase::Ready);
@@ -219,7 +219,7 @@ TEST_CASE("an unsynced installation only warns, and one on another stack refuses
 }
 
 TEST_CASE("a second project on a stack warns, and may not take the first one's child") {
-  World world = with_stack();
+  World world = with_k6_stack();
   project(world, load_test("b-load-test-c"));
   world.publish();
   const auto second = [&](const std::string& test) {
@@ -237,7 +237,7 @@ TEST_CASE("a second project on a stack warns, and may not take the first one's c
 }
 
 TEST_CASE("usage can be added to a project, and then not changed") {
-  World world = with_stack();
+  World world = with_k6_stack();
   project(world, "", "", "usage: null");
   world.publish();
   project(world, "");

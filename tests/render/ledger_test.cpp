@@ -6,7 +6,7 @@
 namespace stackvend::test {
 namespace {
 
-World ready_shop() {
+World recorded_shop() {
   World world;
   world.stack("shop");
   world.settle();
@@ -14,7 +14,7 @@ World ready_shop() {
 }
 
 TEST_CASE("with the cluster down, empty or unready, nothing is withdrawn or rewritten") {
-  World world = ready_shop();
+  World world = recorded_shop();
   world.cluster.set_condition("Stack/shop", "Ready", "False");
   CHECK_FALSE(world.pass());
   world.cluster_reachable = false;
@@ -28,7 +28,7 @@ TEST_CASE("with the cluster down, empty or unready, nothing is withdrawn or rewr
 }
 
 TEST_CASE("an edit is not Ready until it is applied") {
-  World world = ready_shop();
+  World world = recorded_shop();
   world.stack("shop", "displayName: Renamed");
   world.publish();
   CHECK(world.status("shop").reason == "NotApplied");
@@ -38,7 +38,7 @@ TEST_CASE("an edit is not Ready until it is applied") {
 }
 
 TEST_CASE("children that exist before the first pass are adopted whatever the gates say") {
-  World world = ready_shop();
+  World world = recorded_shop();
   const FileMap before = world.manifests();
   world.cluster.set_condition("Stack/shop", "Ready", "False");
   world.output = MemoryTree();
@@ -50,7 +50,7 @@ TEST_CASE("immutable fields are judged against the last accepted spec, however m
   for (const auto& [patch, field] : {std::pair{"region: prod-us-east-0", "spec.region"},
                                      {"usage: production", "spec.usage"},
                                      {"profile: other", "spec.profile"}}) {
-    World world = ready_shop();
+    World world = recorded_shop();
     const FileMap before = world.output.files();
     for (const char* name : {"First", "Second"}) {
       world.stack("shop", std::format("{{{}, displayName: {}}}", patch, name));
@@ -62,7 +62,7 @@ TEST_CASE("immutable fields are judged against the last accepted spec, however m
 }
 
 TEST_CASE("a retention class can be neither added nor dropped") {
-  World world = ready_shop();
+  World world = recorded_shop();
   world.policy("retentionProfiles: {long: {contents: x, matchers: [a]}}");
   world.stack("archive", "retention: {class: long}");
   world.settle();
@@ -74,7 +74,7 @@ TEST_CASE("a retention class can be neither added nor dropped") {
 }
 
 TEST_CASE("a UID lasts through edits and moves, and a name used again gets another") {
-  World world = ready_shop();
+  World world = recorded_shop();
   const std::string uid = world.status("shop").uid;
   CHECK(uid.size() == 36);
   const FileMap before = world.manifests();
@@ -95,7 +95,7 @@ TEST_CASE("a UID lasts through edits and moves, and a name used again gets anoth
 }
 
 TEST_CASE("other settings or another cluster stop the pass until they are rebound") {
-  World world = ready_shop();
+  World world = recorded_shop();
   world.settings.cluster = "first";
   CHECK(world.pass());
   world.settings.cluster.reset();
@@ -117,7 +117,7 @@ TEST_CASE("a ledger that is newer, or does not say what it belongs to, stops the
   for (const auto& [change, cause] : {std::pair{Changes{{kBindingPath, R"({"format": 2})"}}, Stop::Cause::NewerLedger},
                                       {Changes{{kBindingPath, std::nullopt}}, Stop::Cause::DamagedLedger},
                                       {Changes{{kBindingPath, "{"}}, Stop::Cause::DamagedLedger}}) {
-    World world = ready_shop();
+    World world = recorded_shop();
     world.output = world.output.with(change);
     CHECK_FALSE(world.pass());
     CHECK(world.last.stop.value().cause == cause);

@@ -39,7 +39,7 @@ Json list_of(const Json& items) {
   return {{"kind", "AccessPolicyList"}, {"metadata", {{"resourceVersion", "9"}, {"continue", "t"}}}, {"items", items}};
 }
 
-Json random_value(std::mt19937& random, int depth) {
+Json random_field(std::mt19937& random, int depth) {
   const auto choice = random() % (depth == 0 ? 4 : 7);
   if (choice == 0) return random() % 2 == 0;
   if (choice == 1) return static_cast<int>(random() % 100) - 50;
@@ -48,7 +48,7 @@ Json random_value(std::mt19937& random, int depth) {
   Json value = choice == 4 ? Json::array() : Json::object();
   for (auto count = 1 + random() % 3; count > 0; --count)
     (value.is_array() ? value[value.size()] : value[std::string(1, "abcd"[random() % 4])]) =
-        random_value(random, depth - 1);
+        random_field(random, depth - 1);
   return value;
 }
 
@@ -123,7 +123,7 @@ TEST_CASE("a live spec matches when it contains what was rendered") {
 TEST_CASE("any spec matches itself and differs once one of its scalars changes") {
   std::mt19937 random(2);  // NOLINT(bugprone-random-generator-seed): seeded on purpose
   for (int round = 0; round < 200; ++round) {
-    const Json spec{{"forProvider", random_value(random, 4)}};
+    const Json spec{{"forProvider", random_field(random, 4)}};
     REQUIRE_FALSE(differs(spec, spec));
     const Json scalars = spec.flatten();
     Json changed = spec;

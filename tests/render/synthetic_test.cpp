@@ -44,7 +44,7 @@ World with_stack(const std::string& patch = "baselineDashboards: {enabled: false
   return world;
 }
 
-World running() {
+World running_checks() {
   World world = with_stack();
   Json alerting = check("api", 300);
   alerting["alerts"] = yaml("[{name: Failing, threshold: 0.5, period: '', runbookURL: 'https://example.org/run'}]");
@@ -114,7 +114,7 @@ TEST_CASE("a fraction in a budget is cut with a warning, and text reads as 0") {
 }
 
 TEST_CASE("checks and their alerts have the provider's shapes") {
-  const World world = running();
+  const World world = running_checks();
   CHECK(world.status(kMonitoring).details["budget"] ==
         yaml("{apiChecks: 1, browserChecks: 1, weightedExecutionsPerHour: 52, maxWeightedExecutionsPerHour: 7200}"));
   CHECK(world.status(kMonitoring).details["installationVerified"] == true);
@@ -144,7 +144,7 @@ TEST_CASE("an installation that is Ready proves nothing until the verifier has a
 }
 
 TEST_CASE("through an interruption checks are held, and one can still be removed") {
-  World world = running();
+  World world = running_checks();
   SECTION("the verifier is unready") { world.cluster.set_condition(verifier(world), "Ready", "False"); }
   SECTION("the installation is blank") {
     world.cluster.edit(kInstallation, [](Json& live) { live.erase("status"); });
@@ -159,7 +159,7 @@ TEST_CASE("through an interruption checks are held, and one can still be removed
 }
 
 TEST_CASE("a new token swaps the verifier in one commit, but a failing retry does not") {
-  World world = running();
+  World world = running_checks();
   const std::string old = verifier(world);
   world.cluster.edit(kInstallation, [](Json& live) {
     live["metadata"]["annotations"]["crossplane.io/external-create-succeeded"] = "2030-01-02T00:00:00Z";
@@ -176,7 +176,7 @@ TEST_CASE("a new token swaps the verifier in one commit, but a failing retry doe
 }
 
 TEST_CASE("a tighter budget holds every check, and chooses none to drop") {
-  World world = running();
+  World world = running_checks();
   budget(world, "51");
   CHECK_FALSE(world.pass());
   CHECK(world.last.diagnostics.at(0).message == "52 weighted executions an hour are asked for, and the limit is 51");
