@@ -18,7 +18,7 @@ find_package(OpenSSL 3 REQUIRED)
 include(cmake/targets.cmake)
 stackvend_precompiled(precompiled)
 
-foreach(folder render gitsync store web daemon)
+foreach(folder render gitsync store web daemon launcher)
   add_subdirectory(${folder})
 endforeach()
 

@@ -1,8 +1,8 @@
 if(STACKVEND_BUNDLE)
-  # Everything but the C library travels with the binary.
+  include(${CMAKE_CURRENT_LIST_DIR}/glibc.cmake)
   install(TARGETS stackvend RUNTIME_DEPENDENCY_SET libraries RUNTIME DESTINATION bin)
   install(RUNTIME_DEPENDENCY_SET libraries
-    PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|anl|util|pthread|resolv)\\.so"
+    PRE_EXCLUDE_REGEXES ${glibc_libraries}
     LIBRARY DESTINATION lib/stackvend)
   # The toolchain links the build environment's folder into the run path, and CMake leaves that entry in.
   install(CODE [[

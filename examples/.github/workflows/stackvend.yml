@@ -35,7 +35,7 @@ jobs:
           SHA256: ${{ vars.STACKVEND_SHA256 }}
         run: |
           if [[ -z $URL || -z $SHA256 ]]; then
-            echo "::error::Set the repository variables STACKVEND_URL and STACKVEND_SHA256 to your build of stackvend."
+            echo "::error::Set the repository variables STACKVEND_URL and STACKVEND_SHA256 to stackvend's single file."
             exit 1
           fi
           mkdir -p "$RUNNER_TEMP/bin"

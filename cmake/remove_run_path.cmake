@@ -1,0 +1,2 @@
+# Run as a script, with BINARY set.
+file(RPATH_REMOVE FILE ${BINARY})
