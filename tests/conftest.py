@@ -10,6 +10,14 @@ from harness import Cli, GitServer, Repo, shared_folder
 from harness.lab import Argo, Lab
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A file's tests share fixtures, and so a worker. The lab's all go to one, and first, as they take longest."""
+    items.sort(key=lambda item: "lab" not in item.fixturenames)
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group("lab" if "lab" in item.fixturenames else item.path.stem))
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item, call):
     """With CI=true a skip is a failure: CI has every program and all the data."""
@@ -59,7 +67,13 @@ def namespace(lab: Lab) -> str:
     return lab.new_namespace()
 
 
-@pytest.fixture
-def argo(lab: Lab) -> Iterator[Argo]:
+@pytest.fixture(scope="session")
+def running_argo(lab: Lab) -> Iterator[Argo]:
     with contextlib.ExitStack() as cleanup:
         yield Argo(lab, cleanup)
+
+
+@pytest.fixture
+def argo(running_argo: Argo) -> Iterator[Argo]:
+    yield running_argo
+    running_argo.uninstall()

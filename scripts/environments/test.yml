@@ -3,6 +3,7 @@ channels: [conda-forge, nodefaults]
 dependencies:
   - python=3.13
   - pytest=9.1.1
+  - pytest-xdist=3.8.0
   - pyyaml=6.0.3
   - jsonschema=4.26.0
   - actionlint=1.7.12
@@ -16,6 +17,8 @@ dependencies:
   - go-nocgo=1.26.3
   - k6=1.2.3
   - gitea=1.25.5
+  - gh=2.102.0
+  - curl
   - openssh=10.5p1
   - kubernetes-helm=4.2.0
   - playwright-python=1.58.0

@@ -14,7 +14,11 @@ from pathlib import Path
 import pytest
 from harness.fleet import policy, stack
 from harness.git import git
-from harness.support import free_port
+from harness.support import THOROUGH, built, free_port
+
+RANDOM_KILLS = 200 if THOROUGH else 20
+# A prime, so that it does not fall into step with the writes that make one object.
+WRITES_BETWEEN_KILLS = 1 if THOROUGH else 13
 
 # All that a state directory holds after a pass. Anything else is left from a kill.
 KEPT = re.compile(
@@ -58,16 +62,14 @@ def saved(folder: Path) -> Path:
 
 @pytest.mark.parametrize("prepare", [first_start, later_pass, recovery])
 def test_the_next_run_completes_a_pass_that_was_killed_at_any_write(stackvend, repo, prepare):
-    switch = stackvend.binary.with_name("kill_at_write.so")
-    if not switch.is_file():
-        pytest.skip(f"no {switch}; scripts/test builds it")
+    switch = built("kill_at_write.so")
     sources = prepare(stackvend, repo)
     copies = {folder: saved(folder) for folder in (stackvend.state, repo.bare)}
     commits_before, published_at_kill = len(repo.commits()), set()
     stackvend.reconcile(repo)
     manifests = git(repo.bare, "rev-parse", "rendered:manifests")
 
-    for write in itertools.count(1):
+    for write in itertools.count(1, WRITES_BETWEEN_KILLS):
         for folder, copy in copies.items():
             shutil.rmtree(folder)
             shutil.copytree(copy, folder)
@@ -85,14 +87,14 @@ def test_the_next_run_completes_a_pass_that_was_killed_at_any_write(stackvend, r
     assert published_at_kill == {0, 1}
 
 
-def test_200_kills_lose_no_row_and_leave_no_partial_or_repeated_commit(stackvend, repo):
+def test_random_kills_lose_no_row_and_leave_no_partial_or_repeated_commit(stackvend, repo):
     chance, titles = random.Random(8), {"alpha": "First"}
     wanted = {repo.push(policy(removalLimit=50) | stack("alpha", "team", displayName="First")): dict(titles)}
     started = time.monotonic()
     stackvend.reconcile(repo)
     cycle = time.monotonic() - started
     serve = [stackvend.binary, "serve", "--repo", repo.url, "--state", stackvend.state, "--poll", "100ms"]
-    for kill in range(200):
+    for kill in range(RANDOM_KILLS):
         slug = chance.choice(["alpha", "beta", "gamma", "delta"])
         titles[slug] = f"Title {kill}"
         wanted[repo.push(stack(slug, "team", displayName=titles[slug]))] = dict(titles)
@@ -107,7 +109,7 @@ def test_200_kills_lose_no_row_and_leave_no_partial_or_repeated_commit(stackvend
     assert_whole(stackvend, repo, list(wanted))
     commits = repo.commits()
     sources = [next(word for word in repo.message(commit).split() if word in wanted) for commit in commits]
-    assert len(set(sources)) == len(sources) > 10
+    assert len(set(sources)) == len(sources) > RANDOM_KILLS / 20
     assert list(wanted)[-1] in sources
     for commit, source in zip(commits, sources, strict=True):
         names = git(repo.bare, "ls-tree", "-r", "--name-only", commit).split()

@@ -7,6 +7,7 @@ import subprocess
 
 import yaml
 from harness import ROOT, program, read_files
+from harness.support import THOROUGH
 
 API, KIND = "platform.example.org/v1beta1", "GrafanaCloudStackRequest"
 SEED = int(os.environ.get("STACKVEND_SEED", "1"))
@@ -165,14 +166,14 @@ def accepted_specs(stackvend, repo, files):
     assert done.returncode in (0, 1), done.stderr
     specs = {}
     for path, text in repo.files().items():
-        if path.startswith("ledger/") and "spec" in (record := yaml.safe_load(text)):
+        if path.startswith("ledger/") and "spec" in (record := json.loads(text)):
             specs.setdefault(record["spec"]["slug"][:4], {})[path] = record["spec"]
     return specs, done.stderr
 
 
 def test_generated_overlays_equal_kustomize_build(stackvend, git_server, tmp_path):
     kustomize = program("kustomize")
-    overlays = [Overlay(number) for number in range(330)]
+    overlays = [Overlay(number) for number in range(330 if THOROUGH else 66)]
     files = {path: text for overlay in overlays for path, text in overlay.files.items()}
     for path, text in files.items():
         (tmp_path / "tree" / path).parent.mkdir(parents=True, exist_ok=True)
@@ -198,8 +199,8 @@ def test_generated_overlays_equal_kustomize_build(stackvend, git_server, tmp_pat
     # An overlay counts only if every request that it builds was accepted, and so compared.
     whole = [name for name in theirs if len(theirs[name]) == built[name].count(f"kind: {KIND}")]
     print(f"{len(built)} built, {len(whole)} compared whole, {len(rejected)} rejected")
-    assert len(whole) >= 200
-    assert len(rejected) >= 20
+    assert len(whole) >= len(overlays) * 200 / 330
+    assert len(rejected) >= len(overlays) * 20 / 330
 
 
 def test_the_example_overlay_equals_kustomize_build(stackvend, tmp_path):

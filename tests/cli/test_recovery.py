@@ -94,7 +94,9 @@ def test_the_status_says_when_the_disk_is_full(stackvend, repo):
     disk.mkdir()
     own_disk = [program("unshare"), "--mount", "--map-root-user", "sh", "-c"]
     own_disk += ['mount -t tmpfs -o size=4m none "$0" && exec "$@"', str(disk)]
-    daemon = stackvend.start("serve", "--repo", repo.url, "--state", disk, "--poll", "100ms", under=own_disk)
+    stackvend.under = own_disk
+    daemon = stackvend.start("serve", "--repo", repo.url, "--state", disk, "--poll", "100ms")
+    stackvend.under = ()
     daemon.wait_for(lambda: daemon.request("alpha"), "the first pass")
     filler = Path(f"/proc/{daemon.process.pid}/root{disk}/filler")
     with pytest.raises(OSError, match="No space"):

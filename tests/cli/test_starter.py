@@ -1,14 +1,11 @@
 """`init` writes a repository that works, and `new` adds requests to it."""
 
-import os
 import shutil
-import subprocess
 
 import pytest
 import yaml
-from harness import ROOT, program, read_files
+from harness import ROOT, read_files
 
-WORKFLOW = ".github/workflows/stackvend.yml"
 DEPENDANT = """# Checks for one stack.
 kind: GrafanaLaterKind
 metadata: {name: 'NAME'}  # kept
@@ -137,29 +134,3 @@ def test_new_refuses_and_writes_nothing(stackvend, starter, words, said):
     before = read_files(starter)
     assert said in stackvend.run("new", *words.split(), cwd=starter, expect=2).stderr
     assert read_files(starter) == before
-
-
-def test_actionlint_accepts_the_workflow(starter):
-    done = subprocess.run([program("actionlint"), WORKFLOW], cwd=starter, capture_output=True, text=True, check=False)
-    assert (done.returncode, done.stdout) == (0, "")
-
-
-@pytest.mark.parametrize("published", [False, True])
-def test_the_workflow_checks_and_plans(stackvend, starter, repo, tmp_path, published):
-    repo.push(read_files(starter))
-    if published:
-        stackvend.run("new", "minimal", "earlier", cwd=starter)
-        repo.push(read_files(starter))
-        stackvend.reconcile(repo)
-    clone = tmp_path / "clone"
-    subprocess.run([program("git"), "clone", "--quiet", "--branch", "main", repo.url, clone], check=True)
-    stackvend.run("new", "minimal", "billing", cwd=clone)
-    (tmp_path / "bin").mkdir()
-    (tmp_path / "bin/stackvend").symlink_to(stackvend.binary)
-    workflow = yaml.safe_load((starter / WORKFLOW).read_text())
-    env = stackvend.env | workflow["env"] | {"RUNNER_TEMP": tmp_path, "GITHUB_STEP_SUMMARY": tmp_path / "summary"}
-    env["PATH"] = os.pathsep.join([str(tmp_path / "bin"), os.path.dirname(program("git")), os.defpath])
-    steps = {step.get("name"): step.get("run") for step in workflow["jobs"]["check"]["steps"]}
-    for name in ("Check", "Plan"):
-        subprocess.run(["bash", "-eo", "pipefail", "-c", steps[name]], cwd=clone, env=env, check=True)
-    assert ("billing" if published else "does not exist yet") in (tmp_path / "plan.md").read_text()

@@ -1,13 +1,28 @@
 """The whole path: a push, the daemon, Argo CD and the API server. Only the provider's status is played."""
 
+import contextlib
 import time
 
 from harness import fleet, git, wait_for
 from harness.application import Application
+from harness.lab import Argo, Lab
 from harness.provider import CANARY, play
 
 
-def test_a_pushed_request_becomes_ready_and_then_everything_rests(stackvend, repo, lab, argo, namespace, tmp_path):
+def test_a_pushed_request_becomes_ready_and_then_everything_rests(stackvend, repo, lab, argo, tmp_path):
+    follow_a_request(stackvend, repo, lab, argo, tmp_path)
+
+
+def test_the_same_holds_with_the_generated_crds(stackvend, repo, tmp_path):
+    """A clone without the real CRDs runs every test on these."""
+    (tmp_path / "lab").mkdir()
+    with contextlib.ExitStack() as cleanup:
+        lab = Lab(tmp_path / "lab", cleanup, real_crds=False)
+        follow_a_request(stackvend, repo, lab, Argo(lab, cleanup), tmp_path)
+
+
+def follow_a_request(stackvend, repo, lab, argo, tmp_path):
+    namespace = lab.new_namespace()
     repo.push(fleet.policy())
     daemon = stackvend.serve(repo, "--kubeconfig", lab.kubeconfig(tmp_path / "kubeconfig"), "--poll", "1s")
     repo.push(fleet.stack("orders", namespace))

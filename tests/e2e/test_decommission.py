@@ -10,7 +10,6 @@ import pytest
 from harness import Cli, GitServer, fleet, wait_for
 from harness.application import Application
 from harness.controllers import EXTERNAL_NAME, MANAGED_FINALIZER, RESOLVER, Controllers, permits_delete
-from harness.lab import Argo
 from harness.provider import number_of
 
 KINDS = {
@@ -34,13 +33,14 @@ ARMED = {"reviewed": "DeletionReady", "hasty": "ClaimsCleared", "accident": "Cla
 
 
 class Site:
-    def __init__(self, lab, folder, cleanup: contextlib.ExitStack) -> None:
+    def __init__(self, lab, argo, folder, cleanup: contextlib.ExitStack) -> None:
         self.lab, self.namespace = lab, lab.new_namespace()
         self.cli = cleanup.enter_context(contextlib.closing(Cli(folder)))
         server = GitServer(folder / "git")
         server.start()
         cleanup.callback(server.stop)
-        self.repo, self.argo = server.create("requests"), Argo(lab, cleanup)
+        self.repo, self.argo = server.create("requests"), argo
+        cleanup.callback(argo.uninstall)
         types = [(version, kind) for version, kinds in KINDS.items() for kind in kinds.split()]
         self.controllers = cleanup.enter_context(contextlib.closing(Controllers(lab.kube, self.namespace, types)))
 
@@ -94,10 +94,10 @@ class Site:
 
 
 @pytest.fixture(scope="module")
-def site(lab, tmp_path_factory):
+def site(lab, running_argo, tmp_path_factory):
     """Every stack is Ready, and those of ARMED have passed Review 1."""
     with contextlib.ExitStack() as cleanup:
-        site = Site(lab, tmp_path_factory.mktemp("site"), cleanup)
+        site = Site(lab, running_argo, tmp_path_factory.mktemp("site"), cleanup)
         files = fleet.policy() | {"enabled/README.md": "Requests\n"}
         for slug in STACKS:
             files |= site.stack(slug)

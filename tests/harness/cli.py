@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 from .git import Repo
-from .support import ROOT, accepts, free_port, wait_for
+from .support import BINARY, accepts, free_port, wait_for
 
 
 @functools.cache
@@ -80,13 +80,14 @@ class Cli:
     """The binary, in an environment that names no cluster, credential or setting of the machine's."""
 
     def __init__(self, scratch: Path) -> None:
-        self.binary = Path(os.environ.get("STACKVEND_BINARY", ROOT / "build/stackvend")).resolve()
+        self.binary = BINARY
         if not self.binary.is_file():
             pytest.skip(f"no binary at {self.binary}; run scripts/build or set STACKVEND_BINARY")
         self.scratch, self.state = scratch, scratch / "state"
         (scratch / "home").mkdir(exist_ok=True)
         self.env = {"PATH": os.defpath, "HOME": str(scratch / "home"), "TMPDIR": str(scratch)}
         self.env |= {name: value for name, value in os.environ.items() if name.endswith("SAN_OPTIONS")}
+        self.under: Sequence[str] = ()  # a command that runs the binary
         self._daemons: list[Daemon] = []
 
     def run(
@@ -94,7 +95,7 @@ class Cli:
     ) -> subprocess.CompletedProcess[str]:
         """Runs one command and checks its exit status, unless `expect` is None."""
         done = subprocess.run(
-            [self.binary, *map(str, args)],
+            [*self.under, self.binary, *map(str, args)],
             env=self.env | dict(env or {}),
             cwd=cwd or self.scratch,
             stdin=subprocess.DEVNULL,
@@ -133,12 +134,10 @@ class Cli:
         rows = self.json("history", "commits", "--state", self.state, "-o", "json")["items"]
         return [row["commit"] for row in rows][::-1]
 
-    def start(
-        self, *args: object, env: Mapping[str, str] | None = None, host: str = "127.0.0.1", under: Sequence[str] = ()
-    ) -> Daemon:
+    def start(self, *args: object, env: Mapping[str, str] | None = None, host: str = "127.0.0.1") -> Daemon:
         """Starts a command with --listen on a free port, and waits until it listens."""
         port = free_port()
-        command = [*under, str(self.binary), *map(str, args), "--listen", f"{host}:{port}"]
+        command = [*self.under, str(self.binary), *map(str, args), "--listen", f"{host}:{port}"]
         daemon = Daemon(command, self.env | dict(env or {}), port, self.scratch / f"daemon-{len(self._daemons)}")
         self._daemons.append(daemon)
         daemon.wait_for(lambda: accepts(port), "the daemon to listen")

@@ -1,4 +1,12 @@
-"""Where the provider that stackvend needs differs from the CRDs that the tests have (provider-grafana v2.13.0)."""
+"""The lab's CRDs: the real ones where they are at hand, or ones generated from the types that stackvend renders."""
+
+import os
+import subprocess
+from pathlib import Path
+
+from .support import SHARED, built
+
+REAL_CRDS = Path(os.environ.get("STACKVEND_CRDS") or SHARED / "crds").resolve()
 
 SPEC = "/spec/versions/0/schema/openAPIV3Schema/properties/spec"
 
@@ -18,9 +26,45 @@ def drop_requirement(name: str) -> list[dict]:
 
 STRING_SET = {"type": "array", "items": {"type": "string"}, "x-kubernetes-list-type": "set"}
 
-# JSON patches by CRD name. The lab applies them as it starts.
+# Where the provider that stackvend needs differs from the real CRDs at hand (v2.13.0), as JSON patches by CRD name.
 CRD_PATCHES: dict[str, list[dict]] = {
     "teams.oss.grafana.m.crossplane.io": [add_field("admins", STRING_SET)],  # since v2.14.0
     "installations.k6.grafana.m.crossplane.io": drop_requirement("cloudAccessPolicyTokenSecretRef"),
     "loadtests.k6.grafana.m.crossplane.io": [add_field("k6Version", {"type": "string"})],
 }
+
+ANYTHING = {"x-kubernetes-preserve-unknown-fields": True}
+MANAGED_FIELDS = "forProvider initProvider managementPolicies providerConfigRef writeConnectionSecretToRef"
+SPEC_FIELDS = {
+    "ExternalSecret": "data dataFrom refreshInterval refreshPolicy secretStoreRef target",
+    "PushSecret": "data deletionPolicy refreshInterval secretStoreRefs selector template updatePolicy",
+    "ProviderConfig": "credentials stackId stackSecretRef url",
+}
+
+
+def definition(group: str, version: str, kind: str, plural: str, schema: dict, has_status: bool = True) -> dict:
+    served = {"name": version, "served": True, "storage": True, "subresources": {"status": {}} if has_status else {}}
+    return {
+        "apiVersion": "apiextensions.k8s.io/v1",
+        "kind": "CustomResourceDefinition",
+        "metadata": {"name": f"{plural}.{group}"},
+        "spec": {
+            "group": group,
+            "scope": "Namespaced",
+            "names": {"kind": kind, "plural": plural},
+            "versions": [served | {"schema": {"openAPIV3Schema": {"type": "object", **schema}}}],
+        },
+    }
+
+
+def generated_crds() -> list[dict]:
+    """They know the fields directly under `spec`, and take anything below those."""
+    crds = [
+        definition("argoproj.io", "v1alpha1", kind, kind.lower() + "s", ANYTHING, has_status=kind == "ApplicationSet")
+        for kind in ("Application", "ApplicationSet", "AppProject")
+    ]
+    for line in subprocess.check_output([built("list_types")], text=True).splitlines():
+        group, version, kind, plural = line.split()
+        spec = {"type": "object", "properties": dict.fromkeys(SPEC_FIELDS.get(kind, MANAGED_FIELDS).split(), ANYTHING)}
+        crds.append(definition(group, version, kind, plural, {"properties": {"spec": spec, "status": ANYTHING}}))
+    return crds

@@ -3,10 +3,9 @@
 import json
 from collections.abc import Iterable
 
-import yaml
-
 from .git import Repo
 from .kube import Kube
+from .support import load_yaml
 
 API_VERSION = "platform.example.org/v1beta1"
 REGION = "prod-eu-west-2"
@@ -77,7 +76,7 @@ def authorization(request: dict) -> dict[str, str]:
 def apply_branch(kube: Kube, repo: Repo) -> list[dict]:
     """Applies the output branch's own bytes, for a test that needs no Argo CD. Returns the live objects."""
     texts = [text for path, text in repo.files().items() if path.startswith("manifests/") and path.endswith(".yaml")]
-    return [kube.apply(yaml.safe_load(text), text) for text in texts]
+    return [kube.apply(load_yaml(text), text) for text in texts]
 
 
 def child(request: dict, logical_name: str) -> dict:

@@ -9,9 +9,7 @@ import tarfile
 from collections.abc import Mapping
 from pathlib import Path
 
-import yaml
-
-from .support import SEARCH_PATH, accepts, free_port, program, wait_for
+from .support import SEARCH_PATH, accepts, free_port, load_yaml, program, wait_for
 
 GIT_ENVIRONMENT = {
     "PATH": SEARCH_PATH,
@@ -87,7 +85,7 @@ class Repo:
     def manifests(self, branch: str = "rendered") -> dict[str, dict]:
         """The published children, parsed, by path."""
         files = self.files(branch).items()
-        return {p: yaml.safe_load(text) for p, text in files if p.startswith("manifests/") and p.endswith(".yaml")}
+        return {p: load_yaml(text) for p, text in files if p.startswith("manifests/") and p.endswith(".yaml")}
 
 
 class GitServer:

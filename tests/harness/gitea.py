@@ -112,3 +112,16 @@ ALLOWED_HOST_LIST = loopback
     def token(self, file: Path, scope: str = "write:repository") -> Path:
         file.write_text(self.post("users/platform/tokens", name=secrets.token_hex(4), scopes=[scope])["sha1"] + "\n")
         return file
+
+    def over_ssh(self, repo: Hosted, scratch: Path, known_hosts: Path | None = None) -> list:
+        """The flags that reach a repository with a new deploy key."""
+        key = ssh_key(scratch / "deploy")
+        self.post(f"repos/platform/{repo.name}/keys", title="stackvend", key=public_half(key), read_only=False)
+        return [
+            "--repo",
+            repo.ssh_url,
+            "--ssh-key-file",
+            key,
+            "--ssh-known-hosts-file",
+            known_hosts or self.known_hosts,
+        ]

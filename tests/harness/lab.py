@@ -9,26 +9,18 @@ import subprocess
 from pathlib import Path
 from urllib.parse import urlsplit
 
-import pytest
 import yaml
 
 from .application import Application
-from .crds import CRD_PATCHES
+from .crds import CRD_PATCHES, REAL_CRDS, generated_crds
 from .git import Repo
 from .kube import Kube, write_kubeconfig
 from .network import Network
-from .support import ROOT, SEARCH_PATH, program, shared_folder, wait_for
+from .support import ROOT, SEARCH_PATH, program, wait_for
 
 API_PORT = 6443
 CRDS = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions"
 EXAMPLE_URL = "https://git.example.org/platform/grafana-requests.git"
-
-
-def crd_folder() -> Path:
-    folder = Path(os.environ.get("STACKVEND_CRDS") or shared_folder() / "crds").resolve()
-    if not folder.is_dir():
-        pytest.skip(f"no CRDs at {folder}; set STACKVEND_CRDS")
-    return folder
 
 
 def as_flags(**flags: object) -> list[str]:
@@ -38,8 +30,7 @@ def as_flags(**flags: object) -> list[str]:
 class Lab:
     """The API server. Nothing in it runs a provider: see `provider.play`."""
 
-    def __init__(self, folder: Path, cleanup: contextlib.ExitStack) -> None:
-        crds = crd_folder()
+    def __init__(self, folder: Path, cleanup: contextlib.ExitStack, real_crds: bool = REAL_CRDS.is_dir()) -> None:
         self.folder, self.token = folder, secrets.token_hex(16)
         self.authority = folder / "certs/apiserver.crt"
         self.client_certificate, self.client_key = folder / "client.crt", folder / "client.key"
@@ -51,9 +42,13 @@ class Lab:
         self.port = cleanup.enter_context(contextlib.closing(self.network.expose(API_PORT))).port
         self.kube = Kube(self.port, self.authority, self.token)
         wait_for(lambda: self.kube.call("GET", "/readyz")[0] == 200, "/readyz", 180, self.logs, every=0.5)
-        self.kubectl("create", "--recursive", "--filename", crds)
-        for name, operations in CRD_PATCHES.items():
-            self.kube.must("PATCH", f"{CRDS}/{name}", operations, "application/json-patch+json")
+        if real_crds:
+            self.kubectl("create", "--recursive", "--filename", REAL_CRDS)
+            for name, operations in CRD_PATCHES.items():
+                self.kube.must("PATCH", f"{CRDS}/{name}", operations, "application/json-patch+json")
+        else:
+            for crd in generated_crds():
+                self.kube.must("POST", CRDS, crd)
         wait_for(self._crds_established, "the CRDs", 180, self.logs, every=1)
         self.kube.apply({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": "argocd"}})
 
@@ -135,16 +130,15 @@ class Lab:
 
 
 class Argo:
-    """Argo CD and the garbage collector that its pruning needs. They are never idle, so each test has its own."""
+    """Argo CD and the garbage collector that its pruning needs. Tests take turns with it."""
 
     def __init__(self, lab: Lab, cleanup: contextlib.ExitStack) -> None:
-        self._lab, self._cleanup = lab, cleanup
+        self._lab, self._cleanup, self._installed = lab, cleanup, cleanup.enter_context(contextlib.ExitStack())
         metadata = {"namespace": "argocd", "labels": {"app.kubernetes.io/part-of": "argocd"}}
         settings = {"kind": "ConfigMap", "data": {"application.resourceTrackingMethod": "annotation"}}
         secret = {"kind": "Secret", "stringData": {"server.secretkey": lab.token}}
         for name, body in (("argocd-cm", settings), ("argocd-secret", secret)):
             lab.kube.apply({"apiVersion": "v1", "metadata": {"name": name, **metadata}, **body})
-        cleanup.callback(self._forget_applications)
 
         collector = as_flags(
             kubeconfig="inner.kubeconfig", controllers="garbagecollector", leader_elect="false", secure_port=0
@@ -182,7 +176,7 @@ class Argo:
 
     def install(self, repo: Repo, namespace: str) -> None:
         """Applies deploy/argocd with the two replacements that its manual asks for."""
-        self._cleanup.enter_context(contextlib.closing(self._lab.network.admit(urlsplit(repo.url).port)))
+        self._installed.enter_context(contextlib.closing(self._lab.network.admit(urlsplit(repo.url).port)))
         for name in ("project.yaml", "applicationset.yaml"):
             text = (ROOT / "deploy/argocd" / name).read_text()
             text = text.replace(EXAMPLE_URL, repo.url).replace("grafana-vending", namespace)
@@ -213,6 +207,11 @@ class Argo:
         }
         self._lab.start(self._cleanup, component, "argocd", as_flags(**flags), env)
 
-    def _forget_applications(self) -> None:
+    def uninstall(self) -> None:
+        """Leaves it idle for the next test."""
         for kind in ("ApplicationSet", "Application"):
-            self._lab.kube.must("DELETE", self._lab.kube.collection("argoproj.io/v1alpha1", kind, "argocd"))
+            self._delete_all(self._lab.kube.collection("argoproj.io/v1alpha1", kind, "argocd"))
+        self._installed.close()
+
+    def _delete_all(self, collection: str) -> None:
+        wait_for(lambda: not self._lab.kube.must("DELETE", collection)["items"], f"an empty {collection}", every=0.5)

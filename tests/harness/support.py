@@ -1,6 +1,8 @@
 """Finding programs and data, and waiting."""
 
+import contextlib
 import os
+import secrets
 import shutil
 import socket
 import time
@@ -8,8 +10,13 @@ from collections.abc import Callable
 from pathlib import Path
 
 import pytest
+import yaml
 
 ROOT = Path(__file__).resolve().parents[2]
+SHARED = Path(os.environ.get("STACKVEND_SHARED", ROOT.parent / "shared")).resolve()
+BINARY = Path(os.environ.get("STACKVEND_BINARY", ROOT / "build/stackvend")).resolve()
+BUILD = Path(os.environ.get("STACKVEND_BUILD", BINARY.parent))
+THOROUGH = bool(os.environ.get("STACKVEND_THOROUGH"))
 SEARCH_PATH = os.pathsep.join([str(ROOT / ".tools/test/bin"), os.environ.get("PATH", os.defpath)])
 
 
@@ -18,11 +25,20 @@ def program(name: str) -> str:
     return shutil.which(name, path=SEARCH_PATH) or pytest.skip(f"{name} is not installed; scripts/test installs it")
 
 
+def built(pattern: str) -> Path:
+    """The path of a helper that is built beside the binary, or a skip."""
+    return max(BUILD.glob(pattern), key=os.path.getmtime, default=None) or pytest.skip(f"no {pattern} in {BUILD}")
+
+
 def shared_folder() -> Path:
-    folder = Path(os.environ.get("STACKVEND_SHARED", ROOT.parent / "shared")).resolve()
-    if not folder.is_dir():
-        pytest.skip(f"no test data at {folder}; set STACKVEND_SHARED")
-    return folder
+    if not SHARED.is_dir():
+        pytest.skip(f"no test data at {SHARED}; set STACKVEND_SHARED")
+    return SHARED
+
+
+def load_yaml(text: str):
+    """Ten times as fast as yaml.safe_load, for loops that poll."""
+    return yaml.load(text, yaml.CSafeLoader)
 
 
 def read_files(folder: Path, under: str = "") -> dict[str, bytes]:
@@ -31,9 +47,13 @@ def read_files(folder: Path, under: str = "") -> dict[str, bytes]:
 
 
 def free_port() -> int:
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
+    """One that nothing takes meanwhile: below those that the kernel hands out, and apart from other workers'."""
+    worker = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw"))
+    ports = range(11000 + worker, 32000, int(os.environ.get("PYTEST_XDIST_WORKER_COUNT", "1")))
+    while True:
+        with socket.socket() as probe, contextlib.suppress(OSError):
+            probe.bind(("127.0.0.1", secrets.choice(ports)))
+            return probe.getsockname()[1]
 
 
 def accepts(port: int) -> bool:

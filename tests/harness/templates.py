@@ -10,7 +10,7 @@ from .support import ROOT, program
 
 def run_templates(templates: list[str], data: dict[str, str], cache: Path, parse=json.loads) -> list[dict]:
     done = subprocess.run(
-        [program("go"), "run", ROOT / "tests/e2e/run_templates.go"],
+        [program("go"), "run", "-gcflags=all=-N -l", ROOT / "tests/e2e/run_templates.go"],
         input=json.dumps({"templates": templates, "data": data}),
         env=os.environ | {"GOCACHE": str(cache), "GOTOOLCHAIN": "local", "GOPROXY": "off", "CGO_ENABLED": "0"},
         capture_output=True,

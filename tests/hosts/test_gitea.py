@@ -32,15 +32,9 @@ def https(gitea, tmp_path):
     return ["--git-ca-file", gitea.certificate, "--git-token-file", gitea.token(tmp_path / "token")]
 
 
-def over_ssh(gitea, repo, tmp_path, known_hosts=None) -> list:
-    key = ssh_key(tmp_path / "deploy")
-    gitea.post(f"repos/platform/{repo.name}/keys", title="stackvend", key=public_half(key), read_only=False)
-    return ["--repo", repo.ssh_url, "--ssh-key-file", key, "--ssh-known-hosts-file", known_hosts or gitea.known_hosts]
-
-
 @pytest.mark.parametrize("transport", ["https", "ssh"])
 def test_a_push_and_its_signed_webhook_lead_to_an_output_commit(stackvend, gitea, repo, https, tmp_path, transport):
-    access = ["--repo", repo.url, *https] if transport == "https" else over_ssh(gitea, repo, tmp_path)
+    access = ["--repo", repo.url, *https] if transport == "https" else gitea.over_ssh(repo, tmp_path)
     secret = {"STACKVEND_WEBHOOK_SECRET": "shared secret"}
     daemon = stackvend.start("serve", *access, "--state", stackvend.state, "--poll", "1h", env=secret)
     daemon.wait_for(lambda: daemon.request("alpha"), "the first pass")
@@ -82,7 +76,7 @@ def test_an_unknown_authority_is_refused(stackvend, repo, https):
 def test_an_unknown_or_changed_host_key_is_refused(stackvend, gitea, repo, tmp_path, known):
     other = f"[127.0.0.1]:{gitea.ssh_port} {public_half(ssh_key(tmp_path / 'other'))}\n"
     (tmp_path / "known").write_text(other if known == "another" else "")
-    access = over_ssh(gitea, repo, tmp_path, tmp_path / "known")
+    access = gitea.over_ssh(repo, tmp_path, tmp_path / "known")
     assert "known hosts" in stackvend.run("reconcile", *access, "--state", stackvend.state, expect=3).stderr
     assert repo.head() is None
 

@@ -5,8 +5,7 @@ import subprocess
 
 import pytest
 import yaml
-from harness import fleet
-from harness.cli import ROOT
+from harness import ROOT, fleet
 from harness.provider import play
 from harness.support import program
 

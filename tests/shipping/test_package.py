@@ -1,21 +1,16 @@
 """The tarball, away from everything that built it."""
 
-import os
 import subprocess
 import tarfile
-from pathlib import Path
 
 import yaml
-from harness.cli import ROOT
 from harness.fleet import policy, stack
 from harness.https import HttpsGitServer, self_signed
-from harness.support import program
+from harness.support import BUILD, ROOT, program
 
 
-def test_the_tarball_publishes_over_https_with_the_hosts_authorities(stackvend, repo, tmp_path):
-    build = Path(os.environ.get("STACKVEND_BUILD", stackvend.binary.parent))
-    cpack = Path(program("cpack"))
-    subprocess.run([cpack, "--config", build / "CPackConfig.cmake", "-B", tmp_path / "out"], check=True)
+def test_the_tarball_publishes_over_https_with_the_hosts_authorities(stackvend, repo, unbuilt, tmp_path):
+    subprocess.run([program("cpack"), "--config", BUILD / "CPackConfig.cmake", "-B", tmp_path / "out"], check=True)
     (tarball,) = (tmp_path / "out").glob("*.tar.gz")
     with tarfile.open(tarball) as archive:
         archive.extractall(tmp_path / "moved", filter="data")
@@ -25,11 +20,10 @@ def test_the_tarball_publishes_over_https_with_the_hosts_authorities(stackvend, 
     repo.push(policy() | stack("alpha", "team"))
     (repo.bare / "config").write_text((repo.bare / "config").read_text() + "[http]\nreceivepack = true\n")
     certificate = self_signed(tmp_path)
-    hide = f"mount -t tmpfs none {cpack.parents[1]} && mount -t tmpfs none {build}"
-    script = f'{hide} && mount --bind {certificate} /etc/ssl/certs/ca-certificates.crt && exec "$@"'
+    script = f'mount --bind {certificate} /etc/ssl/certs/ca-certificates.crt && exec "$@"'
     with HttpsGitServer(repo.bare.parent, certificate) as server:
         job = [binary, "reconcile", "--repo", f"https://{server.name}/{repo.bare.name}", "--state", stackvend.state]
-        command = [program("unshare"), "--mount", "--map-root-user", "sh", "-c", script, "sh", *job]
+        command = [*unbuilt, "sh", "-c", script, "sh", *job]
         subprocess.run(command, env=stackvend.env, cwd=tmp_path, check=True)
     assert "manifests/team/alpha/stack-alpha.yaml" in repo.files()
 
