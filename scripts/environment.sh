@@ -37,13 +37,16 @@ install_environment() {
 
 # use_environment NAME: installs scripts/environments/NAME.yml if need be and puts it first on PATH.
 use_environment() {
-  locked "$tools/$1.lock" install_environment "$1"
+  locked "$tools/$1.lock" install_environment "$1" || return
   export PATH=$tools/$1/bin:$PATH
   if [[ $1 == build ]]; then
     local prefix=$tools/build target=x86_64-conda-linux-gnu
     export CXX=$prefix/bin/clang++-22 CMAKE_PREFIX_PATH=$prefix
     export CXXFLAGS="--target=$target --gcc-toolchain=$prefix --sysroot=$prefix/$target/sysroot"
     export LDFLAGS="-fuse-ld=lld -L$prefix/lib -Wl,-rpath,$prefix/lib"
+    # ccache keeps its files in your cache folder. It handles precompiled headers only when told to.
+    export CMAKE_CXX_COMPILER_LAUNCHER=$prefix/bin/ccache
+    export CCACHE_SLOPPINESS=pch_defines,time_macros CCACHE_COMPILERCHECK=content CCACHE_DEPEND=1
   fi
 }
 
@@ -60,4 +63,26 @@ install_npm_package() {
 npm_package() {
   locked "$tools/npm.lock" install_npm_package "$1" "$2" || return
   echo "$tools/npm/$1/node_modules/$1"
+}
+
+# use_debian_packages PROGRAM:PACKAGE...: installs what conda-forge does not provide.
+use_debian_packages() {
+  local need missing=() as_root=(env DEBIAN_FRONTEND=noninteractive)
+  for need in "$@"; do
+    command -v "${need%:*}" >/dev/null || missing+=("${need#*:}")
+  done
+  ((${#missing[@]})) || return 0
+  echo "Installing ${missing[*]} with apt-get" >&2
+  ((EUID == 0)) || as_root=(sudo "${as_root[@]}")
+  "${as_root[@]}" apt-get update -qq >&2 &&
+    "${as_root[@]}" apt-get install -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# timed NAME COMMAND...: runs it, and says how long that took.
+timed() {
+  local name=$1 started=$SECONDS status=0
+  shift
+  "$@" || status=$?
+  echo "-- $name: $((SECONDS - started)) s" >&2
+  return "$status"
 }

@@ -14,7 +14,10 @@ from xml.etree.ElementTree import Element
 def count_pytest_case(case: Element) -> Counter[str]:
     if case.find("failure") is not None or case.find("error") is not None:
         return Counter(failed=1)
-    return Counter(skipped=1) if case.find("skipped") is not None else Counter(passed=1)
+    if (skip := case.find("skipped")) is None:
+        return Counter(passed=1)
+    print(f"Not run: {case.get('name', '').partition('@')[0]}: {skip.get('message')}")
+    return Counter(skipped=1)
 
 
 def count_catch2_suite(suite: Element) -> Counter[str]:
@@ -29,8 +32,9 @@ def count_catch2_suite(suite: Element) -> Counter[str]:
     # A crash, a sanitizer's report at exit, or a suite that did not run.
     if not counts["failed"] and (suite.get("status") != "run" or not counts.total()):
         counts["failed"] = 1
-    if counts["skipped"]:
-        print(f"{suite.get('name')}: {counts['skipped']} skipped; run it to see why")
+    skips = re.findall(r"^(\S+): SKIPPED:\nexplicitly with message:\n\s*(.*)", output, re.MULTILINE)
+    for place, reason in dict(skips).items():
+        print(f"Not run: {os.path.relpath(place)}: {reason}")
     return counts
 
 

@@ -1,6 +1,6 @@
-"""Runs clang-tidy on each source file that has not already passed as it is now. Run by scripts/lint.
+"""Runs clang-tidy on each unit that has not already passed as it is now, headers included. Run by scripts/lint.
 
-Usage: tidy.py BUILD_FOLDER FILE...      A header is checked through a source file that includes it.
+Usage: tidy.py BUILD_FOLDER FILE...      Checks the units that compile or include these files.
 """
 
 import functools
@@ -18,7 +18,9 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 # The environment files stand for the versions of clang-tidy and of the libraries' headers.
 CONFIGURATION = [".clang-tidy", "scripts/tidy.py", "scripts/environments/build.yml", "scripts/environments/lint.yml"]
-JOBS = int(os.environ.get("STACKVEND_LINT_JOBS", "2"))
+JOBS = int(os.environ.get("STACKVEND_LINT_JOBS", os.process_cpu_count() or 1))
+# Outside the tree, so that every clone profits.
+PASSED = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "stackvend/tidy"
 
 
 @dataclass(frozen=True)
@@ -28,9 +30,10 @@ class Unit:
     inputs: frozenset[Path]  # the source, and the project's headers that it reaches
 
     def key(self) -> str:
-        digest = hashlib.sha256(self.command.encode())
-        for path in sorted(self.inputs | {ROOT / name for name in CONFIGURATION}):
-            digest.update(bytes(path) + hashlib.sha256(path.read_bytes()).digest())
+        digest = hashlib.sha256()
+        inputs = sorted(self.inputs | {ROOT / name for name in CONFIGURATION})
+        for part in (self.command.encode(), *map(bytes, inputs), *map(Path.read_bytes, inputs)):
+            digest.update(hashlib.sha256(part.replace(bytes(ROOT), b"")).digest())
         return digest.hexdigest()
 
 
@@ -55,15 +58,13 @@ def choose_units(build: Path, files: set[Path]) -> list[Unit]:
     commands = {
         Path(e["file"]).resolve(): e["command"] for e in json.loads((build / "compile_commands.json").read_text())
     }
-    units = [read_unit(source, command) for source, command in commands.items() if build not in source.parents]
-    chosen = [unit for unit in units if unit.source in files]
-    for file in sorted(files):
-        if not any(file in unit.inputs for unit in chosen):
-            user = next((unit for unit in units if file in unit.inputs), None)
-            if user is None:
-                sys.exit(f"{file}: no target compiles or includes it, so clang-tidy cannot check it")
-            chosen.append(user)
-    return chosen
+    written = {
+        path: command for path, command in commands.items() if build not in path.parents or "Unity" in path.parts
+    }
+    units = [read_unit(source, command) for source, command in written.items()]
+    for file in sorted(files.difference(*(unit.inputs for unit in units))):
+        sys.exit(f"{file}: no target compiles or includes it, so clang-tidy cannot check it")
+    return [unit for unit in units if unit.inputs & files]
 
 
 def check(build: Path, unit: Unit, passed: Path) -> bool:
@@ -77,12 +78,11 @@ def check(build: Path, unit: Unit, passed: Path) -> bool:
 
 def main() -> int:
     build = Path(sys.argv[1]).resolve()
-    cache = build / "passed"
-    cache.mkdir(exist_ok=True)
+    PASSED.mkdir(parents=True, exist_ok=True)
     units = choose_units(build, {Path(name).resolve() for name in sys.argv[2:]})
-    marks = {unit: cache / unit.key() for unit in units}
+    marks = {unit: PASSED / unit.key() for unit in units}
     stale = [unit for unit in units if not marks[unit].exists()]
-    print(f"{len(stale)} of {len(units)} source files to check", flush=True)
+    print(f"{len(stale)} of {len(units)} units to check", flush=True)
     with ThreadPoolExecutor(JOBS) as pool:
         results = list(pool.map(lambda unit: check(build, unit, marks[unit]), stale))
     return 0 if all(results) else 1

@@ -12,7 +12,7 @@ jobs:
     container:
       image: mambaorg/micromamba:2-debian12-slim
       options: --user root --privileged
-    timeout-minutes: 90
+    timeout-minutes: 45
     steps:
       - run: apt-get update && apt-get install --yes --no-install-recommends git ca-certificates
       - uses: actions/checkout@v4

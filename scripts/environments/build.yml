@@ -8,6 +8,7 @@ dependencies:
   - sysroot_linux-64=2.28
   - cmake=4.4.3
   - ninja=1.13.2
+  - ccache=4.14
   - pkg-config=0.29.2
   - libgit2=1.9.7
   - libcurl=8.21.0
