@@ -1,6 +1,7 @@
 #include "store/store.hpp"
 
 #include <sys/stat.h>
+
 #include <array>
 #include <format>
 #include <mutex>

@@ -1,6 +1,7 @@
 #include "web/site.hpp"
 
 #include <arpa/inet.h>
+
 #include <algorithm>
 #include <stdexcept>
 

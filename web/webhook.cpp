@@ -44,6 +44,7 @@ bool is_recent(std::string_view timestamp, std::chrono::sys_seconds now) {
   const std::chrono::sys_seconds signed_at{std::chrono::seconds(seconds)};
   return signed_at >= now - std::chrono::minutes(5) && signed_at <= now + std::chrono::minutes(5);
 }
+
 bool has_gitlab_signature(const Request& delivery, std::string_view secret) {
   constexpr std::string_view key_prefix = "whsec_";
   constexpr std::string_view version = "v1,";

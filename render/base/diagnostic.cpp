@@ -1,7 +1,8 @@
 #include "render/base/diagnostic.hpp"
-#include "render/base/text.hpp"
 
 #include <algorithm>
+
+#include "render/base/text.hpp"
 
 namespace stackvend {
 

@@ -1,6 +1,7 @@
 #include "render/pass/inventory.hpp"
 
 #include <unordered_set>
+
 #include "render/base/parallel.hpp"
 #include "render/base/stop.hpp"
 #include "render/pass/shards.hpp"

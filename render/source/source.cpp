@@ -1,7 +1,6 @@
 #include "render/source/source.hpp"
 
 #include <algorithm>
-#include <deque>
 
 #include "render/base/defect.hpp"
 #include "render/source/heavy_folders.hpp"
