@@ -7,6 +7,7 @@
 
 #include "render/base/text.hpp"
 #include "render/yaml/text_forms.hpp"
+#include "tests/support/pass_log.hpp"
 
 namespace stackvend::test {
 namespace {
@@ -96,17 +97,6 @@ void add_unchanged(PassResult& result, std::vector<RequestStatus> before) {
   std::ranges::sort(result.requests, {}, &RequestStatus::id);
 }
 
-Json whole(const PassResult& result) {
-  Json json = {{"holds", result.holds}, {"wake", result.wake_at ? format_time(*result.wake_at) : ""}};
-  for (const auto& [path, content] : result.changes) json["changes"][path] = content ? Json(*content) : Json();
-  for (const RequestStatus& status : result.requests) json["requests"][to_string(status.id)] = as_json(status);
-  for (const Diagnostic& diagnostic : result.diagnostics) json["diagnostics"].push_back(to_string(diagnostic));
-  for (const Diagnostic& diagnostic : result.unowned) json["unowned"].push_back(to_string(diagnostic));
-  for (const Event& event : result.events) json["events"].push_back(event.summary);
-  for (const ResourceType& type : result.types_in_use) json["types"].push_back(type.plural + "." + type.group);
-  return json;
-}
-
 void require_same(const PassResult& incremental, const PassResult& undivided) {
   if (const Json difference = Json::diff(whole(incremental), whole(undivided)); !difference.empty())
     throw std::logic_error("the undivided pass differs: " + difference.dump().substr(0, 2000));
@@ -131,6 +121,8 @@ bool World::pass() {
   if (result.stop) cache = std::make_unique<Cache>();  // as `last` loses its requests
   cache->acknowledge();
   last = std::move(result);
+  log_pass(input, last, &decided_source_);
+  decided_source_ = source;
   if (compares_with_undivided) {
     input.cache = nullptr;
     input.undivided = true;

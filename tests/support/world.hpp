@@ -63,6 +63,8 @@ class World {
 
  private:
   std::vector<std::string> codes(Severity severity) const;
+
+  MemoryTree decided_source_;
 };
 
 using Strings = std::vector<std::string>;

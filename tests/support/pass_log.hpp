@@ -1,0 +1,14 @@
+#pragma once
+
+#include "render/pass/pass.hpp"
+
+namespace stackvend::test {
+
+// Everything that a pass decided, to compare two of them.
+Json whole(const PassResult& result);
+
+// With STACKVEND_PASS_LOG=FILE, appends the pass and its plan as one line. Two builds that behave alike give the same
+// lines, in any order.
+void log_pass(PassInput input, const PassResult& result, const Tree* published_source);
+
+}  // namespace stackvend::test
