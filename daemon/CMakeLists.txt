@@ -7,11 +7,11 @@ stackvend_library(stackvend_daemon)
 target_link_libraries(stackvend_daemon
   PUBLIC stackvend_render stackvend_gitsync stackvend_store stackvend_web Threads::Threads
   PRIVATE spdlog::spdlog CLI11::CLI11 httplib::httplib anl OpenSSL::SSL OpenSSL::Crypto)
-set_source_files_properties(version.cpp PROPERTIES
+set_source_files_properties(support/version.cpp PROPERTIES
   COMPILE_DEFINITIONS STACKVEND_VERSION="${PROJECT_VERSION}" SKIP_PRECOMPILE_HEADERS ON)
 if(mimalloc_FOUND)
   target_link_libraries(stackvend_daemon PRIVATE mimalloc)
-  set_source_files_properties(allocator.cpp PROPERTIES COMPILE_DEFINITIONS STACKVEND_MIMALLOC SKIP_PRECOMPILE_HEADERS ON)
+  set_source_files_properties(support/process.cpp PROPERTIES COMPILE_DEFINITIONS STACKVEND_MIMALLOC SKIP_PRECOMPILE_HEADERS ON)
 endif()
 
 add_executable(stackvend main.cpp)

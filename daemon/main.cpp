@@ -1,8 +1,7 @@
 #include <cstdlib>
 
-#include "daemon/allocator.hpp"
-#include "daemon/commands/command_line.hpp"
-#include "daemon/single_file.hpp"
+#include "daemon/cli/command_line.hpp"
+#include "daemon/support/process.hpp"
 #include "gitsync/remote.hpp"
 
 int main(int argc, char** argv) {

@@ -7,10 +7,10 @@
 #include <semaphore>
 #include <thread>
 
-#include "web/connections.hpp"
+#include "web/http/connections.hpp"
+#include "web/http/tls.hpp"
+#include "web/http/workers.hpp"
 #include "web/site.hpp"
-#include "web/tls.hpp"
-#include "web/workers.hpp"
 
 namespace stackvend::web {
 namespace {

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "web/api.hpp"
-#include "web/credentials.hpp"
+#include "web/api/api.hpp"
+#include "web/http/credentials.hpp"
 #include "web/pages/pages.hpp"
 
 namespace stackvend::web {

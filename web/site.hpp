@@ -1,6 +1,6 @@
 #pragma once
 
-#include "web/route.hpp"
+#include "web/http/route.hpp"
 
 namespace stackvend::web {
 

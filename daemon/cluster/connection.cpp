@@ -11,7 +11,7 @@
 #include <sstream>
 
 #include "daemon/cluster/reader.hpp"
-#include "render/yaml/text_forms.hpp"
+#include "render/input/yaml/text_forms.hpp"
 
 namespace stackvend::cluster {
 namespace {

@@ -1,8 +1,8 @@
 #include <format>
 
-#include "daemon/base64.hpp"
 #include "daemon/cluster/credentials.hpp"
-#include "daemon/program.hpp"
+#include "daemon/support/base64.hpp"
+#include "daemon/support/program.hpp"
 #include "render/base/json.hpp"
 
 namespace stackvend::cluster {

@@ -5,7 +5,7 @@
 #include <format>
 #include <stdexcept>
 
-#include "daemon/jitter.hpp"
+#include "daemon/support/clock.hpp"
 #include "render/base/json.hpp"
 
 namespace stackvend::cluster {

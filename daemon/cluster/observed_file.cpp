@@ -2,8 +2,8 @@
 
 #include "daemon/cluster/connection.hpp"
 #include "daemon/cluster/reader.hpp"
-#include "render/observe/object_parser.hpp"
-#include "render/yaml/text_forms.hpp"
+#include "render/input/yaml/text_forms.hpp"
+#include "render/provider/object_parser.hpp"
 
 namespace stackvend {
 namespace {

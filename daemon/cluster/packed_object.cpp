@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "daemon/packing.hpp"
+#include "daemon/support/packing.hpp"
 
 namespace stackvend::cluster {
 namespace {

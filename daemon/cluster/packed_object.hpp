@@ -3,7 +3,7 @@
 #include <memory>
 #include <string_view>
 
-#include "render/observe/object_parser.hpp"
+#include "render/provider/object_parser.hpp"
 
 namespace stackvend::cluster {
 

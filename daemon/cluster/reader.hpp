@@ -11,9 +11,9 @@
 #include <string>
 #include <vector>
 
-#include "render/base/identity.hpp"
 #include "render/base/time.hpp"
-#include "render/observe/observation.hpp"
+#include "render/model/identity.hpp"
+#include "render/model/observation.hpp"
 
 namespace stackvend {
 

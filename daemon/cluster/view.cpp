@@ -4,7 +4,7 @@
 #include <format>
 #include <utility>
 
-#include "daemon/log.hpp"
+#include "daemon/support/log.hpp"
 
 namespace stackvend::cluster {
 namespace {
@@ -20,7 +20,7 @@ ObjectKey key_of(const ResourceType& type, const PackedObject& object) {
 
 class Snapshot : public Observation {
  public:
-  Sighting look(const ObjectKey& key) const override {
+  Lookup look(const ObjectKey& key) const override {
     const auto type = std::ranges::find_if(
         tables, [&](const auto& entry) { return entry.first.kind == key.kind && entry.first.group == key.group; });
     if (type == tables.end()) return {.uninstalled = uninstalled.contains({key.group, key.kind})};

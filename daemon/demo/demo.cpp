@@ -6,12 +6,11 @@
 #include <iostream>
 #include <system_error>
 
-#include "daemon/clock.hpp"
-#include "daemon/demo/demo_ladder.hpp"
-#include "daemon/demo/demo_requests.hpp"
+#include "daemon/demo/seeds.hpp"
 #include "daemon/demo/simulated_cluster.hpp"
-#include "daemon/errors.hpp"
-#include "daemon/serve.hpp"
+#include "daemon/serve/serve.hpp"
+#include "daemon/support/clock.hpp"
+#include "daemon/support/errors.hpp"
 #include "gitsync/repository.hpp"
 
 namespace stackvend {

@@ -168,7 +168,7 @@ Json run_template(std::string literal) {
 
 }  // namespace
 
-std::optional<Json> yielded_manifest(const Json& live) {
+std::optional<Json> generated_manifest(const Json& live) {
   Json manifest = field(live, "/spec/target/manifest");
   if (manifest.is_null() || text(live, "/status/conditions/0/status") != "True") return std::nullopt;
   Json& metadata = manifest["metadata"] = field(live, "/spec/target/template/metadata", Json::object());

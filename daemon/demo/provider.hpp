@@ -22,7 +22,7 @@ Json run_controller(Json live, std::chrono::sys_seconds now);
 
 // The manifest that a live ExternalSecret with `target.manifest` applies once it is Ready, with a stand-in for the key.
 // The ExternalSecret owns the object, which the caller must collect when its owner goes.
-std::optional<Json> yielded_manifest(const Json& live);
+std::optional<Json> generated_manifest(const Json& live);
 
 inline Json simulate(const Json& manifest, const Json& previous, std::chrono::sys_seconds now) {
   return run_controller(apply_manifest(manifest, previous, now), now);

@@ -6,10 +6,10 @@
 #include <thread>
 
 #include "daemon/demo/provider.hpp"
-#include "daemon/log.hpp"
+#include "daemon/support/log.hpp"
 #include "gitsync/repository.hpp"
-#include "render/observe/object_parser.hpp"
-#include "render/yaml/text_forms.hpp"
+#include "render/input/yaml/text_forms.hpp"
+#include "render/provider/object_parser.hpp"
 
 namespace stackvend::demo {
 namespace {
@@ -22,7 +22,7 @@ struct Applied {
   std::string directory;
   Json manifest;
   Json live;
-  Json yielded;  // what an ExternalSecret has made, and takes along when it goes
+  Json generated;  // what an ExternalSecret has made, and takes along when it goes
 };
 
 struct Branch {
@@ -113,9 +113,9 @@ class SimulatedCluster : public ClusterSource {
     };
     for (auto& [key, object] : objects_) {
       run_and_show(object.live);
-      if (const auto manifest = yielded_manifest(object.live)) {
-        object.yielded = apply_manifest(*manifest, object.yielded, now());
-        run_and_show(object.yielded);
+      if (const auto manifest = generated_manifest(object.live)) {
+        object.generated = apply_manifest(*manifest, object.generated, now());
+        run_and_show(object.generated);
       }
     }
     {

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "daemon/ladders/comparison.hpp"
-#include "daemon/log.hpp"
+#include "daemon/support/log.hpp"
 #include "render/base/text.hpp"
 
 namespace stackvend {

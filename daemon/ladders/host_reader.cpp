@@ -4,8 +4,8 @@
 #include <format>
 #include <utility>
 
-#include "daemon/clock.hpp"
-#include "daemon/log.hpp"
+#include "daemon/support/clock.hpp"
+#include "daemon/support/log.hpp"
 
 namespace stackvend {
 namespace {

@@ -5,9 +5,9 @@
 #include <mutex>
 #include <thread>
 
-#include "daemon/clock.hpp"
 #include "daemon/ladders/host_reader.hpp"
-#include "daemon/log.hpp"
+#include "daemon/support/clock.hpp"
+#include "daemon/support/log.hpp"
 
 namespace stackvend {
 namespace {

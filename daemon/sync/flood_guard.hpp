@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "render/pass/pass.hpp"
+#include "render/engine/pass.hpp"
 
 namespace stackvend {
 

@@ -3,8 +3,8 @@
 #include <format>
 #include <fstream>
 
-#include "daemon/clock.hpp"
-#include "daemon/log.hpp"
+#include "daemon/support/clock.hpp"
+#include "daemon/support/log.hpp"
 #include "store/failure.hpp"
 
 namespace stackvend {

@@ -5,7 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "daemon/errors.hpp"
+#include "daemon/support/errors.hpp"
 
 namespace stackvend {
 

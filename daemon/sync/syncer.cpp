@@ -3,15 +3,14 @@
 #include <deque>
 #include <utility>
 
-#include "daemon/clock.hpp"
 #include "daemon/cluster/reader.hpp"
-#include "daemon/errors.hpp"
-#include "daemon/hosts/ssh_signer.hpp"
-#include "daemon/log.hpp"
-#include "daemon/progress.hpp"
-#include "daemon/sync/commit_message.hpp"
-#include "daemon/trees/commit_tree.hpp"
-#include "render/base/stop.hpp"
+#include "daemon/git/commit_message.hpp"
+#include "daemon/git/ssh_signer.hpp"
+#include "daemon/git/trees.hpp"
+#include "daemon/support/clock.hpp"
+#include "daemon/support/errors.hpp"
+#include "daemon/support/log.hpp"
+#include "render/base/jobs.hpp"
 #include "store/failure.hpp"
 
 namespace stackvend {
@@ -88,24 +87,24 @@ CycleResult Syncer::converge(Fetch fetch) {
   rest_.reset();
   int commits = 0;
   while (true) {
-    Decision decision = decide();
+    Attempt attempt = decide();
     const std::optional<git::Id> tree = next_tree(
-        clone_, decision.branch, decision.products->write_tree(clone_, decision.branch.base_tree(), inputs_.stop));
-    if (!tree && !decision.branch.needs_restoring()) {
+        clone_, attempt.branch, attempt.products->write_tree(clone_, attempt.branch.base_tree(), inputs_.stop));
+    if (!tree && !attempt.branch.needs_restoring()) {
       flood_guard_.reset();
-      CycleResult result = settle(std::move(decision));
+      CycleResult result = come_to_rest(std::move(attempt));
       result.commits = commits;
       return result;
     }
-    flood_guard_.count(heads_->source, decision.result.events);
+    flood_guard_.count(heads_->source, attempt.result.events);
     const Heads decided_on = *heads_;
     if (!std::exchange(fresh, true)) heads_ = fetch_heads();
     if (heads_ != decided_on) continue;
-    note_branch_drift(decision.branch);
-    if (!publish(decision.branch, tree ? commit_for(decision, *tree) : decision.branch.parent->id)) continue;
+    note_branch_drift(attempt.branch);
+    if (!publish(attempt.branch, tree ? commit_for(attempt, *tree) : attempt.branch.parent->id)) continue;
     commits += tree ? 1 : 0;
     fresh = false;
-    record(decision, last_of_ours(clone_, *heads_->output)->id);
+    record(attempt, last_of_ours(clone_, *heads_->output)->id);
   }
 }
 
@@ -164,11 +163,11 @@ bool Syncer::at_rest() const {
   return now >= rest_->decided_at && now < rest_->result.wake_at.value_or(Time::max());
 }
 
-Syncer::Decision Syncer::decide() {
-  Decision decision{locate_output(clone_, heads_->output, clone_.resolve(accepted_ref()), settings_.render.rebind)};
-  const std::optional<git::Commit>& base = decision.branch.base;
+Syncer::Attempt Syncer::decide() {
+  Attempt attempt{locate_output(clone_, heads_->output, clone_.resolve(accepted_ref()), settings_.render.rebind)};
+  const std::optional<git::Commit>& base = attempt.branch.base;
   const CommitTree source(clone_, clone_.commit(heads_->source).tree);
-  const CommitTree output(clone_, decision.branch.base_tree());
+  const CommitTree output(clone_, attempt.branch.base_tree());
   refuse_pretence(output);
   std::deque<CommitTree> shard_trees;
   std::map<std::string, const Tree*> shards;
@@ -177,28 +176,28 @@ Syncer::Decision Syncer::decide() {
   RenderSettings render = settings_.render;
   do {
     leave_if_stopped(inputs_.stop);
-    decision.view = look();
-    decision.now = clock();
-    render.cluster = decision.view.cluster;
-    decision.products = std::make_unique<PassProducts>(state_.path(), drift_);
-    decision.result = run_pass({.source = source,
-                                .source_commit = heads_->source,
-                                .output = &output,
-                                .output_commit = base ? base->id : "",
-                                .other_shards = shards,
-                                .settings = render,
-                                .observed = *decision.view.observed,
-                                .now = decision.now,
-                                .cache = &cache_,
-                                .on_progress = show_progress,
-                                .set_aside = std::bind_front(&PassProducts::take, decision.products.get()),
-                                .stop = inputs_.stop});
-    throw_if_stopped(decision.result);
-  } while (follow(decision.result.types_in_use));
-  for (auto& [path, content] : mended_records(clone_, decision.branch, decision.result.diagnostics))
-    decision.result.changes[path] = std::move(content);
-  decision.products->close(decision.result);
-  return decision;
+    attempt.view = look();
+    attempt.now = clock();
+    render.cluster = attempt.view.cluster;
+    attempt.products = std::make_unique<PassProducts>(state_.path(), drift_);
+    attempt.result = run_pass({.source = source,
+                               .source_commit = heads_->source,
+                               .output = &output,
+                               .output_commit = base ? base->id : "",
+                               .other_shards = shards,
+                               .settings = render,
+                               .observed = *attempt.view.observed,
+                               .now = attempt.now,
+                               .cache = &cache_,
+                               .on_progress = show_progress,
+                               .set_aside = std::bind_front(&PassProducts::take, attempt.products.get()),
+                               .stop = inputs_.stop});
+    throw_if_stopped(attempt.result);
+  } while (follow(attempt.result.types_in_use));
+  for (auto& [path, content] : mended_records(clone_, attempt.branch, attempt.result.diagnostics))
+    attempt.result.changes[path] = std::move(content);
+  attempt.products->close(attempt.result);
+  return attempt;
 }
 
 // True if that may have widened the view.
@@ -219,8 +218,8 @@ void Syncer::refuse_pretence(const Tree& output) const {
 // is in the ledger.
 Time Syncer::clock() const { return inputs_.fixed_now.value_or(wall_clock()); }
 
-git::Id Syncer::commit_for(const Decision& decision, const git::Id& tree) {
-  const OutputBranch& branch = decision.branch;
+git::Id Syncer::commit_for(const Attempt& attempt, const git::Id& tree) {
+  const OutputBranch& branch = attempt.branch;
   const CommitCause cause{heads_->source, branch.published, branch.foreign_edits};
   git::Signer signer;
   if (!settings_.signing_key.empty())
@@ -228,8 +227,8 @@ git::Id Syncer::commit_for(const Decision& decision, const git::Id& tree) {
       return sign_with_ssh(text, settings_.signing_key, state_.path() / "to-sign", inputs_.stop);
     };
   return clone_.write_commit(tree, branch.parent ? std::optional(branch.parent->id) : std::nullopt,
-                             {settings_.author_name, settings_.author_email, decision.now},
-                             compose_message(decision.result.events, cause, folders_line(clone_, tree)), signer);
+                             {settings_.author_name, settings_.author_email, attempt.now},
+                             compose_message(attempt.result.events, cause, folders_line(clone_, tree)), signer);
 }
 
 // False after a lost race, with the heads fetched again.
@@ -252,33 +251,33 @@ bool Syncer::publish(const OutputBranch& branch, const git::Id& commit) {
   return false;
 }
 
-void Syncer::record(const Decision& decision, const git::Id& output) {
+void Syncer::record(const Attempt& attempt, const git::Id& output) {
   const bool was_idle = historian_.idle();
   historian_.follow({heads_->source, output});
   if (was_idle) historian_.wait(kHistoryGrace, inputs_.stop);
   recorder_.branch_drift({});
-  drift_.update(decision.result, decision.products->take_children(), *decision.view.observed, decision.now);
-  recorder_.status(decision.result, *decision.products, heads_->source, output);
+  drift_.update(attempt.result, attempt.products->take_children(), *attempt.view.observed, attempt.now);
+  recorder_.status(attempt.result, *attempt.products, heads_->source, output);
   has_status_ = true;
   cache_.acknowledge();
 }
 
-CycleResult Syncer::settle(Decision decision) {
-  const git::Id output = decision.branch.published ? decision.branch.published->id : "";
+CycleResult Syncer::come_to_rest(Attempt attempt) {
+  const git::Id output = attempt.branch.published ? attempt.branch.published->id : "";
   if (heads_->output) clone_.set_reference(accepted_ref(), *heads_->output);
-  record(decision, output);
+  record(attempt, output);
   // Consent to one change is no consent to the next.
-  if (inputs_.cluster == nullptr || decision.view.cluster) settings_.render.rebind = false;
-  const bool refused = decision.result.refused();
+  if (inputs_.cluster == nullptr || attempt.view.cluster) settings_.render.rebind = false;
+  const bool refused = attempt.result.refused();
   rest_ = Rest{*heads_,
-               decision.view,
-               decision.now,
+               attempt.view,
+               attempt.now,
                {.source_commit = heads_->source,
                 .output_commit = output,
-                .diagnostics = std::move(decision.result.diagnostics),
-                .holds = std::move(decision.result.holds),
+                .diagnostics = std::move(attempt.result.diagnostics),
+                .holds = std::move(attempt.result.holds),
                 .refused = refused,
-                .wake_at = earlier(decision.result.wake_at, drift_.wake_at())}};
+                .wake_at = earlier(attempt.result.wake_at, drift_.wake_at())}};
   return rest_->result;
 }
 

@@ -4,12 +4,12 @@
 #include <memory>
 #include <stop_token>
 
-#include "daemon/settings.hpp"
-#include "daemon/sync/drift_tracker.hpp"
+#include "daemon/git/output_branch.hpp"
+#include "daemon/history/drift_tracker.hpp"
+#include "daemon/history/historian.hpp"
+#include "daemon/history/recorder.hpp"
+#include "daemon/support/settings.hpp"
 #include "daemon/sync/flood_guard.hpp"
-#include "daemon/sync/historian.hpp"
-#include "daemon/sync/output_branch.hpp"
-#include "daemon/sync/recorder.hpp"
 #include "daemon/sync/recovery.hpp"
 #include "gitsync/transfer.hpp"
 
@@ -68,7 +68,7 @@ class Syncer {
     std::optional<std::string> cluster;
     bool operator==(const View&) const = default;
   };
-  struct Decision {
+  struct Attempt {
     OutputBranch branch;
     View view;
     Time now;
@@ -87,14 +87,14 @@ class Syncer {
   Heads fetch_heads();
   View look() const;
   bool at_rest() const;
-  Decision decide();
+  Attempt decide();
   bool follow(std::set<ResourceType> types) const;
   void refuse_pretence(const Tree& output) const;
   Time clock() const;
-  git::Id commit_for(const Decision& decision, const git::Id& tree);
+  git::Id commit_for(const Attempt& attempt, const git::Id& tree);
   bool publish(const OutputBranch& branch, const git::Id& commit);
-  void record(const Decision& decision, const git::Id& output);
-  CycleResult settle(Decision decision);
+  void record(const Attempt& attempt, const git::Id& output);
+  CycleResult come_to_rest(Attempt attempt);
   void follow_history(const CycleResult& result);
   void note_branch_drift(const OutputBranch& branch);
   void record_health(const std::optional<std::string>& failure);

@@ -31,7 +31,7 @@ class Tree {
   virtual std::size_t size(const Entry& file) const = 0;
   virtual std::string read(const Entry& file) const = 0;
   // Git can answer this from the ID, without reading the file.
-  virtual bool holds(const Entry& file, std::string_view content) const { return read(file) == content; }
+  virtual bool has_content(const Entry& file, std::string_view content) const { return read(file) == content; }
 
   // `path` is relative to the root, without "." or "..". A symlink is never followed.
   std::optional<Entry> find(std::string_view path) const;
@@ -39,5 +39,16 @@ class Tree {
 
 // What to do to a tree, by path: write this content, or delete the file.
 using Changes = std::map<std::string, std::optional<std::string>>;
+
+inline std::optional<Entry> Tree::find(std::string_view path) const {
+  std::optional<Entry> entry = root();
+  while (entry && !path.empty()) {
+    if (entry->type != EntryType::Directory) return std::nullopt;
+    const std::size_t slash = path.find('/');
+    entry = child(*entry, path.substr(0, slash));
+    path.remove_prefix(slash == std::string_view::npos ? path.size() : slash + 1);
+  }
+  return entry;
+}
 
 }  // namespace stackvend

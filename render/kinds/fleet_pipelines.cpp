@@ -48,7 +48,7 @@ struct FleetPipelines : Request {
   std::string stack;
   AttributionProfile profile;
 
-  void draw(Blueprint& out) const override {
+  void render(Rendering& out) const override {
     const Child child{"attribution-pipeline", &types::kPipeline, name + "-attribution", name + "-attribution"};
     out.want(child, out.require_open_stack(), [&] {
       return managed(stack, pipeline(child.name, "ALLOY", alloy_configuration(profile), profile.matchers));

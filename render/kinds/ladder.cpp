@@ -1,7 +1,7 @@
 #include <cmath>
 #include <format>
 
-#include "render/kinds/git_sync/repository.hpp"
+#include "render/kit/git_repository.hpp"
 
 namespace stackvend {
 namespace {
@@ -96,7 +96,7 @@ std::vector<Expansion> expand(const Identity& id, const Json& spec) {
 
 // Its children all belong to the requests that it expands into.
 struct LadderRequest : Request {
-  void draw(Blueprint& /*out*/) const override {}
+  void render(Rendering& /*out*/) const override {}
 };
 
 std::unique_ptr<Request> admit_ladder(const Admission& in) {

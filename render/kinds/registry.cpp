@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "render/kinds/kind.hpp"
+#include "render/kit/kind.hpp"
 
 namespace stackvend {
 

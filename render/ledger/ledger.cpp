@@ -4,7 +4,7 @@
 
 #include "render/base/hash.hpp"
 #include "render/base/text.hpp"
-#include "render/schema/validate.hpp"
+#include "render/input/fields/validate.hpp"
 
 namespace stackvend {
 

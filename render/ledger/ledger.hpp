@@ -6,8 +6,8 @@
 #include <string>
 
 #include "render/base/tree.hpp"
-#include "render/ledger/record.hpp"
-#include "render/pass/pass.hpp"
+#include "render/engine/pass.hpp"
+#include "render/model/record.hpp"
 
 namespace stackvend {
 

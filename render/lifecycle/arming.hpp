@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "render/kinds/kind.hpp"
+#include "render/kit/kind.hpp"
 
 // Review 1: the request asks for Delete, the platform authorizes exactly that request, and any deadline has passed.
 namespace stackvend {
@@ -24,7 +24,7 @@ struct Review {
   bool authorized = false;
   bool due = false;
 
-  bool holds() const { return intent && authorized && due; }
+  bool complete() const { return intent && authorized && due; }
 };
 
 // An empty `uid` means that there is no ledger: it is not compared, and the review is never due.

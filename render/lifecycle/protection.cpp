@@ -1,12 +1,15 @@
 #include "render/lifecycle/protection.hpp"
-
-#include "render/children/managed.hpp"
-#include "render/children/yielded.hpp"
+#include <algorithm>
+#include <format>
+#include "render/base/text.hpp"
+#include "render/kit/generated_resource.hpp"
+#include "render/provider/managed.hpp"
+#include "render/provider/types.hpp"
 
 namespace stackvend {
 namespace {
 
-bool permits_delete(const Sighting& seen) {
+bool permits_delete(const Lookup& seen) {
   const std::string policies = seen.fact(Fact::SpecManagementPolicies).value_or("");
   return policies == "*" || policies.find("Delete") != std::string::npos ||
          seen.fact(Fact::SpecDeletionPolicy) == "Delete";
@@ -26,7 +29,7 @@ void protect_spec(Json& spec, bool armed) {
 void protect(Json& manifest, const ChildRecord& child) {
   if (child.epoch == 0) return;
   protect_spec(manifest["spec"], child.protection != Protection::Retain);
-  protect_yielded(manifest["spec"], child.protection != Protection::Retain, child.epoch);
+  protect_generated(manifest["spec"], child.protection != Protection::Retain, child.epoch);
   Json& annotations = manifest["metadata"]["annotations"];
   annotations["stackvend/lifecycle-epoch"] = std::to_string(child.epoch);
   // So that an accident on the output branch destroys nothing.
@@ -36,7 +39,7 @@ void protect(Json& manifest, const ChildRecord& child) {
     annotations.erase("argocd.argoproj.io/sync-options");
 }
 
-bool protection_applied(const ChildRecord& child, const Sighting& seen) {
+bool protection_applied(const ChildRecord& child, const Lookup& seen) {
   if (!child.is_protected() || seen.absent()) return true;
   // An object that we never armed may still have been armed by whoever managed it before.
   if (child.protection == Protection::Retain && permits_delete(seen)) return false;
@@ -49,6 +52,56 @@ const ChildRecord* unapplied_protection(const Record& record, const Observation&
         !protection_applied(child, observed.look(child.key(record.id.namespace_))))
       return &child;
   return nullptr;
+}
+
+namespace {
+
+std::optional<std::string> push_lacks(const ObservedObject& live) {
+  if (live.fact(Fact::SpecDeletionPolicy) != "Delete") return "to have deletionPolicy Delete";
+  if (std::ranges::find(live.finalizers, "pushsecret.externalsecrets.io/finalizer") == live.finalizers.end())
+    return "to get its finalizer from External Secrets";
+  if (!is_pushed(live)) return "to be pushed at its current generation";
+  return std::nullopt;
+}
+
+std::optional<std::string> lacks(const ChildRecord& child, const Lookup& seen) {
+  if (!seen.present() || seen.object->terminating) return "to exist";
+  const ObservedObject& live = *seen.object;
+  if (const auto epoch = live.fact(Fact::LifecycleEpoch); epoch && *epoch != std::to_string(child.epoch))
+    return "to be applied by Argo CD";
+  if (child.type.kind == types::kPushSecret.kind) return push_lacks(live);
+  if (live.fact(Fact::SpecManagementPolicies) != "*") return "to be applied by Argo CD";
+  if (child.wave == Wave::Stack && live.fact(Fact::DeleteProtection) != "false")
+    return "to report deleteProtection false";
+  if (child.type.kind.ends_with("RotatingToken") && live.fact(Fact::SpecDeleteOnDestroy) != "true")
+    return "to have deleteOnDestroy";
+  return std::nullopt;
+}
+
+}  // namespace
+
+Evidence armed_evidence(const Record& record, const Observation& observed) {
+  std::vector<std::string> awaited, unsynced;
+  std::size_t seen_armed = 0;
+  for (const ChildRecord& child : record.children) {
+    if (child.deletion != Deletion::WhenArmed || child.standing == Standing::Withdrawn) continue;
+    const Lookup seen = observed.look(child.key(record.id.namespace_));
+    const std::string name = child.type.kind + " " + child.name;
+    if (seen.presence == Presence::Unknown) return {Evidence::Verdict::Unknown, "a current view of " + name};
+    if (const auto lack = lacks(child, seen))
+      awaited.push_back(name + " " + *lack);
+    else
+      ++seen_armed;
+    if (child.type.kind.ends_with("RotatingToken") && !seen.synced()) unsynced.push_back(name);
+  }
+  if (!awaited.empty()) return {Evidence::Verdict::Lacking, join_some(awaited)};
+  std::string seen = std::format(
+      "All {} lifecycle objects permit Delete, the Stack reports deleteProtection false, and every stored document is "
+      "pushed and has its finalizer.",
+      seen_armed);
+  if (!unsynced.empty())
+    seen += " Warning: " + join(unsynced, ", ") + " is not Synced, so the provider may not delete that token.";
+  return {Evidence::Verdict::Met, seen};
 }
 
 }  // namespace stackvend

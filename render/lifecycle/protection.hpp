@@ -1,8 +1,9 @@
 #pragma once
 
 #include "render/base/json.hpp"
-#include "render/ledger/record.hpp"
-#include "render/observe/observation.hpp"
+#include "render/kit/kind.hpp"
+#include "render/model/observation.hpp"
+#include "render/model/record.hpp"
 
 namespace stackvend {
 
@@ -12,8 +13,12 @@ void protect(Json& manifest, const ChildRecord& child);
 
 // Whether the live object is known to have the protection that was published for it, or to be absent. Argo CD skips
 // commits and prunes by the live object, so until then a withdrawal could act on an older protection.
-bool protection_applied(const ChildRecord& child, const Sighting& seen);
+bool protection_applied(const ChildRecord& child, const Lookup& seen);
 // The first published child for which that does not hold.
 const ChildRecord* unapplied_protection(const Record& record, const Observation& observed);
+
+// Whether the provider and External Secrets have taken up the armed form of every lifecycle child. Judged on live
+// objects alone, because Ready may be left over from before the arming.
+Evidence armed_evidence(const Record& record, const Observation& observed);
 
 }  // namespace stackvend

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "render/kinds/kind.hpp"
+#include "render/kit/kind.hpp"
 
 // The state machine of removal. Every kind goes through it; one that cannot be armed knows only None, Orphaning and
 // Orphaned.
 namespace stackvend {
 
-enum class Whereabouts {
+enum class SourceState {
   Accepted,
   Refused,  // in the source, or so it seems, but not acceptable
   Missing,  // not in the source, but its removal may not start
@@ -16,8 +16,8 @@ enum class Whereabouts {
 enum class Dependants { None, Unknown, Remain };
 
 struct Situation {
-  Whereabouts whereabouts = Whereabouts::Accepted;
-  bool review_holds = false;  // Review 1, as the source and the policy stand now
+  SourceState in_source = SourceState::Accepted;
+  bool reviewed = false;  // Review 1, as the source and the policy stand now
   Evidence::Verdict evidence = Evidence::Verdict::Unknown;
   Dependants dependants = Dependants::None;
   bool dependant_just_left = false;  // this is the first pass to miss one in the source

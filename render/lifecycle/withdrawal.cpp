@@ -8,7 +8,7 @@
 namespace stackvend {
 namespace {
 
-std::string describe_leaving(const ChildRecord& child, const Sighting& seen) {
+std::string describe_leaving(const ChildRecord& child, const Lookup& seen) {
   std::string name = child.type.kind + " " + child.name;
   // An earlier version withdrew it while it was absent, kept no manifest, and then Argo CD applied a commit from
   // before.
@@ -31,7 +31,7 @@ void forget_gone(Record& record, const Observation& observed) {
   const std::string owner = record.id.kind + "/" + record.id.name;
   std::erase_if(record.children, [&](const ChildRecord& child) {
     if (child.standing != Standing::Withdrawn) return false;
-    const Sighting seen = observed.look(child.key(record.id.namespace_));
+    const Lookup seen = observed.look(child.key(record.id.namespace_));
     if (seen.absent() && !child.last_manifest.empty()) record.watched.push_back(child);
     return seen.absent() || seen.uninstalled || seen.fact(Fact::Request).value_or(owner) != owner;
   });
@@ -40,14 +40,14 @@ void forget_gone(Record& record, const Observation& observed) {
 void take_back_armed(Record& record, const Observation& observed) {
   const auto came_late = [&](const ChildRecord& child) {
     if (child.last_manifest.empty()) return false;
-    const Sighting seen = observed.look(child.key(record.id.namespace_));
+    const Lookup seen = observed.look(child.key(record.id.namespace_));
     return seen.fact(Fact::Request) == record.id.kind + "/" + record.id.name && !seen.object->terminating &&
            !protection_applied(child, seen);
   };
   if (std::ranges::none_of(record.children, came_late) && std::ranges::none_of(record.watched, came_late)) return;
   // What a late manifest yields may be yet to come.
   const auto returns = [&](const ChildRecord& child) {
-    return came_late(child) || (child.yielded && !child.last_manifest.empty());
+    return came_late(child) || (child.generated && !child.last_manifest.empty());
   };
   for (const ChildRecord& child : record.watched) {
     if (!returns(child)) continue;
@@ -63,16 +63,16 @@ std::optional<std::string> withdraw_in_order(Record& record, const std::vector<C
                                              const Observation& observed) {
   if (leaving.empty()) return std::nullopt;
   const bool deleting = record.decommission.stage == Stage::Deleting;
-  const auto turn_of = [&](const ChildRecord* child) {
+  const auto wave_of = [&](const ChildRecord* child) {
     return deleting ? child->wave : std::min(child->wave, Wave::Content);
   };
-  const Wave turn = turn_of(*std::ranges::min_element(leaving, {}, turn_of));
+  const Wave first = wave_of(*std::ranges::min_element(leaving, {}, wave_of));
   // All of them, not only the one that leaves: a PushSecret under Delete acts when its token's Secret disappears.
   const ChildRecord* unapplied = unapplied_protection(record, observed);
 
   std::vector<std::string> awaited;
   for (ChildRecord* child : leaving) {
-    if (turn_of(child) != turn) continue;
+    if (wave_of(child) != first) continue;
     const bool needs_proof = child->is_protected() || record.decommission.removing();
     if (child->standing == Standing::Published && needs_proof && unapplied)
       return "Argo CD to apply the current protection of " + unapplied->type.kind + " " + unapplied->name +
@@ -82,9 +82,9 @@ std::optional<std::string> withdraw_in_order(Record& record, const std::vector<C
   }
   bool unknown = false;
   for (ChildRecord* child : leaving) {
-    if (turn_of(child) != turn) continue;
+    if (wave_of(child) != first) continue;
     if (child->standing == Standing::Published) withdraw(record, *child);
-    const Sighting seen = observed.look(child->key(record.id.namespace_));
+    const Lookup seen = observed.look(child->key(record.id.namespace_));
     unknown = unknown || seen.presence == Presence::Unknown;
     // A finalizer that never clears is the likeliest cause of a long wait, so it is named first.
     awaited.insert(seen.present() && seen.object->terminating ? awaited.begin() : awaited.end(),

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "render/ledger/record.hpp"
-#include "render/observe/observation.hpp"
+#include "render/model/observation.hpp"
+#include "render/model/record.hpp"
 
 namespace stackvend {
 

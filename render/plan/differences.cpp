@@ -5,7 +5,7 @@
 #include <format>
 #include <map>
 
-#include "render/yaml/node.hpp"
+#include "render/input/yaml/node.hpp"
 
 namespace stackvend {
 namespace {
@@ -112,7 +112,7 @@ std::vector<FileEdit> edits_under(const std::string& directory, const Tree& befo
     const auto old = was.find(path);
     if (old == was.end())
       edits.push_back({FileEdit::Type::Added, path});
-    else if (before.size(old->second) != after.size(file) || !before.holds(old->second, after.read(file)))
+    else if (before.size(old->second) != after.size(file) || !before.has_content(old->second, after.read(file)))
       edits.push_back({FileEdit::Type::Changed, path});
   }
   for (const auto& [path, file] : was)

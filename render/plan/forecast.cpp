@@ -1,9 +1,8 @@
-#include "render/plan/forecast.hpp"
+#include "render/plan/differences.hpp"
 
 #include <set>
 
 #include "render/base/vectors.hpp"
-#include "render/plan/differences.hpp"
 
 namespace stackvend {
 namespace {

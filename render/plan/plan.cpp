@@ -3,12 +3,11 @@
 #include <algorithm>
 #include <format>
 
+#include "render/engine/decide/decision.hpp"
+#include "render/engine/decide/output.hpp"
+#include "render/input/yaml/text_forms.hpp"
 #include "render/ledger/ledger.hpp"
-#include "render/pass/output.hpp"
-#include "render/pass/settle.hpp"
 #include "render/plan/differences.hpp"
-#include "render/plan/forecast.hpp"
-#include "render/yaml/text_forms.hpp"
 
 namespace stackvend {
 namespace {
@@ -122,7 +121,7 @@ class Comparison {
     std::set<std::string> kept = before_->left_behind;
     for (const ChildRecord* child : leaving) {
       if (child->protection != Protection::Retain || child->deletion == Deletion::Always ||
-          child->deletion == Deletion::OnItsTurn)
+          child->deletion == Deletion::InItsStep)
         destroyed.push_back("deletes " + (child->leaves.empty() ? name_of(*child) : without_validity(child->leaves)));
       else
         kept.insert(child->leaves);

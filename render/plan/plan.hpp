@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "render/pass/pass.hpp"
+#include "render/engine/pass.hpp"
 
 namespace stackvend {
 

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "render/base/identity.hpp"
+#include "render/model/identity.hpp"
 
 // Every type of object that a request can render.
 namespace stackvend::types {

@@ -1,7 +1,7 @@
 #include <catch2/catch_test_macros.hpp>
 #include <random>
 
-#include "render/base/parallel.hpp"
+#include "render/base/jobs.hpp"
 #include "tests/support/consumers.hpp"
 #include "tests/support/world.hpp"
 

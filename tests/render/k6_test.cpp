@@ -1,6 +1,6 @@
 #include <catch2/catch_test_macros.hpp>
 
-#include "render/kinds/k6/spec.hpp"
+#include "render/kinds/k6/project.hpp"
 #include "tests/support/world.hpp"
 
 namespace stackvend::test {

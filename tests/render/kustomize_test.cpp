@@ -3,7 +3,7 @@
 #include <utility>
 #include <vector>
 
-#include "render/source/source.hpp"
+#include "render/input/source/source.hpp"
 #include "tests/support/memory_tree.hpp"
 
 namespace stackvend::test {

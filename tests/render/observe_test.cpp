@@ -1,8 +1,8 @@
 #include <catch2/catch_test_macros.hpp>
 #include <random>
 
-#include "render/observe/fingerprint.hpp"
-#include "render/observe/object_parser.hpp"
+#include "render/model/fingerprint.hpp"
+#include "render/provider/object_parser.hpp"
 
 namespace stackvend {
 namespace {

@@ -1,9 +1,9 @@
 #include <random>
 
 #include "render/base/text.hpp"
-#include "render/source/source.hpp"
-#include "render/yaml/reader.hpp"
-#include "render/yaml/text_forms.hpp"
+#include "render/input/source/source.hpp"
+#include "render/input/yaml/reader.hpp"
+#include "render/input/yaml/text_forms.hpp"
 #include "tests/support/memory_tree.hpp"
 
 namespace stackvend {

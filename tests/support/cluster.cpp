@@ -1,8 +1,8 @@
 #include "tests/support/cluster.hpp"
 
 #include "daemon/demo/provider.hpp"
-#include "render/observe/object_parser.hpp"
-#include "render/yaml/text_forms.hpp"
+#include "render/input/yaml/text_forms.hpp"
+#include "render/provider/object_parser.hpp"
 
 namespace stackvend::test {
 namespace {
@@ -82,7 +82,7 @@ void Cluster::run_controllers(Time now) {
 
 // False while its earlier object is still being deleted.
 bool Cluster::yield(const ObjectKey& maker, Time now) {
-  const std::optional<Json> manifest = demo::yielded_manifest(objects_.at(maker).json);
+  const std::optional<Json> manifest = demo::generated_manifest(objects_.at(maker).json);
   if (!manifest) return true;
   const ObjectKey key = key_in(*manifest);
   Object& object = objects_[key];

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "render/base/json.hpp"
-#include "render/observe/observation.hpp"
+#include "render/model/observation.hpp"
 #include "tests/support/memory_tree.hpp"
 
 namespace stackvend::test {
@@ -42,7 +42,7 @@ class Cluster {
     std::string path;
     std::string file_id;
     bool settled = false;
-    std::optional<ObjectKey> owner;  // of a yielded object, which has no path
+    std::optional<ObjectKey> owner;  // of a generated object, which has no path
   };
 
   std::optional<ObjectKey> key_of(const std::string& object) const;

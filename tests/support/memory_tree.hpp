@@ -26,7 +26,7 @@ class MemoryTree : public Tree {
   std::optional<Entry> child(const Entry& directory, std::string_view name) const override;
   std::size_t size(const Entry& file) const override { return objects_->files.at(file.id).size(); }
   std::string read(const Entry& file) const override { return objects_->files.at(file.id); }
-  bool holds(const Entry& file, std::string_view content) const override {
+  bool has_content(const Entry& file, std::string_view content) const override {
     return objects_->files.at(file.id) == content;
   }
 

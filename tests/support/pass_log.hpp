@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/pass/pass.hpp"
+#include "render/engine/pass.hpp"
 
 namespace stackvend::test {
 

@@ -6,7 +6,7 @@
 #include <stdexcept>
 
 #include "render/base/text.hpp"
-#include "render/yaml/text_forms.hpp"
+#include "render/input/yaml/text_forms.hpp"
 #include "tests/support/pass_log.hpp"
 
 namespace stackvend::test {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "render/pass/pass.hpp"
+#include "render/engine/pass.hpp"
 #include "tests/support/cluster.hpp"
 
 namespace stackvend::test {

@@ -1,4 +1,4 @@
-#include "daemon/sync/spool.hpp"
+#include "daemon/history/spool.hpp"
 
 #include <catch2/catch_test_macros.hpp>
 #include <random>

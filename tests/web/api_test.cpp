@@ -5,7 +5,7 @@
 
 #include "store/database.hpp"
 #include "tests/web/fixture.hpp"
-#include "web/api.hpp"
+#include "web/api/api.hpp"
 
 namespace stackvend::web::testing {
 namespace {

@@ -1,4 +1,4 @@
-#include "web/workers.hpp"
+#include "web/http/workers.hpp"
 
 #include <atomic>
 #include <catch2/catch_test_macros.hpp>

@@ -1,9 +1,8 @@
-#include "web/api/lists.hpp"
+#include "web/api/api.hpp"
 
 #include "store/documents.hpp"
 #include "store/names.hpp"
 #include "web/api/parameters.hpp"
-#include "web/api/phases.hpp"
 
 namespace stackvend::web::api {
 namespace {

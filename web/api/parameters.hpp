@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "store/queries.hpp"
-#include "web/http.hpp"
+#include "web/http/http.hpp"
 
 namespace stackvend::web::api {
 

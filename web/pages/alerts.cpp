@@ -1,5 +1,5 @@
 #include "store/names.hpp"
-#include "web/pages/attention.hpp"
+#include "web/pages/views.hpp"
 
 namespace stackvend::web::pages {
 namespace {

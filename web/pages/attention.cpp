@@ -1,4 +1,4 @@
-#include "web/pages/attention.hpp"
+#include "web/pages/views.hpp"
 
 #include <array>
 

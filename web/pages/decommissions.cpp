@@ -3,7 +3,6 @@
 
 #include "web/pages/pages.hpp"
 #include "web/pages/paging.hpp"
-#include "web/pages/request_views.hpp"
 
 namespace stackvend::web::pages {
 namespace {

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "web/pages/request_views.hpp"
+#include "web/pages/pages.hpp"
 
 namespace stackvend::web::pages {
 namespace {

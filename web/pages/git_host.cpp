@@ -1,4 +1,4 @@
-#include "web/pages/git_host.hpp"
+#include "web/pages/views.hpp"
 
 #include <algorithm>
 #include <cctype>

@@ -2,10 +2,9 @@
 
 #include "store/documents.hpp"
 #include "store/names.hpp"
-#include "web/pages/git_host.hpp"
 #include "web/pages/pages.hpp"
 #include "web/pages/paging.hpp"
-#include "web/pages/request_views.hpp"
+#include "web/pages/views.hpp"
 
 namespace stackvend::web::pages {
 namespace {

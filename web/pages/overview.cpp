@@ -1,8 +1,8 @@
 #include <array>
 
-#include "web/pages/attention.hpp"
 #include "web/pages/pages.hpp"
 #include "web/pages/paging.hpp"
+#include "web/pages/views.hpp"
 
 namespace stackvend::web::pages {
 namespace {

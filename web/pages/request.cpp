@@ -1,9 +1,8 @@
 #include <algorithm>
 
 #include "store/documents.hpp"
-#include "web/pages/attention.hpp"
 #include "web/pages/pages.hpp"
-#include "web/pages/request_views.hpp"
+#include "web/pages/views.hpp"
 
 namespace stackvend::web::pages {
 namespace {

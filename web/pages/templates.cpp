@@ -1,4 +1,4 @@
-#include "web/pages/templates.hpp"
+#include "web/pages/views.hpp"
 
 #include <inja/inja.hpp>
 #include <map>

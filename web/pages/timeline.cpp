@@ -1,7 +1,7 @@
 #include <format>
 
 #include "store/names.hpp"
-#include "web/pages/request_views.hpp"
+#include "web/pages/pages.hpp"
 
 namespace stackvend::web::pages {
 namespace {

@@ -4,9 +4,6 @@
 #include <map>
 
 #include "store/documents.hpp"
-#include "web/pages/attention.hpp"
-#include "web/pages/git_host.hpp"
-#include "web/pages/templates.hpp"
 
 namespace stackvend::web::pages {
 namespace {

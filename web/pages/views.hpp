@@ -1,19 +1,19 @@
 #pragma once
 
+#include <chrono>
 #include <nlohmann/json.hpp>
 #include <optional>
 #include <string>
 #include <string_view>
-
 #include "store/snapshot.hpp"
-#include "web/call.hpp"
+#include "web/http/route.hpp"
 
 // The pieces that pages share, as data for the templates.
 namespace stackvend::web::pages {
 
 using Json = nlohmann::json;
 
-// What one page is drawn from: the store and the clock at one moment.
+// What one page is wanted from: the store and the clock at one moment.
 struct Scene {
   explicit Scene(const Call& call);
 
@@ -68,5 +68,25 @@ Json view_each(const Rows& rows, const View& view) {
   for (const auto& row : rows) views.push_back(view(row));
   return views;
 }
+
+// Fills a file of web/templates. Every string is escaped for HTML, and a template has no way to turn that off.
+// A list or an object is for looping over and reaching into: printed whole, it would not be escaped.
+// `{% part NAME VALUE %}` stands for the file parts/NAME.html, with VALUE in place of each $.
+std::string render_template(const std::string& name, const nlohmann::json& data);
+
+// The usual address of a commit's page, with {commit} for its ID, from an HTTP or SSH address of its repository.
+// Empty for any other address.
+std::string commit_url_of(std::string_view repository);
+
+// A token or a sandbox is near its expiry from this long before.
+inline constexpr std::chrono::days kExpiryNotice{7};
+
+// A badge for the daemon's view of Git, and of the cluster.
+Json git_view(const Scene& scene);
+Json cluster_view(const Scene& scene);
+// What makes every page doubtful: a failing or stale view of Git or of the cluster, or a hold.
+Json alerts_view(const Scene& scene);
+// The first few of each list that is not empty.
+Json attention_view(const Scene& scene);
 
 }  // namespace stackvend::web::pages

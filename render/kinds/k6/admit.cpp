@@ -10,8 +10,8 @@ namespace {
 
 bool contains(const Zones& zones, const std::string& zone) { return std::ranges::find(zones, zone) != zones.end(); }
 
-std::vector<Blueprint::Violation> beyond_the_profile(const Project& project) {
-  std::vector<Blueprint::Violation> found;
+std::vector<Rendering::Violation> beyond_the_profile(const Project& project) {
+  std::vector<Rendering::Violation> found;
   for (std::size_t i = 0; i < project.zones.size(); ++i)
     if (!contains(project.limits.zones, project.zones[i]))
       found.push_back({"NotAllowedByPolicy", std::format("spec.allowedLoadZones[{}]", i),

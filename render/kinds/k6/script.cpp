@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <format>
 
-#include "render/kinds/k6/spec.hpp"
+#include "render/kinds/k6/project.hpp"
 
 namespace stackvend::k6 {
 namespace {

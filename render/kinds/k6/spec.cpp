@@ -1,7 +1,7 @@
-#include "render/kinds/k6/spec.hpp"
+#include "render/kinds/k6/project.hpp"
 
 #include "render/base/url.hpp"
-#include "render/schema/validate.hpp"
+#include "render/input/fields/validate.hpp"
 
 namespace stackvend::k6 {
 namespace {

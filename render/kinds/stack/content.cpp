@@ -14,7 +14,7 @@ Child named(const Stack& stack, const std::string& logical_name, const ResourceT
   return {logical_name, &type, stack.slug + "-" + logical_name, std::move(external_name)};
 }
 
-void draw_plugin(const Stack& stack, const Plugin& plugin, const Gate& gate, Blueprint& out) {
+void render_plugin(const Stack& stack, const Plugin& plugin, const Gate& gate, Rendering& out) {
   const Child child{"plugin-" + plugin.slug, &types::kPlugin, stack.slug + "-" + plugin.slug};
   std::optional<std::string> observed = out.look(child).fact(Fact::Version);
   if (observed == "latest") observed.reset();
@@ -32,7 +32,7 @@ void draw_plugin(const Stack& stack, const Plugin& plugin, const Gate& gate, Blu
   });
 }
 
-void draw_baseline(const Stack& stack, const Gate& gate, Blueprint& out) {
+void render_baseline(const Stack& stack, const Gate& gate, Rendering& out) {
   for (const BaselineDashboard& dashboard : kBaselineDashboards) {
     const std::string role = dashboard.name, name = stack.slug + "-" + role;
     out.want({role + "-folder", &types::kFolder, name, dashboard.folder_uid}, gate,
@@ -47,7 +47,7 @@ void draw_baseline(const Stack& stack, const Gate& gate, Blueprint& out) {
   });
 }
 
-void draw_products(const Stack& stack, const Gate& gate, Blueprint& out) {
+void render_products(const Stack& stack, const Gate& gate, Rendering& out) {
   const auto spec = [&] {
     return managed(stack.slug, {{"metadata", {{"uid", "global"}}}, {"spec", {{"enabled", true}}}});
   };
@@ -59,7 +59,7 @@ void draw_products(const Stack& stack, const Gate& gate, Blueprint& out) {
     out.want(named(stack, "database-observability", types::kDatabaseProduct, "global"), gate, spec);
 }
 
-void draw_sso(const Stack& stack, const SsoProfile& profile, const Gate& gate, Blueprint& out) {
+void render_sso(const Stack& stack, const SsoProfile& profile, const Gate& gate, Rendering& out) {
   Child child = named(stack, "sso", types::kSsoSettings, profile.provider_name);
   child.observe_only = stack.sso_mode == SsoMode::ObserveOnly;
   out.want(child, gate, [&] {
@@ -71,7 +71,7 @@ void draw_sso(const Stack& stack, const SsoProfile& profile, const Gate& gate, B
   });
 }
 
-void draw_report(const Stack& stack, const MonthlyReport& report, const Gate& gate, Blueprint& out) {
+void render_report(const Stack& stack, const MonthlyReport& report, const Gate& gate, Rendering& out) {
   out.want(named(stack, "monthly-report", types::kReport), gate, [&] {
     // Spreads a fleet's reports over the day, in slots of ten minutes.
     const unsigned minute = fnv1a_32(stack.slug) % 144 * 10;
@@ -90,8 +90,8 @@ void draw_report(const Stack& stack, const MonthlyReport& report, const Gate& ga
   });
 }
 
-void draw_incident_relay(const Stack& stack, const IncidentProfile& relay, const std::string& environment,
-                         const Gate& gate, Blueprint& out) {
+void render_incident_relay(const Stack& stack, const IncidentProfile& relay, const std::string& environment,
+                           const Gate& gate, Rendering& out) {
   const auto secret = [&] { return Json{{"name", relay.authorization.name}, {"key", relay.authorization.key}}; };
   const auto payload = [&](const char* key, const char* expression) {
     return template_object({{"environment", template_literal(environment)}, {key, expression}});
@@ -116,7 +116,7 @@ void draw_incident_relay(const Stack& stack, const IncidentProfile& relay, const
   });
 }
 
-void draw_golden_slo(const Stack& stack, const GoldenSlo& slo, const Gate& gate, Blueprint& out) {
+void render_golden_slo(const Stack& stack, const GoldenSlo& slo, const Gate& gate, Rendering& out) {
   Child datasource = named(stack, "golden-slo-datasource", types::kDataSource, slo.datasource_uid);
   datasource.observe_only = true;
   out.want(datasource, gate, [&] { return managed(stack.slug, Json::object(), Management::Observe); });
@@ -140,7 +140,7 @@ void draw_golden_slo(const Stack& stack, const GoldenSlo& slo, const Gate& gate,
            });
 }
 
-void draw_retention(const Stack& stack, const RetentionProfile& profile, const Gate& gate, Blueprint& out) {
+void render_retention(const Stack& stack, const RetentionProfile& profile, const Gate& gate, Rendering& out) {
   const Child child = named(stack, "retention-fanout", types::kPipeline, stack.slug + "-retention-fanout");
   out.want(child, gate, [&] {
     return managed(stack.slug, pipeline(child.name, profile.config_type, profile.contents, profile.matchers));
@@ -155,17 +155,17 @@ Json pipeline(const std::string& name, const std::string& config_type, const std
           {"matchers", matchers}, {"enabled", true},           {"terraformSourceNamespace", "default"}};
 }
 
-void draw_content(const Stack& stack, const StackGates& gates, Blueprint& out) {
-  for (const Plugin& plugin : stack.plugins) draw_plugin(stack, plugin, gates.created, out);
-  if (stack.baseline) draw_baseline(stack, gates.serving, out);
-  draw_products(stack, gates.serving, out);
-  if (stack.sso) draw_sso(stack, *stack.sso, gates.serving, out);
-  if (stack.report) draw_report(stack, *stack.report, gates.serving, out);
+void render_content(const Stack& stack, const StackGates& gates, Rendering& out) {
+  for (const Plugin& plugin : stack.plugins) render_plugin(stack, plugin, gates.created, out);
+  if (stack.baseline) render_baseline(stack, gates.serving, out);
+  render_products(stack, gates.serving, out);
+  if (stack.sso) render_sso(stack, *stack.sso, gates.serving, out);
+  if (stack.report) render_report(stack, *stack.report, gates.serving, out);
   if (stack.relay)
     for (const char* environment : {"test", "production"})
-      draw_incident_relay(stack, *stack.relay, environment, gates.serving, out);
-  if (stack.slo) draw_golden_slo(stack, *stack.slo, gates.serving, out);
-  if (stack.retention) draw_retention(stack, *stack.retention, gates.serving, out);
+      render_incident_relay(stack, *stack.relay, environment, gates.serving, out);
+  if (stack.slo) render_golden_slo(stack, *stack.slo, gates.serving, out);
+  if (stack.retention) render_retention(stack, *stack.retention, gates.serving, out);
 }
 
 }  // namespace stackvend

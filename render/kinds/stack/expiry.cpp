@@ -27,7 +27,7 @@ Json warning_rule(const std::string& slug, const std::string& deadline) {
 
 }  // namespace
 
-void draw_expiry(const Stack& stack, const Gate& serving, Blueprint& out) {
+void render_expiry(const Stack& stack, const Gate& serving, Rendering& out) {
   const Time deadline = stack.expiry->deadline, warning_starts = deadline - stack.expiry_policy->warning_before;
   const std::string shown = format_time(deadline);
   const Surroundings& around = out.surroundings();

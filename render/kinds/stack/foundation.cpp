@@ -1,6 +1,6 @@
 // The stack itself and its three credential chains.
-#include "render/children/handover.hpp"
 #include "render/kinds/stack/stack.hpp"
+#include "render/kit/handover.hpp"
 #include "render/provider/types.hpp"
 
 namespace stackvend {
@@ -39,11 +39,11 @@ struct PolicyWording {
 
 class Foundation {
  public:
-  Foundation(const Stack& stack, Blueprint& out)
+  Foundation(const Stack& stack, Rendering& out)
       : stack_(stack),
         out_(out),
         administrator_(administrator_chain(stack.slug, stack.output_path)),
-        fleet_(fleet_chain(stack.slug, stack.output_path)),
+        fleet_(fleet_management_chain(stack.slug, stack.output_path)),
         telemetry_(telemetry_chain(stack.slug, stack.output_path)),
         credentials_{.logical_name = "instance-credentials",
                      .type = &types::kExternalSecret,
@@ -51,15 +51,15 @@ class Foundation {
                      .wave = Wave::Credential,
                      .secret = stack.slug + "-provider-credentials"} {}
 
-  StackGates draw() {
+  StackGates render() {
     Child stack = lifecycle_child("stack", types::kStack, stack_.slug, Wave::Stack, stack_.slug + "-stack-details");
     stack.external_name = stack_.slug;
 
-    draw_stack(stack);
-    draw_administrator();
-    draw_provider(stack, credentials_);
-    draw_fleet();
-    if (stack_.telemetry) draw_telemetry();
+    render_stack(stack);
+    render_administrator();
+    render_provider(stack, credentials_);
+    render_fleet();
+    if (stack_.telemetry) render_telemetry();
     report_tokens();
     return {out_.when_ready("stack ready", {&stack}), out_.when_ready("stack serving", {&stack, &credentials_})};
   }
@@ -69,7 +69,7 @@ class Foundation {
     return managed(stack_.organization_provider, std::move(for_provider));
   }
 
-  void draw_stack(const Child& child) {
+  void render_stack(const Child& child) {
     out_.want(child, {}, [&] {
       return writing_to(
           child.secret,
@@ -89,15 +89,15 @@ class Foundation {
   }
 
   // Returns the Secret to push.
-  std::string draw_token(const CredentialChain& chain, const Gate& gate, const Child* reader,
-                         const std::function<Json()>& for_provider) {
+  std::string render_token(const CredentialChain& chain, const Gate& gate, const Child* reader,
+                           const std::function<Json()>& for_provider) {
     Handover handover(chain.token, stack_.lifetime, out_);
     for (const Child& token : handover.advance(gate, chain.push, reader))
       out_.want(token, gate, [&] { return writing_to(token.secret, in_organization(for_provider())); });
     return serving_tokens_.emplace_back(handover.serving()).secret;
   }
 
-  void draw_administrator() {
+  void render_administrator() {
     const auto& [account, token, push] = administrator_;
     out_.want(account, {}, [&] {
       return in_organization({{"cloudStackRef", {{"name", stack_.slug}}},
@@ -107,7 +107,7 @@ class Foundation {
     });
     const auto id = out_.known("serviceAccountId", out_.look(account).fact(Fact::Id),
                                out_.look(token).fact(Fact::SpecServiceAccountId));
-    const std::string secret = draw_token(administrator_, id_gate(account, id), &credentials_, [&] {
+    const std::string secret = render_token(administrator_, id_gate(account, id), &credentials_, [&] {
       return Json({{"namePrefix", "grafana-vending-"},
                    {"secondsToLive", stack_.lifetime.lifetime.count()},
                    {"earlyRotationWindowSeconds", stack_.lifetime.window.count()},
@@ -134,7 +134,7 @@ class Foundation {
                              template_literal(stack_.telemetry ? telemetry_.push.store_path : "")}});
   }
 
-  void draw_provider(const Child& stack, const Child& credentials) {
+  void render_provider(const Child& stack, const Child& credentials) {
     out_.want({.logical_name = "provider-config",
                .type = &types::kProviderConfig,
                .name = stack_.slug,
@@ -157,8 +157,8 @@ class Foundation {
   }
 
   // Returns the gate on the policy's ID, and the Secret to push.
-  std::pair<Gate, std::string> draw_policy_and_token(const CredentialChain& chain, const Child* reader,
-                                                     const PolicyWording& wording) {
+  std::pair<Gate, std::string> render_policy_and_token(const CredentialChain& chain, const Child* reader,
+                                                       const PolicyWording& wording) {
     out_.want(chain.issuer, {}, [&] {
       // The list is atomic: a reference that stayed beside the resolved ID would have Argo CD erase it for ever.
       Json realm = {{"type", "stack"}};
@@ -172,19 +172,19 @@ class Foundation {
     const auto id = out_.known(wording.memory_key, out_.look(chain.issuer).fact(Fact::PolicyId),
                                out_.look(chain.token).fact(Fact::SpecAccessPolicyId));
     const Gate gate = id_gate(chain.issuer, id);
-    return {gate, draw_token(chain, gate, reader, [&] {
+    return {gate, render_token(chain, gate, reader, [&] {
               return policy_token({*id, wording.token_title + stack_.slug, stack_.slug + wording.token_prefix,
                                    stack_.region, stack_.lifetime});
             })};
   }
 
-  void draw_fleet() {
-    const auto [policy_known, secret] = draw_policy_and_token(fleet_, &credentials_,
-                                                              {"fleetPolicyId",
-                                                               "Fleet Management for ",
-                                                               "Fleet Management token for ",
-                                                               "-fleet-management-",
-                                                               {"fleet-management:read", "fleet-management:write"}});
+  void render_fleet() {
+    const auto [policy_known, secret] = render_policy_and_token(fleet_, &credentials_,
+                                                                {"fleetPolicyId",
+                                                                 "Fleet Management for ",
+                                                                 "Fleet Management token for ",
+                                                                 "-fleet-management-",
+                                                                 {"fleet-management:read", "fleet-management:write"}});
     out_.want(fleet_.push,
               policy_known && Gate::holding(kIdsGate, stack_id_.has_value(), "the ID of Stack " + stack_.slug), [&] {
                 const std::string auth = R"({{ printf "%s:%s" )" + template_literal(*stack_id_) +
@@ -194,14 +194,14 @@ class Foundation {
               });
   }
 
-  void draw_telemetry() {
+  void render_telemetry() {
     const auto [policy_known, secret] =
-        draw_policy_and_token(telemetry_, nullptr,
-                              {"telemetryPolicyId",
-                               "Telemetry publisher for ",
-                               "Telemetry publisher token for ",
-                               "-telemetry-",
-                               {"stacks:read", "metrics:write", "logs:write", "traces:write"}});
+        render_policy_and_token(telemetry_, nullptr,
+                                {"telemetryPolicyId",
+                                 "Telemetry publisher for ",
+                                 "Telemetry publisher token for ",
+                                 "-telemetry-",
+                                 {"stacks:read", "metrics:write", "logs:write", "traces:write"}});
     out_.want(telemetry_.push, {}, [&] {
       return push_secret(stack_.store, {secret, "telemetry.json", telemetry_.push.store_path,
                                         policy_token_document(stack_.slug, stack_.region, telemetry_.issuer.name)});
@@ -221,7 +221,7 @@ class Foundation {
   }
 
   const Stack& stack_;
-  Blueprint& out_;
+  Rendering& out_;
   CredentialChain administrator_;
   CredentialChain fleet_;
   CredentialChain telemetry_;
@@ -238,7 +238,7 @@ CredentialChain administrator_chain(const std::string& slug, const std::string& 
           push_child("credentials", slug + "-credentials", output_path)};
 }
 
-CredentialChain fleet_chain(const std::string& slug, const std::string& output_path) {
+CredentialChain fleet_management_chain(const std::string& slug, const std::string& output_path) {
   return policy_chain("fleet-management", slug + "-fleet-management", slug + "-fleet-management-token",
                       output_path + "/fleet-management");
 }
@@ -248,6 +248,6 @@ CredentialChain telemetry_chain(const std::string& slug, const std::string& outp
                       output_path + "/telemetry-publisher");
 }
 
-StackGates draw_foundation(const Stack& stack, Blueprint& out) { return Foundation(stack, out).draw(); }
+StackGates render_foundation(const Stack& stack, Rendering& out) { return Foundation(stack, out).render(); }
 
 }  // namespace stackvend

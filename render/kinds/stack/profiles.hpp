@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "render/policy/policy.hpp"
+#include "render/input/policy/policy.hpp"
 
 // The parts of the policy that a stack request selects from.
 namespace stackvend {

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "render/base/time.hpp"
-#include "render/children/managed.hpp"
-#include "render/schema/field.hpp"
+#include "render/input/fields/field.hpp"
+#include "render/provider/managed.hpp"
 
 namespace stackvend {
 

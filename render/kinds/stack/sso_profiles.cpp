@@ -1,6 +1,6 @@
 #include "render/base/text.hpp"
-#include "render/children/managed.hpp"
 #include "render/kinds/stack/profiles.hpp"
+#include "render/provider/managed.hpp"
 
 namespace stackvend {
 namespace {

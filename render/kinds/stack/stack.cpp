@@ -1,7 +1,7 @@
 #include "render/kinds/stack/stack.hpp"
 
-#include "render/children/handover.hpp"
-#include "render/lifecycle/evidence.hpp"
+#include "render/kit/handover.hpp"
+#include "render/lifecycle/protection.hpp"
 
 namespace stackvend {
 namespace {
@@ -10,22 +10,22 @@ class StackRequest : public Request {
  public:
   explicit StackRequest(Stack stack) : stack_(std::move(stack)) {}
 
-  void draw(Blueprint& out) const override {
+  void render(Rendering& out) const override {
     // Slugs are global in Grafana Cloud. The two paths are kept for the stack's product requests.
     out.claim("slug " + stack_.slug);
     for (const char* product : {"/k6", "/synthetic-monitoring"}) out.claim(store_claim(stack_.output_path + product));
     out.remember(kOutputPathKey, stack_.output_path);
     out.details()["allowedSubnets"] = stack_.network.allowed_subnets;
 
-    const StackGates gates = draw_foundation(stack_, out);
-    draw_content(stack_, gates, out);
-    if (stack_.expiry) draw_expiry(stack_, gates.serving, out);
+    const StackGates gates = render_foundation(stack_, out);
+    render_content(stack_, gates, out);
+    if (stack_.expiry) render_expiry(stack_, gates.serving, out);
     warn_of_moved_credentials(out);
     warn_of_abandoned_telemetry(out);
   }
 
  private:
-  void warn_of_moved_credentials(Blueprint& out) const {
+  void warn_of_moved_credentials(Rendering& out) const {
     const std::string now = placement(stack_);
     out.remember(kPlacementKey, now);
     const std::string first = out.recall("firstPlacement").value_or(out.recall(kPlacementKey).value_or(now));
@@ -36,7 +36,7 @@ class StackRequest : public Request {
                         "Move their readers, then delete any old documents: they stay valid until the tokens expire.");
   }
 
-  void warn_of_abandoned_telemetry(Blueprint& out) const {
+  void warn_of_abandoned_telemetry(Rendering& out) const {
     if (!stack_.telemetry && !out.recall("hadTelemetry")) return;
     out.remember("hadTelemetry", "true");
     if (!stack_.telemetry)
@@ -61,7 +61,7 @@ void describe(const Record& record, const Observation& observed, Json& details) 
   if (const auto id = record.recall(kStackIdKey)) details["stack"]["id"] = *id;
   if (const auto url = record.recall(kStackUrlKey)) details["stack"]["url"] = *url;
   expiry("administrator", administrator_chain(slug, path).token, Fact::Expiration);
-  expiry("fleetManagement", fleet_chain(slug, path).token, Fact::ExpiresAt);
+  expiry("fleetManagement", fleet_management_chain(slug, path).token, Fact::ExpiresAt);
   if (!decode_stack(record.spec).telemetry) return;
   const CredentialChain telemetry = telemetry_chain(slug, path);
   details["telemetrySecretPath"] = telemetry.push.store_path;

@@ -4,11 +4,11 @@
 #include <optional>
 #include <string>
 
-#include "render/children/secrets.hpp"
-#include "render/children/tokens.hpp"
-#include "render/kinds/kind.hpp"
 #include "render/kinds/stack/profiles.hpp"
 #include "render/kinds/stack/spec.hpp"
+#include "render/kit/kind.hpp"
+#include "render/kit/secrets.hpp"
+#include "render/kit/tokens.hpp"
 
 namespace stackvend {
 
@@ -36,7 +36,7 @@ struct CredentialChain {
 
 // `output_path` is the stack's own document in the secret store.
 CredentialChain administrator_chain(const std::string& slug, const std::string& output_path);
-CredentialChain fleet_chain(const std::string& slug, const std::string& output_path);
+CredentialChain fleet_management_chain(const std::string& slug, const std::string& output_path);
 CredentialChain telemetry_chain(const std::string& slug, const std::string& output_path);
 
 struct BaselineDashboard {
@@ -66,8 +66,8 @@ inline constexpr const char* kPlacementKey = "placement";
 Json pipeline(const std::string& name, const std::string& config_type, const std::string& contents,
               const std::vector<std::string>& matchers);
 
-StackGates draw_foundation(const Stack& stack, Blueprint& out);
-void draw_content(const Stack& stack, const StackGates& gates, Blueprint& out);
-void draw_expiry(const Stack& stack, const Gate& serving, Blueprint& out);
+StackGates render_foundation(const Stack& stack, Rendering& out);
+void render_content(const Stack& stack, const StackGates& gates, Rendering& out);
+void render_expiry(const Stack& stack, const Gate& serving, Rendering& out);
 
 }  // namespace stackvend

@@ -1,4 +1,4 @@
-#include "render/kinds/synthetic/budget.hpp"
+#include "render/kinds/synthetic/spec.hpp"
 
 #include <algorithm>
 #include <array>

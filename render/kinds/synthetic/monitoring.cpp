@@ -1,9 +1,9 @@
 #include "render/base/hash.hpp"
 #include "render/base/text.hpp"
-#include "render/children/handover.hpp"
-#include "render/kinds/product.hpp"
 #include "render/kinds/stack/stack.hpp"
-#include "render/kinds/synthetic/budget.hpp"
+#include "render/kinds/synthetic/spec.hpp"
+#include "render/kit/handover.hpp"
+#include "render/kit/product.hpp"
 #include "render/provider/types.hpp"
 
 namespace stackvend {
@@ -47,7 +47,7 @@ Json alerts_for_provider(const Check& check, std::int64_t check_id) {
 }
 
 // Stands for the product's token, which only a new create replaces, without being derived from it.
-std::optional<std::string> stamp_of(const Sighting& installation, const Gate& installed, Blueprint& out) {
+std::optional<std::string> stamp_of(const Lookup& installation, const Gate& installed, Rendering& out) {
   // Failing retries would otherwise cause a commit each.
   const bool steady = installation.ready() && (installation.object->async.status == Truth::Missing ||
                                                installation.object->async.status == Truth::True);
@@ -68,17 +68,17 @@ struct Monitoring : Request {
 
   std::string provider() const { return stack + "-synthetic-monitoring"; }
 
-  void draw(Blueprint& out) const override {
+  void render(Rendering& out) const override {
     const Child installation{.logical_name = "synthetic-monitoring-installation",
                              .type = &types::kSmInstallation,
                              .name = provider(),
                              .wave = Wave::Account,
                              .secret = provider() + "-connection",
                              .may_be_unsynced = true};
-    const Gate verified = draw_verifier(installation, draw_credentials(installation, out), out);
+    const Gate verified = render_verifier(installation, render_credentials(installation, out), out);
     out.details()["installationVerified"] = verified.open();
     if (!verified.open()) out.not_ready({false, "GateClosed", "Waiting for " + *verified.blocker + "."});
-    for (const Check& check : checks) draw_check(check, verified, out);
+    for (const Check& check : checks) render_check(check, verified, out);
     if (!spent) return;
     out.note_use("HTTP checks", spent->api_checks, static_cast<double>(spent->budget.api_checks));
     out.note_use("browser checks", spent->browser_checks, static_cast<double>(spent->budget.browser_checks));
@@ -86,7 +86,7 @@ struct Monitoring : Request {
                  static_cast<double>(spent->budget.executions_per_hour));
   }
 
-  Gate draw_credentials(const Child& installation, Blueprint& out) const {
+  Gate render_credentials(const Child& installation, Rendering& out) const {
     const std::optional<std::string>& stack_id = out.surroundings().stack.id;
     const Gate hosted = host_gate(installation, out);
     const std::string token =
@@ -122,8 +122,8 @@ struct Monitoring : Request {
   }
 
   // A disabled check that only a working credential can create.
-  Gate draw_verifier(const Child& installation, const Gate& installed, Blueprint& out) const {
-    const Sighting seen = out.look(installation);
+  Gate render_verifier(const Child& installation, const Gate& installed, Rendering& out) const {
+    const Lookup seen = out.look(installation);
     const std::optional<std::string> stamp = stamp_of(seen, installed, out);
     if (!stamp) return {"verified", installed.blocker, Gate::Closed::Holds};
     const std::string name = std::string(kVerifierPrefix) + *stamp;
@@ -144,7 +144,7 @@ struct Monitoring : Request {
                          "the verifier, Check " + verifier.name + ", to be Ready with a tenant");
   }
 
-  void draw_check(const Check& check, const Gate& verified, Blueprint& out) const {
+  void render_check(const Check& check, const Gate& verified, Rendering& out) const {
     const Child child = workload("check-" + check.name, types::kCheck, stack + "-" + check.name);
     out.want(child, verified, [&] { return check_spec(check, true); });
     if (check.alerts.empty()) return;

@@ -1,10 +1,11 @@
 #pragma once
 
 #include <chrono>
+#include <optional>
 #include <string>
 #include <vector>
-
-#include "render/policy/policy.hpp"
+#include "render/input/policy/policy.hpp"
+#include "render/kit/kind.hpp"
 
 namespace stackvend::synthetic {
 
@@ -32,5 +33,30 @@ inline constexpr std::string_view kVerifierPrefix = "synthetic-monitoring-verifi
 
 Field monitoring_schema();
 std::vector<Check> decode_checks(const Json& validated);
+
+struct Budget {
+  std::int64_t api_checks = 0;
+  std::int64_t browser_checks = 0;
+  std::int64_t probes_per_check = 0;
+  std::int64_t least_interval_seconds = 0;
+  std::int64_t browser_weight = 0;
+  std::int64_t executions_per_hour = 0;
+  std::string verification_probe;
+
+  std::vector<std::string> inexact;  // numbers that were missing, not numbers, or cut to whole ones
+  std::vector<std::string> too_small;
+};
+
+struct Spending {
+  Budget budget;
+  std::int64_t api_checks = 0;
+  std::int64_t browser_checks = 0;
+  std::int64_t executions_per_hour = 0;  // weighted
+};
+
+const Section<Budget>& budget_section();
+
+// Refuses the request unless the usage has a valid budget that the checks fit. Empty if there is no valid budget.
+std::optional<Spending> spend(const std::vector<Check>& checks, const std::string& usage, const Admission& in);
 
 }  // namespace stackvend::synthetic

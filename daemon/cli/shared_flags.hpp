@@ -1,0 +1,33 @@
+#pragma once
+
+#include <memory>
+
+#include "daemon/cli/command.hpp"
+#include "daemon/cluster/reader.hpp"
+#include "daemon/support/settings.hpp"
+
+// Groups of flags that several commands take, each with the function that reads it.
+namespace stackvend {
+
+Flags join_flags(std::initializer_list<Flags> groups);
+
+Flags render_flags();
+RenderSettings render_settings(const Arguments& arguments);
+
+// Includes render_flags.
+Flags sync_flags();
+// Also sets up what Git trusts and how long it waits, for the whole process.
+SyncSettings prepare_sync(const Arguments& arguments);
+// By --kubeconfig, else the in-cluster account, else null.
+std::unique_ptr<ClusterSource> connect_cluster(const Arguments& arguments);
+
+// --now and --observed.
+Flags pretence_flags();
+
+Flag state_flag();
+Flag listen_flag();
+
+// Writes both to stderr, a line each.
+void print_problems(const Diagnostics& diagnostics, const std::vector<std::string>& holds);
+
+}  // namespace stackvend

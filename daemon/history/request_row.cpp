@@ -1,0 +1,66 @@
+#include "daemon/history/request_row.hpp"
+
+#include "store/documents.hpp"
+
+namespace stackvend {
+namespace {
+
+using store::Reached;
+
+Reached reached_if(bool condition) { return condition ? Reached::Yes : Reached::No; }
+
+store::Milestones<Reached> milestones_of(const RequestStatus& request) {
+  if (request.phase == Phase::Refused || request.phase == Phase::Removing || request.phase == Phase::Removed) return {};
+  const bool unseen = request.delivery == Delivery::Unknown;
+  return {.accepted = Reached::Yes,
+          .published = reached_if(request.delivery != Delivery::Unpublished),
+          .applied = unseen ? Reached::Unknown : reached_if(request.delivery == Delivery::Applied),
+          .ready = unseen && request.phase != Phase::Degraded ? Reached::Unknown
+                                                              : reached_if(request.phase == Phase::Ready)};
+}
+
+std::optional<Time> deadline_of(const RequestStatus& request) {
+  const auto expiry = request.details.find("expiry");
+  return expiry == request.details.end() ? std::nullopt : parse_time(expiry->value("effectiveExpiresAt", ""));
+}
+
+// A token that is unseen or has lost its status keeps the expiry that was last seen.
+std::vector<store::Token> tokens_of(const RequestStatus& request) {
+  std::vector<store::Token> tokens;
+  const Json handovers = request.details.value("tokenHandovers", Json::object());
+  for (const ChildStatus& child : request.children) {
+    if (!child.is_token || (child.state != ChildState::Published && child.state != ChildState::Held)) continue;
+    store::Token& token = tokens.emplace_back(child.logical_name, child.expires_at);
+    if (const auto handover = handovers.find(child.logical_name); handover != handovers.end()) {
+      token.handover_step = handover->at("step");
+      token.handover_since = parse_time(handover->at("since").get<std::string>());
+    }
+  }
+  return tokens;
+}
+
+}  // namespace
+
+std::vector<store::RequestId> stored_ids(const std::vector<Identity>& ids) {
+  std::vector<store::RequestId> converted;
+  converted.reserve(ids.size());
+  for (const Identity& id : ids) converted.push_back(stored_id(id));
+  return converted;
+}
+
+store::RequestRow row_of(const RequestStatus& request) {
+  return {.id = stored_id(request.id),
+          .phase = std::string(to_string(request.phase)),
+          .reason = request.reason,
+          .message = request.message,
+          .path = request.path,
+          .document = store::to_text(as_json(request)),
+          .spec_digest = request.spec_digest,
+          .reached = milestones_of(request),
+          .gate = request.phase == Phase::Refused ? "" : request.closed_gate,
+          .stage = request.decommission.value("stage", "None"),
+          .deadline = deadline_of(request),
+          .tokens = tokens_of(request)};
+}
+
+}  // namespace stackvend

@@ -1,0 +1,19 @@
+#pragma once
+
+// A pass makes millions of small allocations, so mimalloc serves them where the build has it.
+namespace stackvend {
+
+// The first thing that the program does.
+void start_allocator();
+
+// For a process that stays: it gives up some speed, and keeps no memory in reserve.
+void prefer_small_footprint();
+
+// Returns unused memory to the system.
+void release_memory();
+
+// Undoes what the launcher of the single file left, so that ssh-keygen and credential plugins do not inherit our
+// libraries. Call it before any thread starts.
+void forget_launcher();
+
+}  // namespace stackvend

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <chrono>
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "daemon/ladders/content_hosts.hpp"
+#include "gitsync/remote.hpp"
+#include "render/engine/pass.hpp"
+#include "web/server.hpp"
+
+namespace stackvend {
+
+// What `serve` and `reconcile` share.
+struct SyncSettings {
+  git::Remote source;
+  std::optional<git::Remote> output;  // the source's repository when empty
+  std::string output_branch = "rendered";
+  std::filesystem::path state;
+  RenderSettings render;              // holds the source branch; `cluster` is filled in from the cluster source
+  std::filesystem::path known_hosts;  // ~/.ssh/known_hosts when empty
+  std::string author_name = "stackvend";
+  std::string author_email = "stackvend@localhost";
+  std::filesystem::path signing_key;  // empty: commits are not signed
+  std::chrono::seconds git_deadline = std::chrono::minutes(5);
+  ContentSettings content;
+  std::chrono::seconds drift_grace = std::chrono::minutes(10);
+  std::optional<std::chrono::seconds> keep_history;  // for ever when empty
+};
+
+struct ServeSettings {
+  SyncSettings sync;
+  web::Address listen;
+  std::optional<web::Address> webhook_listen;  // the webhook is then served there alone
+  std::optional<web::TlsFiles> tls;
+  std::string commit_url;
+  std::chrono::milliseconds poll = std::chrono::seconds(60);
+  std::optional<std::string> webhook_secret;
+  std::optional<std::string> api_token;
+  bool behind_auth_proxy = false;
+  bool simulated = false;  // every page says that the cluster is simulated
+};
+
+// Throws UsageError, which names the flag, unless the text is HOST:PORT.
+web::Address parse_address(const std::string& flag, const std::string& address);
+
+}  // namespace stackvend

@@ -1,0 +1,145 @@
+#include "render/engine/admission/admit.hpp"
+
+#include <format>
+
+#include "render/base/hash.hpp"
+#include "render/base/jobs.hpp"
+#include "render/base/text.hpp"
+#include "render/engine/admission/expansion.hpp"
+#include "render/engine/admission/ownership.hpp"
+#include "render/input/fields/validate.hpp"
+#include "render/lifecycle/protection.hpp"
+
+namespace stackvend {
+namespace {
+
+// No author can choose it, since it depends on the commit that holds the request, and a name used again gets another.
+std::string uid_of(const Candidate& candidate, const PassInput& input) {
+  if (!input.output) return "";
+  if (candidate.record && !candidate.record->decommission.withdrew) return candidate.record->uid;
+  const std::string hash =
+      sha256_hex(to_string(candidate.id) + "\n" + input.source_commit + "\n" + input.output_commit);
+  return std::format("{}-{}-{}-{}-{}", hash.substr(0, 8), hash.substr(8, 4), hash.substr(12, 4), hash.substr(16, 4),
+                     hash.substr(20, 12));
+}
+
+void check_immutable_fields(Candidate& candidate) {
+  for (const auto& [field, accepted] :
+       forbidden_changes(candidate.record->spec, candidate.spec, candidate.kind->spec, "spec")) {
+    const std::string was = accepted.is_string() ? in_quotes(accepted.get<std::string>()) : accepted.dump();
+    candidate.findings.error(
+        "Immutable", field,
+        accepted.is_null() ? "cannot be added to an accepted request" : "cannot change; it was accepted as " + was,
+        "Put it back as it was. Another value takes a new request, with another name.");
+  }
+}
+
+void check_child_name(const Child& child, Findings& findings) {
+  static const Field rule = field::object_name("", "");
+  if (child.name.size() > static_cast<std::size_t>(*rule.most) || !matches(child.name, rule.pattern))
+    findings.error(
+        "InvalidChildName", "metadata.name",
+        "would give a " + child.type->kind + " the name " + in_quotes(child.name) + ", which Kubernetes rejects",
+        "Use a shorter name: with its suffix it may have 253 characters.");
+}
+
+void learn_claims(Candidate& candidate, const PassInput& input) {
+  const Observation nothing;
+  const Surroundings blind{.id = candidate.id,
+                           .record = candidate.record,
+                           .observed = nothing,
+                           .now = input.now,
+                           .owner_of = [](const ObjectKey&) { return std::nullopt; }};
+  Findings unused(*candidate.document);
+  Rendering rendering(blind, unused, Rendering::Purpose::Claims);
+  candidate.request->render(rendering);
+  Rendering::Result rendered = rendering.take();
+  candidate.claims = std::move(rendered.claims);
+  for (const Rendering::Wanted& wanted : rendered.wanted) {
+    const Child& child = wanted.child;
+    check_child_name(child, candidate.findings);
+    if (!candidate.claims
+             .insert(child_claim({child.type->group, child.type->kind, candidate.id.namespace_, child.name}))
+             .second)
+      candidate.findings.error("AlreadyOwned", "spec",
+                               "two parts of this request would both be " + child.type->kind + " " + child.name,
+                               "Rename one of them.");
+  }
+}
+
+class Judge {
+ public:
+  Judge(Intake& intake, const Ledger& ledger, const Policy& policy, const PassInput& input)
+      : intake_(intake), ledger_(ledger), policy_(policy), input_(input) {}
+
+  void admit(Candidate& candidate) const {
+    leave_if_stopped(input_.stop);
+    if (candidate.broken) return;
+    if (const auto defect = defect_in([&] { judge(candidate); }))
+      set_aside_as_broken(candidate, internal_error(candidate.document->root.position.location(), *defect));
+  }
+
+  void judge(Candidate& candidate) const {
+    const Record* record = candidate.record;
+    candidate.uid = uid_of(candidate, input_);
+    candidate.review =
+        judge_review(*candidate.kind, candidate.id, candidate.uid, candidate.spec, record, policy_, input_.now);
+    if (record) check_immutable_fields(candidate);
+    if (!policy_.usable()) return;
+    const bool may_delete =
+        record && (candidate.review.complete() ||
+                   (record->decommission.epoch > 0 && (record->decommission.protection != Protection::Retain ||
+                                                       unapplied_protection(*record, input_.observed))));
+    const Candidate* stack = stack_candidate(candidate);
+    candidate.request =
+        candidate.kind->admit({candidate.id, candidate.spec, record, stack_spec(candidate), policy_, candidate.findings,
+                               candidate.details, may_delete, stack ? &stack->findings : nullptr});
+    if (!candidate.refused()) learn_claims(candidate, input_);
+  }
+
+  const Candidate* stack_candidate(const Candidate& dependant) const {
+    const auto found = intake_.candidates.find(dependant.stack_id());
+    return found == intake_.candidates.end() ? nullptr : &found->second;
+  }
+
+ private:
+  const Json* stack_spec(const Candidate& dependant) const {
+    if (dependant.stack.empty()) return nullptr;
+    if (const Candidate* stack = stack_candidate(dependant); stack && !stack->refused()) return &stack->spec;
+    const Record* accepted = ledger_.find(dependant.stack_id());
+    return accepted && !accepted->decommission.removed() ? &accepted->spec : nullptr;
+  }
+
+  Intake& intake_;
+  const Ledger& ledger_;
+  const Policy& policy_;
+  const PassInput& input_;
+};
+
+}  // namespace
+
+void set_aside_as_broken(Candidate& candidate, const Diagnostic& cause) {
+  candidate.broken = true;
+  candidate.review = {};
+  candidate.findings.adopt(cause);
+}
+
+void admit_all(Intake& intake, const Ledger& ledger, const Policy& policy, const PassInput& input) {
+  const Judge judge(intake, ledger, policy, input);
+  for (const bool dependants : {false, true})
+    for (auto& [id, candidate] : intake.candidates)
+      if (candidate.kind->is_dependant() == dependants) judge.admit(candidate);
+  spread_refusals(intake.candidates);
+  for (const auto& [id, candidate] : intake.candidates)
+    if (candidate.findings.failed() && !candidate.parent)
+      intake.mention(*candidate.document, {id.kind, *first_error(candidate.findings.all())});
+}
+
+void readmit_dependants(Intake& intake, const Ledger& ledger, const Policy& policy, const PassInput& input) {
+  const Judge judge(intake, ledger, policy, input);
+  for (auto& [id, candidate] : intake.candidates)
+    if (const Candidate* stack = judge.stack_candidate(candidate); stack && stack->refused() && !candidate.refused())
+      judge.admit(candidate);
+}
+
+}  // namespace stackvend

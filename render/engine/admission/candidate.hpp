@@ -1,0 +1,38 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <set>
+#include <string>
+
+#include "render/kit/kind.hpp"
+#include "render/lifecycle/arming.hpp"
+
+namespace stackvend {
+
+// A document that is known to be a request with some identity, on its way to being accepted or refused.
+struct Candidate {
+  const Kind* kind = nullptr;
+  Identity id;
+  const Folder* folder = nullptr;
+  const Document* document = nullptr;
+  std::string path;  // the file under enabled/ that asks for it
+  Findings findings;
+  Json spec;          // validated, with defaults
+  std::string stack;  // the stack that it depends on, if any
+
+  std::optional<Identity> parent;  // the request that it was expanded from
+  const Record* record = nullptr;  // null unless it is published and not wholly removed
+  std::string uid;
+  Review review;
+  std::unique_ptr<Request> request;
+  Json details = Json::object();
+  std::set<std::string> claims;  // its children among them
+
+  bool broken = false;  // judging it failed, or its record is damaged, so its kind's code is not run again
+
+  bool refused() const { return !request || findings.failed(); }
+  Identity stack_id() const { return {std::string(kStackKind), id.namespace_, stack}; }
+};
+
+}  // namespace stackvend

@@ -1,0 +1,115 @@
+#include "render/engine/admission/ownership.hpp"
+
+#include <algorithm>
+
+#include "render/engine/admission/expansion.hpp"
+
+namespace stackvend {
+namespace {
+
+// A child that may be deleted outside the cluster stays its owner's until it is seen gone.
+bool lingers(const ChildRecord& child) {
+  if (child.standing == Standing::Withheld) return false;
+  if (child.is_protected()) return child.standing == Standing::Published || child.protection != Protection::Retain;
+  return child.deletion == Deletion::Always;
+}
+
+std::set<std::string> claims_of(const Record& record) {
+  std::set<std::string> claims;
+  const bool holds_on = record.decommission.stage != Stage::Orphaning ||
+                        std::ranges::any_of(record.children, [](const ChildRecord& child) {
+                          return child.standing == Standing::Published;
+                        });
+  if (holds_on) claims = record.claims;
+  for (const ChildRecord& child : record.children)
+    if (child.standing != Standing::Withdrawn || lingers(child))
+      claims.insert(child_claim(child.key(record.id.namespace_)));
+  return claims;
+}
+
+}  // namespace
+
+std::string child_claim(const ObjectKey& key) {
+  return key.kind + " " + key.namespace_ + "/" + key.name + " (" + key.group + ")";
+}
+
+Ownership::Ownership(std::map<Identity, Candidate>& candidates, const std::vector<const Record*>& absent) {
+  // A refused request falls back on what it held before, which may in turn defeat another's claim.
+  do {
+    claimants_.clear();
+    for (const Record* record : absent) add(*record);
+    for (auto& [id, candidate] : candidates) {
+      if (!candidate.refused())
+        add(candidate);
+      else if (candidate.record)
+        add(*candidate.record);
+    }
+  } while (refuse_newcomers() || spread_refusals(candidates));
+}
+
+void Ownership::add(std::string_view claim, Claimant claimant) {
+  claimant.shares = claim.starts_with(kShared);
+  claimants_[std::string(claim.substr(claimant.shares ? kShared.size() : 0))].push_back(claimant);
+}
+
+void Ownership::add(const Record& record) {
+  for (const std::string& claim : claims_of(record)) add(claim, {nullptr, &record, true});
+}
+
+void Ownership::add(Candidate& candidate) {
+  const std::set<std::string> before = candidate.record ? claims_of(*candidate.record) : std::set<std::string>();
+  for (const std::string& claim : candidate.claims) add(claim, {&candidate, candidate.record, before.contains(claim)});
+  if (!candidate.record) return;
+  for (const ChildRecord& child : candidate.record->children) {
+    if (!lingers(child)) continue;
+    const std::string claim = child_claim(child.key(candidate.id.namespace_));
+    if (!candidate.claims.contains(claim)) add(claim, {nullptr, candidate.record, true});
+  }
+}
+
+bool Ownership::refuse_newcomers() {
+  struct Dispute {
+    const std::string* claim;
+    const Claimant* rival;
+  };
+  // One error for each newcomer: on the slug if that is disputed, else on the first claim by name.
+  const auto order = [](const Dispute& d) {
+    return std::tuple(!d.claim->starts_with("slug "), std::string_view(*d.claim));
+  };
+  std::map<Candidate*, Dispute> disputes;
+  for (const auto& [claim, claimants] : claimants_) {
+    if (claimants.size() < 2) continue;
+    for (const Claimant& claimant : claimants) {
+      if (claimant.established) continue;
+      const Claimant* rival = nullptr;
+      for (const Claimant& other : claimants)
+        if (&other != &claimant && !(other.shares && claimant.shares) && (!rival || other.established)) rival = &other;
+      if (!rival) continue;
+      const Dispute dispute{&claim, rival};
+      Dispute& kept = disputes.try_emplace(claimant.candidate, dispute).first->second;
+      if (order(dispute) < order(kept)) kept = dispute;
+    }
+  }
+  for (const auto& [candidate, dispute] : disputes) {
+    const Claimant& rival = *dispute.rival;
+    const Location there =
+        rival.candidate ? rival.candidate->document->root.locate("metadata.name") : Location{rival.record->path};
+    const std::string path = rival.candidate ? rival.candidate->path : rival.record->path;
+    candidate->findings.error("AlreadyOwned", "metadata.name",
+                              *dispute.claim + (rival.established ? " belongs to " : " is also claimed by ") +
+                                  to_string(rival.id()) + " in " + path,
+                              "Each has one owner: change this request, or have the other give it up first.",
+                              {{there, "the other request"}});
+  }
+  return !disputes.empty();
+}
+
+std::optional<Owner> Ownership::owner_of(const ObjectKey& child) const {
+  const auto found = claimants_.find(child_claim(child));
+  if (found == claimants_.end()) return std::nullopt;
+  const Claimant& owner = found->second.front();
+  const std::string& stack = owner.candidate ? owner.candidate->stack : owner.record->stack;
+  return Owner{owner.id(), owner.id().kind == kStackKind ? owner.id().name : stack};
+}
+
+}  // namespace stackvend

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "render/engine/admission/candidate.hpp"
+
+// The parts of the policy that apply to every kind.
+namespace stackvend {
+
+// Every section that any kind or the engine reads, each once.
+const std::vector<const PolicySection*>& policy_sections();
+
+// Refuses the candidate, and returns false, if its namespace is kept for other directories.
+bool check_namespace_owner(Candidate& candidate, const Policy& policy);
+
+// How many stacks, or requests that delete something, may wait to start removal. An invalid limit counts as 0.
+std::size_t removal_limit(const Policy& policy);
+
+}  // namespace stackvend

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "render/engine/admission/candidate.hpp"
+#include "render/engine/decide/output.hpp"
+#include "render/engine/pass.hpp"
+#include "render/lifecycle/stages.hpp"
+
+// Takes one request from its published record to its next, and writes its manifests.
+namespace stackvend {
+
+// What a pass knows of one child beyond its record.
+struct ChildNote {
+  bool wanted = false;
+  bool rendered = false;
+  bool may_be_unsynced = false;
+  std::optional<std::string> blocker;
+  std::optional<std::string> differs_at;
+};
+
+// The requests that depend on one stack.
+struct DependantsView {
+  Dependants state = Dependants::None;
+  bool one_just_left = false;
+  std::vector<std::string> names;
+};
+
+struct Decision {
+  const Kind* kind = nullptr;  // null if it is unknown, or failed on this request
+  Record record;
+  std::vector<ChildNote> notes;  // one for each of record.children
+  Review review;
+  Evidence evidence{Evidence::Verdict::Unknown};
+  DependantsView dependants;
+  std::optional<std::string> removal_awaits;
+  bool files_changed = false;
+  std::vector<std::string> printed;  // by PassInput::print_child
+  Json details = Json::object();     // these two of the handovers of a request that is not rendered
+  std::optional<Time> wake_at;
+};
+
+struct PassContext {
+  const PassInput& input;
+  const Policy& policy;
+  Output& output;
+};
+
+// Whether an entry of Record::left_behind lies outside its stack, and so survives the stack's deletion.
+bool outlives_stack(const std::string& left_behind);
+
+// `published` is null for a new request. It may be a finished removal's record, whose epoch then carries on.
+Decision decide_accepted(const PassContext& pass, const Candidate& candidate, const Record* published,
+                         Rendering::Result& rendered, const DependantsView& dependants);
+
+// For a request that is refused, missing or removed: its manifests are only ever disarmed or withdrawn, and its tokens
+// handed over. `turns` are those whose turn it is. Without a kind it is only disarmed, as far as that can be done.
+Decision decide_unrendered(const PassContext& pass, const Kind* kind, const Record& published, SourceState in_source,
+                           const Review& review, const DependantsView& dependants, const std::set<std::string>& turns);
+
+}  // namespace stackvend

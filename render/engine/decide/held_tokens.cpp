@@ -1,0 +1,109 @@
+#include "render/engine/decide/held_tokens.hpp"
+
+#include "render/engine/decide/token_turns.hpp"
+#include "render/input/yaml/text_forms.hpp"
+#include "render/kit/handover.hpp"
+#include "render/provider/types.hpp"
+
+namespace stackvend {
+namespace {
+
+const Json::json_pointer kWrittenSecret("/spec/writeConnectionSecretToRef/name");
+const Json::json_pointer kPushedSecret("/spec/selector/secret/name");
+
+struct PublishedChild {
+  ChildRecord record;
+  Json manifest;
+};
+
+class HeldToken {
+ public:
+  HeldToken(const PassContext& pass, Decision& held) : pass_(pass), held_(held), record_(held.record) {}
+
+  void advance(const TokenState& state, const TokenRotation& rotation, Rendering& out) {
+    const std::optional<PublishedChild> newest =
+        find(state.kind, "/metadata/name"_json_pointer, of_generation(state.name, state.newest));
+    if (!newest) return;
+    const std::size_t suffix = newest->record.name.size() - state.name.size();
+    const auto of_first = [&](const std::string& name) { return name.substr(0, name.size() - suffix); };
+    const Child first{.logical_name = of_first(newest->record.logical_name),
+                      .type = &newest->record.type,
+                      .name = state.name,
+                      .secret = of_first(newest->manifest.at(kWrittenSecret))};
+    std::optional<PublishedChild> push =
+        find(types::kPushSecret.kind, kPushedSecret, of_generation(first.secret, state.serving));
+    if (!push) return;
+
+    Handover handover(
+        first, {state.lifetime, state.window, rotation.managed ? std::optional(rotation.overlap) : std::nullopt}, out);
+    for (const Child& token : handover.advance({}, {.type = &types::kPushSecret, .name = push->record.name}, nullptr)) {
+      if (!record_.child(*token.type, token.name)) add_successor(*newest, token);
+      held_.notes[record_.child(*token.type, token.name) - record_.children.data()].may_be_unsynced =
+          token.may_be_unsynced;
+    }
+    push->manifest[kPushedSecret] = handover.serving().secret;
+    if (handover.serving().name != of_generation(state.name, state.serving)) write(*push);
+  }
+
+ private:
+  std::optional<PublishedChild> find(const std::string& kind, const Json::json_pointer& field,
+                                     const std::string& value) const {
+    for (const ChildRecord& child : record_.children) {
+      if (child.type.kind != kind || child.standing != Standing::Published) continue;
+      if (written_.contains(child.name + kind)) continue;
+      if (Json manifest = pass_.output.manifest(record_.path_of(child)); manifest.value(field, "") == value)
+        return PublishedChild{child, std::move(manifest)};
+    }
+    return std::nullopt;
+  }
+
+  void add_successor(PublishedChild next, const Child& token) {
+    ChildRecord& child = next.record;
+    if (const std::size_t at = child.leaves.find(child.name); at != std::string::npos)
+      child.leaves.replace(at, child.name.size(), token.name);
+    child.name = token.name;
+    child.logical_name = token.logical_name;
+    child.external_name.clear();
+    next.manifest["metadata"]["name"] = token.name;
+    next.manifest["metadata"]["annotations"]["stackvend/child"] = token.logical_name;
+    next.manifest[kWrittenSecret] = token.secret;
+    write(next);
+    record_.claims.insert(secret_claim(record_.id.namespace_, token.secret));
+    record_.children.push_back(std::move(child));
+    held_.notes.push_back({.wanted = true});
+  }
+
+  void write(const PublishedChild& child) {
+    written_.insert(child.record.name + child.record.type.kind);
+    held_.files_changed |= pass_.output.write(record_.path_of(child.record), emit_yaml(child.manifest));
+  }
+
+  const PassContext& pass_;
+  Decision& held_;
+  Record& record_;
+  std::set<std::string> written_;  // in this pass, so not yet to be read from the branch
+};
+
+}  // namespace
+
+void continue_handovers(const PassContext& pass, const std::set<std::string>& turns, Decision& held) {
+  const std::map<std::string, TokenState> states = token_states(held.record.memory);
+  if (states.empty()) return;
+  const Surroundings surroundings{.id = held.record.id,
+                                  .record = &held.record,
+                                  .observed = pass.input.observed,
+                                  .now = pass.input.now,
+                                  .tokens = {.granted = turns, .held = true}};
+  const Document none;
+  Findings unused(none);
+  Rendering out(surroundings, unused, Rendering::Purpose::Manifests);
+  HeldToken tokens(pass, held);
+  for (const auto& [name, state] : states) tokens.advance(state, rotation_under(pass.policy), out);
+
+  Rendering::Result rendered = out.take();
+  for (auto& [key, value] : rendered.memory) held.record.memory[key] = std::move(value);
+  held.details = std::move(rendered.details);
+  held.wake_at = rendered.wake_at;
+}
+
+}  // namespace stackvend

@@ -1,0 +1,55 @@
+#include "render/engine/decide/token_turns.hpp"
+
+#include <algorithm>
+
+#include "render/provider/types.hpp"
+
+namespace stackvend {
+namespace {
+
+bool is_called_for(const TokenInLine& token, const TokenRotation& rotation) {
+  return rotation.rotate_now.contains({token.request.namespace_, token.name});
+}
+
+}  // namespace
+
+std::vector<TokenInLine> tokens_in_line(const Record& record, const Observation& observed) {
+  std::vector<TokenInLine> line;
+  if (record.decommission.armed()) return line;
+  for (const auto& [first, state] : token_states(record.memory)) {
+    const std::string name = of_generation(first, state.newest);
+    const Lookup seen = observed.look({types::kPolicyToken.group, state.kind, record.id.namespace_, name});
+    const std::optional<Time> expiry = state.expiry_of(seen, state.newest);
+    if (state.handing_over())
+      line.push_back({record.id, name, true});
+    else if (state.may_start && seen.ready() && expiry)
+      line.push_back({record.id, name, false, *expiry - state.window, *expiry});
+  }
+  return line;
+}
+
+TokenRotation rotation_under(const Policy& policy) {
+  return policy.valid_value(token_rotation_section()).value_or(TokenRotation());
+}
+
+bool wants_turn(const TokenInLine& token, const TokenRotation& rotation, Time now) {
+  return now >= token.due || is_called_for(token, rotation);
+}
+
+TokenTurns grant_turns(std::vector<TokenInLine> line, const TokenRotation& rotation, Time now) {
+  if (!rotation.managed) return {};
+  auto running =
+      static_cast<std::int64_t>(std::erase_if(line, [](const TokenInLine& token) { return token.handing_over; }));
+  std::ranges::sort(line, {},
+                    [](const TokenInLine& token) { return std::tie(token.expiry, token.request, token.name); });
+  TokenTurns turns;
+  for (const TokenInLine& token : line) {
+    const bool urgent = now >= token.expiry || is_called_for(token, rotation);
+    if (!urgent && (now < token.due || running >= rotation.max_concurrent)) continue;
+    turns[token.request].insert(token.name);
+    ++running;
+  }
+  return turns;
+}
+
+}  // namespace stackvend

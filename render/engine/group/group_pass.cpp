@@ -1,0 +1,426 @@
+#include "render/engine/group/group_pass.hpp"
+
+#include <algorithm>
+#include <deque>
+#include <unordered_map>
+
+#include "render/base/jobs.hpp"
+#include "render/base/text.hpp"
+#include "render/base/vectors.hpp"
+#include "render/engine/admission/absences.hpp"
+#include "render/engine/admission/admit.hpp"
+#include "render/engine/admission/ownership.hpp"
+#include "render/engine/admission/slips.hpp"
+#include "render/engine/group/journal.hpp"
+#include "render/engine/incremental/stored_records.hpp"
+#include "render/engine/status/guidance.hpp"
+
+namespace stackvend {
+namespace {
+
+// Notes what a group looks at, and asks for each object once.
+class Watched : public Observation {
+ public:
+  Watched(const Observation& observed, Links& looked_at) : observed_(observed), looked_at_(looked_at) {}
+
+  Lookup look(const ObjectKey& key) const override {
+    const Link hash = object_hash(key);
+    const auto [first, last] = seen_.equal_range(hash);
+    const auto known = std::find_if(first, last, [&](const auto& entry) { return entry.second.first == key; });
+    if (known != last) return known->second.second;
+    looked_at_.push_back(hash);
+    return seen_.emplace(hash, std::pair(key, observed_.look(key)))->second.second;
+  }
+  bool assumed() const override { return observed_.assumed(); }
+
+ private:
+  const Observation& observed_;
+  Links& looked_at_;
+  mutable std::unordered_multimap<Link, std::pair<ObjectKey, Lookup>> seen_;
+};
+
+Identity stack_of(const Record& dependant) {
+  return {std::string(kStackKind), dependant.id.namespace_, dependant.stack};
+}
+
+enum class Turn { Independent, Dependant, Parent };
+
+Turn turn_of(const Kind& kind) {
+  if (kind.expand) return Turn::Parent;
+  return kind.is_dependant() ? Turn::Dependant : Turn::Independent;
+}
+
+// What a run over a group found out too late to act on. The group is then decided again, knowing it from the start.
+struct Hindsight {
+  std::map<Identity, Diagnostic> defects;
+  LateRefusals late_refusals;
+
+  std::size_t size() const { return defects.size() + late_refusals.size(); }
+};
+
+// The steps of a pass, in the order that lets each use what the ones before decided.
+class Pass {
+ public:
+  Pass(const PassInput& input, const GroupInput& group, const Policy& policy, Output& output, GroupResult& notes,
+       Hindsight& hindsight)
+      : input_(input),
+        source_(group.source),
+        hindsight_(hindsight),
+        own_(group.own),
+        ledger_(group.all),
+        turns_(group.turns),
+        policy_(policy),
+        notes_(notes),
+        context_{input, policy, output},
+        journal_(group.own, output),
+        intake_(take_in(group.source, group.all, policy, input.settings)) {}
+
+  PassResult run() {
+    set_aside_broken();
+    admit_all(intake_, ledger_, policy_, input_);
+    mention_doubtful(intake_, ledger_, hindsight_.late_refusals);
+    Absences absences = explain_absences(intake_, source_, own_, policy_);
+    std::set<Identity> admitted;
+    for (const auto& [id, candidate] : intake_.candidates)
+      if (!candidate.refused()) admitted.insert(id);
+    link_candidates();
+    link_removals(absences);
+    for (const auto& [id, record] : ledger_.records) link_record(*record);
+    for (const auto& [id, candidate] : intake_.candidates) count_dependant(candidate);
+
+    // Removals come before ownership, so that one commit can hand a team or a child to a new request.
+    for (const bool stacks : {false, true})
+      for (const auto& [id, absence] : absences.requests)
+        if ((id.kind == kStackKind) == stacks) guarded(id, [&] { decide(absence); });
+    for (const auto& [id, record] : ledger_.records)
+      if ((!own_.find(id) || record->damaged) && !intake_.candidates.contains(id)) absent_.push_back(record.get());
+    const Ownership ownership(intake_.candidates, absent_);
+    readmit_dependants(intake_, ledger_, policy_, input_);
+    if (std::ranges::any_of(intake_.candidates, [](const auto& entry) { return entry.second.refused(); }))
+      link_candidates();
+    line_up_tokens(absences);
+
+    // Stacks come before their dependants, so that a commit that arms a stack and adds a claim admits nothing.
+    for (const Turn turn : {Turn::Independent, Turn::Dependant, Turn::Parent})
+      for (auto& [id, candidate] : intake_.candidates)
+        if (turn_of(*candidate.kind) == turn && input_.settings.serves(id.namespace_))
+          guarded(id, [&] { decide(candidate, ownership); });
+    note_late_refusals(admitted, absences);
+
+    journal_.enter(intake_.unplaced);
+    return journal_.close(std::move(absences.holds));
+  }
+
+ private:
+  // A defect holds that request alone.
+  void guarded(const Identity& id, const std::function<void()>& step) {
+    leave_if_stopped(input_.stop);
+    const std::optional<std::string> defect = defect_in(step);
+    if (!defect) return;
+    const Record* record = own_.find(id);
+    const Location where{record ? record_path(id) : intake_.candidates.at(id).path};
+    if (!hindsight_.defects.emplace(id, internal_error(where, *defect)).second && is_broken(id))
+      throw std::runtime_error(to_string(id) + " cannot even be held: " + *defect);
+  }
+
+  bool is_broken(const Identity& id) const { return broken_.contains(id); }
+
+  void set_aside_broken() {
+    broken_ = hindsight_.defects;
+    for (const auto& [id, record] : own_.records) {
+      if (!record->damaged) continue;
+      const Diagnostic cause = damaged_record(*record);
+      broken_.emplace(id, cause);
+      // It may be a dependant of any stack.
+      intake_.unreadable.emplace(record->path, cause);
+      if (intake_.candidates.contains(id)) continue;
+      journal_.enter(Diagnostics{cause});
+      if (!id.kind.empty()) journal_.enter(report_unrecorded(id, record->path, cause).status);
+    }
+    for (const auto& [id, cause] : broken_)
+      if (const auto found = intake_.candidates.find(id); found != intake_.candidates.end())
+        set_aside_as_broken(found->second, cause);
+  }
+
+  // Ownership is decision after the removals, and a refusal that it brings can show that one of those was a slip.
+  void note_late_refusals(const std::set<Identity>& admitted, const Absences& absences) {
+    const bool any_started =
+        std::ranges::any_of(absences.requests, [](const auto& entry) { return starts_removal(entry.second); });
+    for (const Identity& id : admitted) {
+      const Candidate& candidate = intake_.candidates.at(id);
+      if (!candidate.refused()) continue;
+      notes_.links.push_back(kRemovals);
+      if (any_started) hindsight_.late_refusals.emplace(id, *first_error(candidate.findings.all()));
+    }
+  }
+
+  std::set<std::string> turns_of(const Identity& id) const {
+    const auto granted = turns_.find(id);
+    return granted == turns_.end() ? std::set<std::string>() : granted->second;
+  }
+
+  void line_up_tokens(const Record& record, bool held, const TokenRotation& rotation) {
+    for (TokenInLine& token : tokens_in_line(record, input_.observed)) {
+      // It cannot end until the request is accepted again, and must not keep the others waiting.
+      if (held && token.handing_over) continue;
+      if (token.due > input_.now) journal_.wake_at(token.due);
+      if (wants_turn(token, rotation, input_.now)) notes_.tokens.push_back(std::move(token));
+    }
+  }
+
+  void line_up_tokens(const Absences& absences) {
+    const TokenRotation rotation = rotation_under(policy_);
+    for (const auto& [id, record] : own_.records) {
+      const auto candidate = intake_.candidates.find(id);
+      const bool present = candidate != intake_.candidates.end();
+      if (is_broken(id) || record->decommission.removed() || (present && candidate->second.broken)) continue;
+      if (!present && absences.requests.at(id).in_source == SourceState::Removed) continue;
+      guarded(id, [&] { line_up_tokens(*record, !present || candidate->second.refused(), rotation); });
+    }
+    for (const auto& [id, record] : own_.records)
+      for (const auto& [key, generation] : record->memory) {
+        if (!key.starts_with(kReadsToken) || record->decommission.removed()) continue;
+        const std::pair user(static_cast<int>(positive_integer(generation).value_or(1)), id.kind + "/" + id.name);
+        auto& oldest = token_terms_[stack_of(*record)]
+                           .oldest_users.try_emplace(key.substr(kReadsToken.size()), user)
+                           .first->second;
+        oldest = std::min(oldest, user);
+      }
+  }
+
+  TokenTerms token_terms(const Candidate& candidate) const {
+    const auto found = token_terms_.find(candidate.id);
+    TokenTerms terms = found == token_terms_.end() ? TokenTerms() : found->second;
+    terms.granted = turns_of(candidate.id);
+    terms.armed = candidate.review.complete() || (candidate.record && candidate.record->decommission.armed());
+    return terms;
+  }
+
+  void link_candidates() {
+    for (const auto& [id, candidate] : intake_.candidates) {
+      notes_.links.push_back(link_of(id));
+      if (!candidate.stack.empty()) notes_.links.push_back(link_of(candidate.stack_id()));
+      for (const std::string& claim : candidate.claims) notes_.links.push_back(link_of_claim(claim));
+      if (!input_.settings.serves(id.namespace_)) notes_.foreign_namespaces.insert(id.namespace_);
+      if (!candidate.record || candidate.record->uid != candidate.uid) notes_.depends_on_commits = true;
+    }
+  }
+
+  void link_record(const Record& record) {
+    std::ranges::copy(links_of(record), std::back_inserter(notes_.links));
+    for (const std::string& claim : record.claims) notes_.links.push_back(link_of_claim(claim));
+    for (const ChildRecord& child : record.children) notes_.links.push_back(link_of(child.key(record.id.namespace_)));
+  }
+
+  void link_removals(const Absences& absences) {
+    if (!intake_.unreadable.empty() || !intake_.mentions.empty()) notes_.links.push_back(kRemovals);
+    for (const auto& [id, absence] : absences.requests)
+      if (!absence.record->decommission.removed())
+        notes_.links.insert(notes_.links.end(), {kRemovals, link_of_name(id.kind, id.name)});
+  }
+
+  void count_dependant(const Identity& stack, const Identity& dependant, Dependants state) {
+    DependantsView& view = dependants_[stack];
+    view.state = std::max(view.state, state);
+    view.names.push_back(dependant.kind + "/" + dependant.name);
+  }
+
+  void count_dependant(const Candidate& candidate) {
+    if (!candidate.stack.empty()) count_dependant(candidate.stack_id(), candidate.id, Dependants::Remain);
+    if (candidate.record && candidate.record->stack != candidate.stack)
+      count_dependant(stack_of(*candidate.record), candidate.id, Dependants::Remain);
+  }
+
+  void count_dependant(const Absence& absence, const Record& now) {
+    if (now.stack.empty() || absence.record->decommission.removed()) return;
+    if (absence.in_source != SourceState::Refused && !absence.record->decommission.removing())
+      dependants_[stack_of(now)].one_just_left = true;
+    if (now.decommission.removed()) return;
+    const bool remains =
+        !now.decommission.removing() || std::ranges::any_of(now.children, [&](const ChildRecord& child) {
+          return child.standing == Standing::Published || input_.observed.look(child.key(now.id.namespace_)).present();
+        });
+    count_dependant(stack_of(now), now.id, remains ? Dependants::Remain : Dependants::Unknown);
+  }
+
+  const DependantsView& dependants_of(const Identity& id) const {
+    static const DependantsView none;
+    const auto found = dependants_.find(id);
+    return found == dependants_.end() ? none : found->second;
+  }
+
+  void decide(Absence absence) {
+    const Record& record = *absence.record;
+    if (is_broken(record.id)) absence = {&record, SourceState::Refused, broken_.at(record.id)};
+    const Kind* kind = is_broken(record.id) ? nullptr : find_kind(record.id.kind);
+    // A request that cannot be read does not show Delete.
+    const bool shows_intent = kind && absence.in_source != SourceState::Refused;
+    const Review review =
+        shows_intent ? judge_review(*kind, record.id, record.uid, record.spec, &record, policy_, input_.now) : Review();
+    Decision decision = decide_unrendered(context_, kind, record, absence.in_source, review, dependants_of(record.id),
+                                          turns_of(record.id));
+    Report report =
+        report_unrendered(decision, absence.in_source, absence.cause ? &*absence.cause : nullptr, input_.observed);
+    if (absence.cause)
+      report.status.diagnostics = {*absence.cause};
+    else
+      report.status.diagnostics = review_mistakes(&record, decision, {record.path});
+    if (const Record* stack = ledger_.find(stack_of(record)); stack && stack->decommission.stage == Stage::Deleted)
+      std::erase_if(report.status.left_behind, [](const std::string& what) { return !outlives_stack(what); });
+    count_dependant(absence, decision.record);
+    enter(decision, std::move(report));
+    absent_.push_back(&absent_records_.emplace_back(std::move(decision.record)));
+  }
+
+  void decide(Candidate& candidate, const Ownership& ownership) {
+    if (!candidate.refused()) {
+      Rendering::Result rendered = render(candidate, ownership);
+      if (!candidate.refused()) return accept(candidate, rendered);
+    }
+    const Diagnostics& found = candidate.findings.all();
+    const Diagnostic& cause = candidate.findings.failed() ? *first_error(found) : policy_.diagnostics().front();
+    const Record* published = ledger_.find(candidate.id);
+    if (!published || published->damaged) {
+      Report report = report_unrecorded(candidate.id, candidate.path, cause);
+      report.status.details = candidate.details;
+      report.status.diagnostics = found;
+      return journal_.enter(std::move(report.status));
+    }
+    const Decision decision =
+        decide_unrendered(context_, candidate.broken ? nullptr : candidate.kind, *published, SourceState::Refused,
+                          candidate.review, dependants_of(candidate.id), turns_of(candidate.id));
+    Report report = report_unrendered(decision, SourceState::Refused, &cause, input_.observed);
+    report.status.path = candidate.path;
+    report.status.details.update(candidate.details);
+    report.status.diagnostics = found;
+    enter(decision, std::move(report));
+  }
+
+  Rendering::Result render(Candidate& candidate, const Ownership& ownership) const {
+    // A request that gets a new UID must not build on IDs of objects that its removal may have deleted.
+    std::optional<Record> forgetful;
+    if (candidate.record && candidate.record->uid != candidate.uid) forgetful.emplace(*candidate.record).memory.clear();
+    const std::vector<std::string>& on_same_stack = dependants_of(candidate.stack_id()).names;
+    const auto same_kind = std::ranges::count_if(
+        on_same_stack, [&](const std::string& name) { return name.starts_with(candidate.id.kind + "/"); });
+    const Surroundings surroundings{.id = candidate.id,
+                                    .record = forgetful ? &*forgetful : candidate.record,
+                                    .observed = input_.observed,
+                                    .now = input_.now,
+                                    .stack = stack_state(candidate),
+                                    .owner_of =
+                                        [&](const ObjectKey& key) {
+                                          notes_.links.push_back(link_of(key));
+                                          return ownership.owner_of(key);
+                                        },
+                                    .siblings = static_cast<std::size_t>(std::max<std::ptrdiff_t>(same_kind - 1, 0)),
+                                    .tokens = token_terms(candidate)};
+    Rendering rendering(surroundings, candidate.findings, Rendering::Purpose::Manifests);
+    rendering.details() = candidate.details;
+    candidate.request->render(rendering);
+    if (const auto found = unready_members_.find(candidate.id); found != unready_members_.end())
+      for (const Rendering::Obstacle& obstacle : found->second) rendering.not_ready(obstacle);
+    return rendering.take();
+  }
+
+  void accept(Candidate& candidate, Rendering::Result& rendered) {
+    const Record* published = ledger_.find(candidate.id);
+    Decision decision = decide_accepted(context_, candidate, published, rendered, dependants_of(candidate.id));
+    if (!decision.printed.empty())
+      notes_.printed.push_back(
+          {{static_cast<int>(turn_of(*candidate.kind)), candidate.id}, std::move(decision.printed)});
+    Report report = report_accepted(decision, rendered, input_.observed);
+    for (const auto& [code, field, message, remedy] : rendered.violations)
+      candidate.findings.error(code, field, message, remedy);
+    report.status.diagnostics = candidate.findings.all();
+    if (const Diagnostic* violation = first_error(report.status.diagnostics)) mark_refused(report.status, *violation);
+    for (Diagnostic& mistake :
+         review_mistakes(published, decision, candidate.document->root.locate("spec.lifecycle.externalResources")))
+      report.status.diagnostics.push_back(std::move(mistake));
+    journal_.observe(rendered.also_observed);
+    if (rendered.wake_at) journal_.wake_at(*rendered.wake_at);
+    enter(decision, std::move(report));
+  }
+
+  void enter(const Decision& decision, Report report) {
+    const Record& record = decision.record;
+    if (record.id.kind == kStackKind && dependants_.contains(record.id)) {
+      const std::string stack = "the stack " + record.id.name;
+      const std::string blocker = record.decommission.armed()
+                                      ? stack + " to be disarmed"
+                                      : stack + " to be Ready; it is " + std::string(to_string(report.status.phase)) +
+                                            " (" + report.status.reason + ")";
+      stacks_[record.id] = {Gate::following(kStackGate, report.serving && !record.decommission.armed(), blocker),
+                            record.recall(kStackIdKey), record.recall(kOutputPathKey).value_or(""), record.memory};
+    }
+    if (const RequestStatus& status = report.status; record.parent && status.phase != Phase::Ready)
+      unready_members_[*record.parent].push_back(
+          {status.phase == Phase::Degraded, status.reason, record.id.name + ": " + status.message});
+    if (const Record* before = own_.find(record.id); !before || *before != record) link_record(record);
+    journal_.enter(decision);
+    journal_.enter(std::move(report.status));
+  }
+
+  StackState stack_state(const Candidate& candidate) const {
+    if (candidate.stack.empty()) return {};
+    if (const auto found = stacks_.find(candidate.stack_id()); found != stacks_.end()) return found->second;
+    return {Gate::following(
+        kStackGate, false,
+        "a stack request named " + candidate.stack + " to be accepted in the namespace " + candidate.id.namespace_)};
+  }
+
+  static constexpr const char* kStackGate = "stack open";
+
+  const PassInput& input_;
+  const Source& source_;
+  Hindsight& hindsight_;
+  const Ledger& own_;
+  const Ledger& ledger_;  // with the records of other shards
+  const TokenTurns& turns_;
+  const Policy& policy_;
+  GroupResult& notes_;
+  PassContext context_;
+  Journal journal_;
+  Intake intake_;
+  std::map<Identity, Diagnostic> broken_;
+  std::map<Identity, DependantsView> dependants_;  // by stack
+  std::map<Identity, StackState> stacks_;
+  std::map<Identity, TokenTerms> token_terms_;
+  std::map<Identity, std::vector<Rendering::Obstacle>> unready_members_;  // by parent
+  std::deque<Record> absent_records_;
+  std::vector<const Record*> absent_;
+};
+
+}  // namespace
+
+GroupResult decide_group(const PassInput& input, const Policy& policy, const GroupInput& group) {
+  GroupResult result;
+  const Watched observed(input.observed, result.looked_at);
+  const PassInput watched{.source = input.source,
+                          .source_commit = input.source_commit,
+                          .output = input.output,
+                          .output_commit = input.output_commit,
+                          .settings = input.settings,
+                          .observed = observed,
+                          .now = input.now,
+                          .print_child = input.print_child,
+                          .stop = input.stop};
+  Hindsight hindsight;
+  for (std::optional<std::size_t> known; known != hindsight.size();) {
+    known = hindsight.size();
+    Output output(input.output);
+    result.printed.clear();
+    result.tokens.clear();
+    result.decided = Pass(watched, group, policy, output, result, hindsight).run();
+  }
+  result.changes_nothing = result.decided.changes.empty() && result.decided.events.empty();
+  for (const RequestStatus& status : result.decided.requests) result.requests.push_back(status.id);
+  if (input.set_aside)
+    result.decided.receipts = {
+        input.set_aside(std::exchange(result.decided.changes, {}), std::exchange(result.decided.requests, {}))};
+  sort_unique(result.links);
+  sort_unique(result.looked_at);
+  return result;
+}
+
+}  // namespace stackvend

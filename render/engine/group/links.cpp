@@ -1,0 +1,52 @@
+#include "render/engine/group/links.hpp"
+
+#include "render/engine/admission/intake.hpp"
+#include "render/engine/admission/ownership.hpp"
+
+namespace stackvend {
+namespace {
+
+Link hash(std::string_view text) { return std::hash<std::string_view>{}(text); }
+
+Link link_of_stack(const std::string& slug) { return hash("stack " + slug); }
+
+}  // namespace
+
+Link link_of(const Identity& request) {
+  return request.kind == kStackKind ? link_of_stack(request.name) : hash(to_string(request));
+}
+
+Link link_of(const ObjectKey& child) { return hash(child_claim(child)); }
+
+Link object_hash(const ObjectKey& object) {
+  return (hash(object.kind) * 31 + hash(object.namespace_)) * 31 + hash(object.name);
+}
+
+Link link_of_claim(std::string_view claim) {
+  return hash(claim.substr(claim.starts_with(kShared) ? kShared.size() : 0));
+}
+
+Link link_of_unit(std::string_view directory) { return hash(directory); }
+
+Link link_of_name(const std::string& kind, const std::string& name) { return hash(kind + " named " + name); }
+
+Links links_of(const Folder& folder, const RenderSettings& settings) {
+  Links links{hash(folder.path)};
+  for (const UnreadDocument& unread : folder.unread) links.push_back(link_of_name(unread.kind, unread.name));
+  for (const Document& document : folder.documents) {
+    links.push_back(link_of(identity_of(document.root, settings)));
+    if (const std::string stack = document.root.text_at("spec.stackRef.name"); !stack.empty())
+      links.push_back(link_of_stack(stack));
+  }
+  return links;
+}
+
+Links links_of(const Record& record) {
+  Links links{link_of(record.id), link_of_unit(record.directory())};
+  if (!record.stack.empty()) links.push_back(link_of_stack(record.stack));
+  if (record.parent) links.push_back(link_of(*record.parent));
+  if (record.removal_deletes()) links.push_back(hash(record.source_folder()));
+  return links;
+}
+
+}  // namespace stackvend

@@ -1,0 +1,137 @@
+#include <set>
+
+#include "render/base/hash.hpp"
+#include "render/base/jobs.hpp"
+#include "render/engine/admission/intake.hpp"
+#include "render/engine/incremental/groups.hpp"
+#include "render/input/source/heavy_folders.hpp"
+
+namespace stackvend {
+namespace {
+
+// One folder of one of the two trees. Only digests are kept of its requests, as a first commit can hold a shards.
+struct Reading {
+  const Tree* tree = nullptr;
+  std::string path;
+  Entry entry;
+
+  bool complete = true;
+  std::vector<std::pair<std::string, std::string>> outside;
+  std::vector<std::pair<Identity, std::string>> digests;
+
+  bool heavy = false;
+
+  void take(const Folder& folder, const RenderSettings& settings) {
+    heavy = folder.over_allowance;
+    complete = folder.complete();
+    outside = folder.outside;
+    for (const Document& document : folder.documents)
+      if (Identity id = identity_of(document.root, settings); find_kind(id.kind) && !id.name.empty())
+        digests.emplace_back(std::move(id), sha256_hex(document.root.to_json().dump()));
+  }
+};
+using Readings = std::vector<Reading>;
+
+void read_all(Readings& readings, const RenderSettings& settings) {
+  in_parallel(readings.size(), [&](std::size_t index) {
+    Reading& each = readings[index];
+    each.take(*read_folder(*each.tree, each.path, each.entry), settings);
+  });
+  std::vector<HeavyFolder> heavy;
+  for (const Reading& each : readings)
+    if (each.heavy) heavy.push_back({each.path, each.entry});
+  if (heavy.empty()) return;
+  share_allowance(*readings.front().tree, heavy);
+  auto shared = heavy.begin();
+  for (Reading& each : readings)
+    if (each.heavy) each.take(*(shared++)->folder, settings);
+}
+
+std::vector<Entry> folders_of(const Tree* tree) {
+  Diagnostics ignored;
+  const std::optional<Entry> enabled = tree ? find_enabled(*tree, ignored) : std::nullopt;
+  std::vector<Entry> entries = enabled ? tree->list(*enabled) : std::vector<Entry>();
+  std::erase_if(entries, [](const Entry& entry) { return entry.type != EntryType::Directory; });
+  return entries;
+}
+
+// The folders that two trees may not have in common, as each has them.
+std::pair<Readings, Readings> differing_folders(const Tree* before, const Tree& after, const Outlines& outlines) {
+  const std::vector<Entry> were = folders_of(before), are = folders_of(&after);
+  OutsideFiles outside_before(before ? *before : after), outside_after(after);
+  const auto is_the_same = [&](const Entry& was, const Entry& is) {
+    const auto known = was.id == is.id ? outlines.find(is.name) : outlines.end();
+    return known != outlines.end() && known->second.id == is.id && outside_before.unchanged(known->second.outside) &&
+           outside_after.unchanged(known->second.outside);
+  };
+  Readings earlier, later;
+  auto was = were.begin();
+  const auto take_earlier = [&] {
+    earlier.push_back({before, "enabled/" + was->name, *was});
+    ++was;
+  };
+  for (const Entry& entry : are) {
+    while (was != were.end() && was->name < entry.name) take_earlier();
+    if (was != were.end() && was->name == entry.name) {
+      if (is_the_same(*was, entry)) {
+        ++was;
+        continue;
+      }
+      take_earlier();
+    }
+    later.push_back({&after, "enabled/" + entry.name, entry});
+  }
+  while (was != were.end()) take_earlier();
+  return {std::move(earlier), std::move(later)};
+}
+
+std::map<Identity, std::string> requests_in(const Readings& folders) {
+  std::map<Identity, std::string> digests;
+  for (const Reading& folder : folders)
+    for (const auto& [id, digest] : folder.digests) digests[id] = digest;
+  return digests;
+}
+
+// A request that a broken file hides has been changed, not removed; and when the file is mended, not added.
+std::set<Identity> hidden_by_faults(const Readings& readable, const Readings& broken) {
+  std::set<std::string> faulty;
+  for (const Reading& folder : broken)
+    if (!folder.complete) faulty.insert(folder.path);
+  std::set<Identity> hidden;
+  for (const Reading& folder : readable)
+    if (faulty.contains(folder.path))
+      for (const auto& [id, digest] : folder.digests) hidden.insert(id);
+  return hidden;
+}
+
+std::string platform_id(const Tree* tree) {
+  const std::optional<Entry> platform = tree ? tree->find("platform") : std::nullopt;
+  return platform ? platform->id : "";
+}
+
+}  // namespace
+
+SourceChanges compare_sources(const Tree* before, const Tree& after, const RenderSettings& settings, Cache* cache) {
+  Outlines own;
+  Outlines& outlines = cache ? cache->contents().outlines : own;
+  auto [earlier, later] = differing_folders(before, after, outlines);
+  for (Readings* side : {&earlier, &later}) read_all(*side, settings);
+  for (const Reading& folder : earlier) outlines.erase(folder.entry.name);
+  for (const Reading& folder : later) outlines[folder.entry.name] = {folder.entry.id, folder.outside};
+
+  const auto was = requests_in(earlier), is = requests_in(later);
+  const std::set<Identity> broken = hidden_by_faults(earlier, later), mended = hidden_by_faults(later, earlier);
+  SourceChanges changes{.policy = platform_id(before) != platform_id(&after)};
+  for (const auto& [id, digest] : is) {
+    const auto old = was.find(id);
+    if (old == was.end())
+      (mended.contains(id) ? changes.changed : changes.added).push_back(id);
+    else if (old->second != digest)
+      changes.changed.push_back(id);
+  }
+  for (const auto& [id, digest] : was)
+    if (!is.contains(id)) (broken.contains(id) ? changes.changed : changes.removed).push_back(id);
+  return changes;
+}
+
+}  // namespace stackvend

@@ -1,0 +1,68 @@
+#pragma once
+
+#include "render/engine/group/group_pass.hpp"
+#include "render/engine/incremental/listing.hpp"
+#include "render/input/source/heavy_folders.hpp"
+
+namespace stackvend {
+
+struct Group;
+
+// A folder of the source or a record of a ledger. A fleet's worth of these stays in memory, so they are parsed anew
+// when needed.
+struct Item {
+  enum class Type { Root, Folder, Record };  // the root stands for the errors of enabled/ itself
+
+  Type type = Type::Root;
+  std::string shard;  // the branch of another's record
+  std::string path;
+  Entry entry;
+  std::vector<std::pair<std::string, std::string>> outside;  // as in Folder
+  Links links;
+  std::shared_ptr<const Folder> folder;  // these two only until it is next decided
+  std::shared_ptr<const Record> record;
+  std::shared_ptr<const Folder> heavy;  // takes the place of `folder`, and stays, as it is slow to read
+  bool needs_share = false;
+  std::string source_folder;  // of a record
+  Group* group = nullptr;
+};
+
+// Follows the source and the ledgers from pass to pass.
+class Inventory {
+ public:
+  struct News {
+    std::vector<Item*> added;  // a changed item is removed and added
+    std::vector<std::unique_ptr<Item>> removed;
+    std::vector<Item*> reweighed;  // folders that gained or lost their share, without a change of their own
+    Links units;                   // directories of manifests that have changed
+    std::optional<Stop> stop;      // after which the inventory must not be used again
+  };
+
+  News update(const PassInput& input);
+  // For any thread, as long as no two have the same item.
+  GroupInput load(const std::vector<Item*>& items, const PassInput& input, const TokenTurns& turns) const;
+
+ private:
+  using Items = std::map<std::string, std::unique_ptr<Item>>;  // by path
+
+  static void replace(Items& items, const std::string& path, std::optional<Item> item, News& news);
+  void update_source(const Tree& source, News& news);
+  void update_ledger(const std::string& shard, const Tree* tree, News& news);
+  void update_shares(const PassInput& input, News& news);
+
+  struct Shard {
+    NestedListing listing;
+    Items records;
+  };
+
+  std::string source_id_;
+  DirectoryListing enabled_;
+  Items folders_;
+  std::vector<HeavyFolder> heavy_;
+  std::map<std::string, Diagnostic> misplaced_;
+  Diagnostics root_errors_;
+  std::map<std::string, Shard> shards_;  // ours has no name
+  NestedListing units_;
+};
+
+}  // namespace stackvend

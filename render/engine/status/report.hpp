@@ -1,0 +1,22 @@
+#pragma once
+
+#include "render/engine/decide/decision.hpp"
+
+// Puts what a pass decided about one request into words.
+namespace stackvend {
+
+struct Report {
+  RequestStatus status;
+  // Every wanted child is published and Ready, and its credentials are healthy. A stack's dependants wait for this.
+  bool serving = false;
+};
+
+Report report_accepted(const Decision& decision, const Rendering::Result& rendered, const Observation& observed);
+// `cause` is why it is refused or its removal is held.
+Report report_unrendered(const Decision& decision, SourceState in_source, const Diagnostic* cause,
+                         const Observation& observed);
+void mark_refused(RequestStatus& status, const Diagnostic& cause);
+// For a refused request that has no record, or none that can be read.
+Report report_unrecorded(const Identity& id, const std::string& path, const Diagnostic& cause);
+
+}  // namespace stackvend

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "render/input/fields/field.hpp"
+#include "render/input/yaml/node.hpp"
+
+namespace stackvend {
+
+// Checks `node` against `schema`, adds every fault to `errors`, and returns the value with its defaults filled in.
+// A faulty or missing value is replaced by a stand-in of the right type, so the result always decodes and later
+// checks can add their errors to the same report. `path` is the field path of `node`.
+Json validate(const Node& node, const Field& schema, const std::string& path, Diagnostics& errors);
+
+// Gives a value that was once validated the defaults that it lacks.
+void add_defaults(Json& value, const Field& schema);
+
+struct ForbiddenChange {
+  std::string field;
+  Json accepted;  // null if the field was not set
+};
+
+// The immutable fields that differ between two validated values.
+std::vector<ForbiddenChange> forbidden_changes(const Json& accepted, const Json& proposed, const Field& schema,
+                                               const std::string& path);
+
+// The member `key` of a validated object, if it was given.
+template <class T>
+std::optional<T> optional_at(const Json& object, const char* key) {
+  const auto found = object.find(key);
+  if (found == object.end()) return std::nullopt;
+  return std::optional<T>(std::in_place, found->template get<T>());
+}
+
+}  // namespace stackvend

@@ -1,0 +1,107 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "render/input/fields/field.hpp"
+#include "render/input/fields/findings.hpp"
+#include "render/input/source/files.hpp"
+
+namespace stackvend {
+
+// One key under the policy's `spec`, and how its values from several documents are put together.
+struct PolicySection {
+  enum class Shape {
+    Single,        // maps unite; anything else must be equal wherever it is given
+    NamedList,     // `field` is a list with a unique key, and each element is an entry
+    Map,           // `field` is a map, and each member is an entry
+    ListOrMap,     // a NamedList that may also be written as a map from name to entry
+    Concatenated,  // `field` is a list, and the lists are joined
+  };
+
+  Shape shape = Shape::Single;
+  Field field;
+  // A name that one list repeats normally makes its entry invalid. With this, the first wins, with a warning.
+  bool first_wins = false;
+
+  const std::string& key() const { return field.name; }
+};
+
+// A section whose value, or each of whose entries, decodes to a T.
+template <class T>
+struct Section : PolicySection {
+  T (*decode)(const Json&);
+};
+
+// The merged platform policy. A fault in one entry refuses only the requests that depend on that entry.
+class Policy {
+ public:
+  struct Value {
+    Json json;
+    Location where;
+    Diagnostics faults;
+  };
+  struct Contents {
+    Value whole;  // the value of a Single or Concatenated section; for the others, only faults of the list itself
+    std::map<std::string, Value> entries;
+    Diagnostics nameless;  // faults of entries whose name cannot be read, which could be any that is not found
+  };
+
+  Policy(const Folder& platform, const std::string& api_group, const std::vector<const PolicySection*>& sections);
+
+  // False if it is missing or cannot be parsed or merged.
+  bool usable() const { return usable_; }
+  const Diagnostics& diagnostics() const { return diagnostics_; }
+
+  // The look-ups give nothing if the value is absent or invalid. An invalid one also refuses the request, with an
+  // error on its `field`.
+  template <class T>
+  std::optional<T> value(const Section<T>& section, Findings& findings, const std::string& field) const {
+    return decoded(section, whole(section, findings, field));
+  }
+  template <class T>
+  std::optional<T> entry(const Section<T>& section, const std::string& name, Findings& findings,
+                         const std::string& field) const {
+    return decoded(section, named(section, name, findings, field, false));
+  }
+  // As `entry`, but one that is absent refuses the request too.
+  template <class T>
+  std::optional<T> required_entry(const Section<T>& section, const std::string& name, Findings& findings,
+                                  const std::string& field) const {
+    return decoded(section, named(section, name, findings, field, true));
+  }
+
+  // These report nothing, and pass over what is invalid.
+  template <class T>
+  std::optional<T> valid_value(const Section<T>& section) const {
+    const Value& found = contents(section).whole;
+    return decoded(section, found.faults.empty() && !found.json.is_null() ? &found.json : nullptr);
+  }
+  template <class T>
+  std::vector<T> valid_entries(const Section<T>& section) const {
+    std::vector<T> all;
+    for (const auto& [name, found] : contents(section).entries)
+      if (found.faults.empty()) all.push_back(section.decode(found.json));
+    return all;
+  }
+
+  const Contents& contents(const PolicySection& section) const;
+
+ private:
+  template <class T>
+  static std::optional<T> decoded(const Section<T>& section, const Json* json) {
+    if (!json) return std::nullopt;
+    return std::optional<T>(std::in_place, section.decode(*json));
+  }
+  const Json* whole(const PolicySection& section, Findings& findings, const std::string& field) const;
+  const Json* named(const PolicySection& section, const std::string& name, Findings& findings, const std::string& field,
+                    bool required) const;
+
+  std::map<std::string, Contents> sections_;
+  Diagnostics diagnostics_;
+  bool usable_ = true;
+};
+
+}  // namespace stackvend

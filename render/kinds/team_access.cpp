@@ -1,0 +1,171 @@
+#include <algorithm>
+#include <format>
+
+#include "render/base/hash.hpp"
+#include "render/base/text.hpp"
+#include "render/input/fields/validate.hpp"
+#include "render/kit/roles.hpp"
+#include "render/provider/managed.hpp"
+
+namespace stackvend {
+namespace {
+
+using namespace access;
+using Names = std::vector<std::string>;
+
+std::string suffix(const std::string& role_uid) { return std::format("{:08x}", fnv1a_32(role_uid)); }
+
+struct Team {
+  std::string name;
+  std::optional<std::string> email;
+  // Omitted leaves Grafana's alone; empty removes them all.
+  std::optional<Names> members;
+  std::optional<Names> administrators;
+  Names external_groups;
+  bool ignore_synced_members = true;
+  Json preferences;  // passed on as given
+};
+
+Json team_for_provider(const Team& team) {
+  Json json = {{"name", team.name}, {"ignoreExternallySyncedMembers", team.ignore_synced_members}};
+  if (team.email) json["email"] = *team.email;
+  if (team.members) json["members"] = *team.members;
+  if (team.administrators) json["admins"] = *team.administrators;
+  if (!team.external_groups.empty()) json["teamSync"] = one({{"groups", team.external_groups}});
+  if (!team.preferences.empty()) json["preferences"] = one(team.preferences);
+  return json;
+}
+
+void warn_if_dropped(const std::string& field, bool is_set, Rendering& out) {
+  if (!is_set && !out.recall("had " + field)) return;
+  out.remember("had " + field, "true");
+  if (!is_set)
+    out.findings().warn("MembershipUnmanaged", "spec.team." + field,
+                        "was set before; without it the provider may keep whoever Grafana has now",
+                        "Check the team in Grafana. To remove all members or administrators, give an empty list.");
+}
+
+struct TeamAccess : Request {
+  std::string name;
+  std::string stack;
+  Team team;
+  std::vector<Role> custom_roles;
+  Names fixed_roles;
+
+  void render(Rendering& out) const override {
+    const Gate& open = out.require_open_stack();
+    const Child team_child{"team", &types::kTeam, name + "-team"};
+    out.claim(team_claim(team.name, stack, out));
+    out.want(team_child, open, [&] { return managed(stack, team_for_provider(team)); });
+    warn_if_dropped("members", team.members.has_value(), out);
+    warn_if_dropped("administrators", team.administrators.has_value(), out);
+    warn_if_dropped("externalGroups", !team.external_groups.empty(), out);
+
+    const std::optional<std::string> id = out.known("teamId", team_id(out.look(team_child)), id_in_an_assignment(out));
+    const Gate team_known = open && Gate::holding("team created", id.has_value(), "the ID of Team " + team_child.name);
+    const auto assign = [&](Child item, const std::string& uid, Json role) {
+      out.share(in_stack("the assignment of role " + uid, stack, out));
+      item.external_name = uid + ":team:" + id.value_or("");
+      out.want(item, team_known, [&] {
+        role["teamId"] = *id;
+        return managed(stack, std::move(role));
+      });
+    };
+    for (const Role& role : custom_roles) {
+      const Child child{"custom-role-" + suffix(role.uid), &types::kRole, name + "-role-" + suffix(role.uid), role.uid};
+      out.claim(in_stack("role " + role.uid, stack, out));
+      out.want(child, open, [&] { return managed(stack, role_for_provider(role)); });
+      assign(item("custom", role.uid), role.uid, {{"roleRef", {{"name", child.name}}}});
+    }
+    for (const std::string& uid : fixed_roles) assign(item("fixed", uid), uid, {{"roleUid", uid}});
+  }
+
+  Child item(const std::string& sort, const std::string& uid) const {
+    return {sort + "-role-assignment-" + suffix(uid), &types::kAssignmentItem, name + "-" + sort + "-" + suffix(uid)};
+  }
+
+  std::optional<std::string> id_in_an_assignment(const Rendering& out) const {
+    for (const Role& role : custom_roles)
+      if (auto id = out.look(item("custom", role.uid)).fact(Fact::SpecTeamId)) return id;
+    for (const std::string& uid : fixed_roles)
+      if (auto id = out.look(item("fixed", uid)).fact(Fact::SpecTeamId)) return id;
+    return std::nullopt;
+  }
+};
+
+Team decode_team(const Json& json) {
+  return {json.at("name"),
+          optional_at<std::string>(json, "email"),
+          optional_at<Names>(json, "members"),
+          optional_at<Names>(json, "administrators"),
+          json.value("externalGroups", Names()),
+          json.at("ignoreExternallySyncedMembers"),
+          json.value("preferences", Json::object())};
+}
+
+std::unique_ptr<Request> admit_team_access(const Admission& in) {
+  auto access = std::make_unique<TeamAccess>();
+  access->name = in.id.name;
+  access->stack = in.spec.at("stackRef").at("name");
+  access->team = decode_team(in.spec.at("team"));
+  in.spec.at("fixedRoleUids").get_to(access->fixed_roles);
+  for (const Json& json : in.spec.at("customRoles")) {
+    const std::string field = std::format("spec.customRoles[{}]", access->custom_roles.size());
+    const Role& role = access->custom_roles.emplace_back(admit_role(json, field, in));
+    if (std::ranges::find(access->fixed_roles, role.uid) != access->fixed_roles.end())
+      in.findings.error("Repeated", field + ".uid", in_quotes(role.uid) + " is also under fixedRoleUids",
+                        "Remove it there: a custom role is assigned to the team anyway.");
+  }
+  if (!access->team.external_groups.empty()) refuse_groups_beside_scim("spec.team.externalGroups", in);
+  return access;
+}
+
+Field team_field() {
+  using namespace field;
+  const auto users = [](std::string name, std::string description) {
+    return list(std::move(name), std::move(description), text().between(3, 254)).at_most(100).distinct();
+  };
+  return object("team", "The team.",
+                {text("name", "The team's name in Grafana.").between(1, 190).required(),
+                 text("email", "The team's mail address.").at_most(254),
+                 users("members", "Users who already exist in Grafana. An empty list removes all."),
+                 users("administrators",
+                       "Leave it out to leave them alone; an empty list demotes all. Needs provider v2.14.0."),
+                 list("externalGroups", "The identity provider's groups whose members join it.", text().between(1, 256))
+                     .at_most(50)
+                     .distinct(),
+                 flag("ignoreExternallySyncedMembers", "Whether members who came through a group are left alone.")
+                     .otherwise(true),
+                 object("preferences", "The team's defaults in Grafana.",
+                        {text("homeDashboardUid", "Its home dashboard.").at_most(190),
+                         choice("theme", "Its theme.", {"", "light", "dark", "system"}),
+                         choice("timezone", "Its time zone.", {"", "utc", "browser"}),
+                         choice("weekStart", "Its first day of the week.", {"", "sunday", "monday", "saturday"})})})
+      .required();
+}
+
+}  // namespace
+
+Kind team_access_kind() {
+  using namespace field;
+  std::vector<Field> role = role_fields();
+  role.push_back(text("group", "The role's group in the role picker.").at_most(190));
+  role.push_back(flag("hidden", "Whether the role picker hides it.").otherwise(false));
+  return {.name = "GrafanaTeamAccess",
+          .spec = object("spec", "A team with its members, custom roles and fixed roles.",
+                         {stack_ref(), team_field(),
+                          list("customRoles", "Roles to create and assign. Taking one off the list does not revoke it.",
+                               object(std::move(role)))
+                              .at_most(20)
+                              .unique_by("uid")
+                              .otherwise(Json::array()),
+                          list("fixedRoleUids", "Existing roles to assign. Taking one off the list does not revoke it.",
+                               text().between(1, 190))
+                              .at_most(50)
+                              .distinct()
+                              .otherwise(Json::array())}),
+          .policy = {&public_dashboard_section()},
+          .admit = admit_team_access};
+}
+
+}  // namespace stackvend

@@ -1,0 +1,177 @@
+#include "render/kit/handover.hpp"
+
+#include "render/model/fingerprint.hpp"
+
+namespace stackvend {
+namespace {
+
+bool has_in_spec(const Lookup& seen, const std::string& pointer, const std::string& value) {
+  Json part;
+  part[Json::json_pointer(pointer)] = value;
+  return seen.present() && !first_difference(part, *seen.object);
+}
+
+std::optional<Time> refreshed(const Lookup& seen) { return parse_time(seen.fact(Fact::RefreshTime).value_or("")); }
+
+}  // namespace
+
+Handover::Handover(Child first, const TokenLifetime& lifetime, Rendering& out)
+    : first_(std::move(first)), out_(out), now_(out.surroundings().now), managed_(lifetime.overlap.has_value()) {
+  const std::string key = token_state_key(first_.name);
+  if (const auto kept = out_.recall(key)) state_ = token_states({{key, *kept}}).at(first_.name);
+  state_.kind = first_.type->kind;
+  state_.lifetime = lifetime.lifetime;
+  state_.window = lifetime.window;
+  state_.overlap = lifetime.overlap.value_or(state_.overlap);
+}
+
+std::vector<Child> Handover::advance(const Gate& gate, const Child& push, const Child* reader) {
+  state_.may_start = managed_ && gate.open() && !out_.surroundings().tokens.armed;
+  compare_clocks();
+  start_if_due();
+  if (state_.serving != state_.newest && is_sound(state_.newest)) {
+    state_.serving = state_.newest;
+    state_.pushed = state_.pushed_by = std::nullopt;
+  }
+  if (state_.serving != state_.newest) {
+    report(name_of(generation(state_.newest)) + " to be Ready and Synced");
+  } else if (state_.handing_over()) {
+    note_push(push);
+    if (!state_.pushed)
+      out_.not_ready({false, "TokenNotPublished", name_of(serving()) + " is not yet published to the secret store."});
+    if (const auto awaited = state_.pushed ? retirement_awaits(reader) : name_of(push) + " to push the new token") {
+      report(*awaited);
+    } else {
+      state_.oldest = state_.newest;
+      state_.started = state_.pushed = state_.pushed_by = std::nullopt;
+    }
+  }
+  if (managed_ || state_.newest > 1) out_.remember(token_state_key(first_.name), encode_token_state(state_));
+
+  std::vector<Child> alive;
+  for (int number = state_.oldest; number <= state_.newest; ++number) {
+    const std::optional<Time> expiry = state_.expiry_of(out_.look(alive.emplace_back(generation(number))), number);
+    if (expiry && now_ < *expiry && (state_.may_start || state_.handing_over()))
+      out_.wake_at(now_ < *expiry - state_.window ? *expiry - state_.window : *expiry);
+  }
+  return alive;
+}
+
+Child Handover::generation(int number) const {
+  Child child = first_;
+  child.logical_name = of_generation(child.logical_name, number);
+  child.name = of_generation(child.name, number);
+  child.secret = of_generation(child.secret, number);
+  child.runs_out = number < state_.serving;
+  const std::optional<Time> expiry = state_.expiry_of(out_.look(child), number);
+  const bool awaits_successor =
+      (state_.may_start || number < state_.newest) && expiry && now_ >= *expiry - state_.window && now_ < *expiry;
+  child.may_be_unsynced = number != state_.serving ? number < state_.newest : awaits_successor;
+  return child;
+}
+
+bool Handover::is_due(int number) const {
+  const Lookup seen = out_.look(generation(number));
+  const std::optional<Time> expiry = state_.expiry_of(seen, number);
+  return seen.ready() && expiry && now_ >= *expiry - state_.window;
+}
+
+// Its own expiry shows that it was minted.
+bool Handover::is_sound(int number) const {
+  const Lookup seen = out_.look(generation(number));
+  return seen.ready() && seen.synced() && !seen.object->terminating && seen.object->async.status != Truth::False &&
+         (seen.fact(Fact::Expiration) || seen.fact(Fact::ExpiresAt)) && state_.expiry_of(seen, number) > now_;
+}
+
+void Handover::compare_clocks() {
+  if (!state_.lasts_until) return;
+  const Child newest = generation(state_.newest);
+  const std::optional<Time> expiry = reported_expiry(out_.look(newest));
+  if (!expiry) return;
+  if (now_ < *expiry - state_.window)
+    state_.lasts_until.reset();
+  else if (now_ < *state_.lasts_until - state_.window)
+    out_.findings().warn("ClockDisagrees", "spec",
+                         name_of(newest) +
+                             " was due for rotation as soon as it was made, so it is not replaced before " +
+                             format_time(*state_.lasts_until - state_.window),
+                         "Check this machine's clock. If that is right, the token expires at " + format_time(*expiry) +
+                             ", sooner than was asked for: name it under tokenRotation.rotateNow in time.");
+}
+
+void Handover::start_if_due() {
+  if (!state_.may_start) return;
+  // A handover that outlasts its successor's window has its turn already.
+  if (out_.surroundings().tokens.granted.contains(of_generation(first_.name, state_.newest)) ||
+      (state_.handing_over() && is_due(state_.newest))) {
+    ++state_.newest;
+    state_.lasts_until = now_ + state_.lifetime;
+    state_.started = state_.started.value_or(now_);
+    return;
+  }
+  const std::optional<Time> expiry = state_.expiry_of(out_.look(generation(state_.newest)), state_.newest);
+  if (!expiry || now_ >= *expiry) return;
+  const Time due = *expiry - state_.window;
+  if (now_ >= due && !state_.handing_over())
+    out_.details()["tokenHandovers"][serving().logical_name] = {
+        {"step", "Queued"}, {"since", format_time(due)}, {"awaits", "its turn under maxConcurrent"}};
+}
+
+void Handover::note_push(const Child& push) {
+  const Lookup seen = out_.look(push);
+  if (seen.presence == Presence::Unknown) return;
+  if (!has_in_spec(seen, "/selector/secret/name", serving().secret) || !is_pushed(*seen.object)) {
+    state_.pushed = state_.pushed_by = std::nullopt;
+  } else if (!state_.pushed) {
+    state_.pushed = now_;
+    state_.pushed_by = refreshed(seen).value_or(now_);
+  }
+}
+
+std::optional<std::string> Handover::retirement_awaits(const Child* reader) const {
+  const TokenTerms& terms = out_.surroundings().tokens;
+  if (terms.held) return "the request to be accepted again";
+  // A push that lies in the future was timed by a clock that was ahead.
+  const Time pushed = *state_.pushed > now_ ? std::min(state_.pushed, state_.pushed_by).value_or(now_) : *state_.pushed;
+  if (now_ < pushed + state_.overlap) {
+    out_.wake_at(pushed + state_.overlap);
+    return "the overlap to end at " + format_time(pushed + state_.overlap);
+  }
+  if (!is_sound(state_.serving)) return name_of(serving()) + " to be Ready and Synced";
+  if (reader && out_.published(*reader)) {
+    const Lookup seen = out_.look(*reader);
+    if (!seen.ready() || refreshed(seen) <= state_.pushed_by) return name_of(*reader) + " to refresh";
+  }
+  if (const auto user = terms.oldest_users.find(first_.name);
+      user != terms.oldest_users.end() && user->second.first < state_.serving)
+    return "the installation of " + user->second.second + " to refer to the new Secret";
+  // It stays, so that a deletion covers it.
+  if (terms.armed) return "the stack to be disarmed";
+  return std::nullopt;
+}
+
+void Handover::report(const std::string& awaited) {
+  out_.details()["tokenHandovers"][generation(state_.oldest).logical_name] = {
+      {"step", state_.step()},
+      {"since", format_time(state_.started.value_or(now_))},
+      {"successor", generation(state_.newest).name},
+      {"awaits", awaited}};
+}
+
+std::string bootstrap_secret(const Child& token, const Child& installation, const char* field, Rendering& out) {
+  const int serving = serving_generation(out.surroundings().stack.memory, token.name);
+  std::string secret = of_generation(token.secret, serving);
+  const std::string key = std::string(kReadsToken) + token.name;
+  const Lookup seen = out.look(installation);
+  const bool moved = has_in_spec(seen, std::string("/forProvider/") + field + "/name", secret);
+  const std::optional<std::string> before = out.recall(key);
+  out.remember(key, before && out.published(installation) && !moved ? *before : std::to_string(serving));
+  if (serving > 1 && moved && seen.ready() && seen.object->synced.status == Truth::False)
+    out.details()["bootstrapToken"] = name_of(installation) +
+                                      " is not Synced: the provider cannot give an installation the stack's new token. "
+                                      "What it installed keeps working. To install again with the new token, delete "
+                                      "that object, and Argo CD creates it anew.";
+  return secret;
+}
+
+}  // namespace stackvend

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "render/kit/tokens.hpp"
+#include "render/model/token_state.hpp"
+
+namespace stackvend {
+
+// The generations of one token. The provider cannot replace a token, so a successor is rendered beside it, the
+// PushSecret is pointed at that, and the predecessor is withdrawn once nothing can still be using it.
+class Handover {
+ public:
+  Handover(Child first, const TokenLifetime& lifetime, Rendering& out);
+
+  // Takes the steps that the view allows, and returns the generations to render. `gate` is theirs, and `reader` is
+  // our ExternalSecret on the path that `push` writes, if there is one.
+  std::vector<Child> advance(const Gate& gate, const Child& push, const Child* reader);
+  // The one whose Secret is pushed.
+  Child serving() const { return generation(state_.serving); }
+
+ private:
+  Child generation(int number) const;
+  bool is_due(int number) const;
+  bool is_sound(int number) const;
+  void compare_clocks();
+  void start_if_due();
+  void note_push(const Child& push);
+  std::optional<std::string> retirement_awaits(const Child* reader) const;
+  void report(const std::string& awaited);
+
+  Child first_;
+  Rendering& out_;
+  Time now_;
+  bool managed_;
+  TokenState state_;
+};
+
+// For an installation that refers to a token of its stack: the Secret to name. The stack keeps the one that it
+// named before until this is live. Call it before wanting the installation.
+std::string bootstrap_secret(const Child& token, const Child& installation, const char* field, Rendering& out);
+
+}  // namespace stackvend

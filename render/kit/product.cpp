@@ -1,0 +1,44 @@
+#include "render/kit/product.hpp"
+
+#include "render/base/text.hpp"
+#include "render/kinds/stack/profiles.hpp"
+#include "render/provider/types.hpp"
+
+namespace stackvend {
+
+std::optional<ProductHost> admit_host(const Admission& in) {
+  if (!in.stack) return std::nullopt;
+  ProductHost host{.stack = decode_stack(*in.stack), .store = secret_store(in.policy, in.findings)};
+  if (const auto organization =
+          in.policy.required_entry(organization_section(), host.stack.organization, in.findings, "spec.stackRef.name"))
+    host.organization_provider = organization->provider_config;
+  return host;
+}
+
+Gate host_gate(const Child& installation, Rendering& out) {
+  const std::optional<std::string>& stack_id = out.surroundings().stack.id;
+  const Lookup seen = out.look(installation);
+  if (const auto installed_on = seen.fact(Fact::StackId); installed_on && stack_id && installed_on != stack_id)
+    out.findings().error(
+        "WrongStack", "spec.stackRef.name",
+        "Installation " + installation.name + " reports another stack's ID than " + *stack_id,
+        "Find out which is right. If the stack was created anew, remove this request and add it again.");
+  if (seen.present() && seen.object->synced.status == Truth::False)
+    out.findings().warn("InstallationUnsynced", "spec",
+                        "Installation " + installation.name +
+                            " is not Synced: the provider cannot give it a new user or bootstrap token",
+                        "Delete that object in the cluster, and Argo CD creates it again.");
+  const Gate& open = out.require_open_stack();
+  return open.as_holding() && Gate::holding(open.name, stack_id && positive_integer(*stack_id), "the stack's ID");
+}
+
+Child product_push(std::string logical_name, std::string name, const std::string& document, const Rendering& out) {
+  return {.logical_name = std::move(logical_name),
+          .type = &types::kPushSecret,
+          .name = std::move(name),
+          .wave = Wave::Credential,
+          .store_path = out.surroundings().stack.output_path + "/" + document,
+          .shares_store_path = true};
+}
+
+}  // namespace stackvend

@@ -1,0 +1,185 @@
+#pragma once
+
+#include <functional>
+#include <initializer_list>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "render/base/time.hpp"
+#include "render/input/fields/findings.hpp"
+#include "render/model/observation.hpp"
+#include "render/model/record.hpp"
+
+namespace stackvend {
+
+// Gates are one-way: closing one never withdraws a child.
+struct Gate {
+  // What a closed gate does to a child that is already published.
+  enum class Closed { KeepsFollowing, Holds };
+
+  std::string name;                    // empty for the gate that is always open
+  std::optional<std::string> blocker;  // what it waits for, to follow "waiting for "; none when it is open
+  Closed closed = Closed::KeepsFollowing;
+
+  // While closed, a child that is published or observed is still rendered with current values.
+  static Gate following(std::string name, bool open, std::string blocker);
+  // While closed, a published child keeps its last manifest. For values that a child cannot be rendered without.
+  static Gate holding(std::string name, bool open, std::string blocker);
+
+  bool open() const { return !blocker; }
+  Gate as_holding() const { return {name, blocker, Closed::Holds}; }
+};
+
+// Open when both are. It has the name of the second, and the blocker of the first that is closed.
+Gate operator&&(const Gate& first, const Gate& second);
+
+struct Child {
+  std::string logical_name;
+  const ResourceType* type = nullptr;
+  std::string name;
+  std::optional<std::string> external_name;
+  Wave wave = Wave::Content;
+  Deletion deletion = Deletion::Never;
+  std::string secret;              // the Secret that it writes, which nobody else may
+  std::string store_path;          // the secret-store document that it writes, likewise
+  bool shares_store_path = false;  // the path is claimed by its stack instead
+  bool observe_only = false;       // it makes nothing, so it leaves nothing behind
+  bool may_be_unsynced = false;    // Synced=False is no failure of the request
+  bool runs_out = false;           // a token with a successor, which is not worth listing as left behind
+  bool generated = false;          // another child makes it in the cluster, so it has no manifest
+};
+
+inline std::string name_of(const Child& child) { return child.type->kind + " " + child.name; }
+
+// What a dependant knows of its stack in this pass.
+struct StackState {
+  Gate gate;  // open while the stack is accepted, Ready and not armed
+  std::optional<std::string> id;
+  std::string output_path;
+  Memory memory;
+};
+
+// What the rest of the fleet means for a request's token handovers.
+struct TokenTerms {
+  std::set<std::string> granted;  // token objects whose turn it is
+  bool armed = false;
+  bool held = false;  // the request is refused, or its removal is held
+  // By token: the oldest generation that a dependant refers to, and that dependant.
+  std::map<std::string, std::pair<int, std::string>> oldest_users;
+};
+
+// What stackvend knows of a request that renders some object.
+struct Owner {
+  Identity request;
+  std::string stack;  // the slug that it is or depends on
+};
+
+// All that a request may look at besides its own spec and the policy.
+struct Surroundings {
+  const Identity& id;
+  const Record* record = nullptr;  // as last published
+  const Observation& observed;
+  Time now;
+  StackState stack;
+  std::function<std::optional<Owner>(const ObjectKey&)> owner_of;
+  std::size_t siblings = 0;  // other requests of this kind on the same stack
+  TokenTerms tokens;
+};
+
+inline constexpr std::string_view kUseOf = "use of ";
+inline constexpr std::string_view kShared = "a share in ";
+
+// A request draws its children on this. It is wanted twice in a pass: first with nothing observed and no manifest
+// built, to learn what it claims, and then for real. So it must name every child that it wants, whatever the gates.
+class Rendering {
+ public:
+  enum class Purpose { Claims, Manifests };
+
+  struct Wanted {
+    Child child;
+    Gate gate;
+    std::optional<Json> spec;  // none if it is withheld or held
+  };
+  // Keeps the request from being Ready, whatever its children say.
+  struct Obstacle {
+    bool is_failure = false;
+    std::string reason;
+    std::string message;
+  };
+  // An error that lets the rendered be published all the same.
+  struct Violation {
+    std::string code;
+    std::string field;
+    std::string message;
+    std::string remedy;
+  };
+  struct Result {
+    std::vector<Wanted> wanted;
+    std::set<std::string> claims;
+    Memory memory;
+    Json details = Json::object();
+    std::vector<Obstacle> obstacles;
+    std::vector<Violation> violations;
+    std::set<ResourceType> also_observed;
+    std::optional<Time> wake_at;
+  };
+
+  Rendering(const Surroundings& surroundings, Findings& findings, Purpose purpose)
+      : surroundings_(surroundings), findings_(findings), purpose_(purpose) {}
+
+  const Surroundings& surroundings() const { return surroundings_; }
+  // An error here refuses the request, for what only an observation can show.
+  Findings& findings() { return findings_; }
+
+  // `spec` is called only if the child is rendered in this pass.
+  void want(const Child& child, const Gate& gate, const std::function<Json()>& spec);
+  // Something outside the cluster that may have one owner only, in words: `team "x" on stack y`.
+  void claim(std::string what) { result_.claims.insert(std::move(what)); }
+  // As `claim`, but it excludes only those who `claim` it, and not others who share it.
+  void share(const std::string& what) { claim(std::string(kShared) + what); }
+
+  // The gate on a dependant's stack. While it is closed the request is not Ready, whatever its children say.
+  const Gate& require_open_stack();
+
+  Lookup look(const Child& child) const;
+  // Another's object in the request's namespace.
+  Lookup look_at(const ResourceType& type, const std::string& name);
+  bool published(const Child& child) const;
+  // The child, rendered earlier in this rendered, is live as rendered, and Ready and Synced at that generation.
+  bool current(const Child& child) const;
+  // A following gate that is open while all of these are Ready.
+  Gate when_ready(std::string name, std::initializer_list<const Child*> children) const;
+
+  // Memory lasts only while each pass sets it again.
+  void remember(const std::string& key, std::string value) { result_.memory[key] = std::move(value); }
+  std::optional<std::string> recall(const std::string& key) const;
+  // The observed value, or else the ledger's, or else one recovered from another object. Remembers the result.
+  std::optional<std::string> known(const std::string& key, std::optional<std::string> observed,
+                                   std::optional<std::string> recovered = std::nullopt);
+
+  // The kind's own status fields.
+  Json& details() { return result_.details; }
+  void not_ready(Obstacle obstacle) { result_.obstacles.push_back(std::move(obstacle)); }
+  void violate(Violation violation) { result_.violations.push_back(std::move(violation)); }
+  // How much of a cap or budget the request uses. It goes into the ledger, so that a plan can show before and after.
+  void note_use(const std::string& what, std::int64_t used, double limit);
+  void wake_at(Time time) { result_.wake_at = std::min(time, result_.wake_at.value_or(time)); }
+
+  Result take() { return std::move(result_); }
+
+ private:
+  const Surroundings& surroundings_;
+  Findings& findings_;
+  Purpose purpose_;
+  Result result_;
+};
+
+inline std::string secret_claim(const std::string& in_namespace, const std::string& name) {
+  return "Secret " + in_namespace + "/" + name;
+}
+inline constexpr std::string_view kStoreDocument = "secret-store document ";
+inline std::string store_claim(const std::string& path) { return std::string(kStoreDocument) + path; }
+
+}  // namespace stackvend

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "render/kit/kind.hpp"
+#include "render/provider/types.hpp"
+
+// What the three access claims share: teams, custom roles and the public-dashboard filter.
+namespace stackvend::access {
+
+struct Permission {
+  std::string action;
+  std::optional<std::string> scope;
+};
+
+struct Role {
+  std::string name;
+  std::string uid;
+  std::optional<std::string> display_name;
+  std::optional<std::string> description;
+  std::optional<std::string> group;
+  std::optional<bool> hidden;
+  std::vector<Permission> permissions;
+};
+
+std::vector<Field> role_fields();
+const Section<std::vector<std::string>>& public_dashboard_section();
+
+// Decodes the role at `field`, without the right to make dashboards public unless the stack's profile is exempt.
+Role admit_role(const Json& json, const std::string& field, const Admission& in);
+// forProvider of a Role.
+Json role_for_provider(const Role& role);
+
+// Group mapping and SCIM would both own a team's members.
+void refuse_groups_beside_scim(const std::string& field, const Admission& in);
+
+// Names one thing inside the claim's stack, for ownership.
+std::string in_stack(const std::string& what, const std::string& stack, const Rendering& out);
+std::string team_claim(const std::string& name, const std::string& stack, const Rendering& out);
+
+// The numeric ID that Grafana gave a team.
+std::optional<std::string> team_id(const Lookup& team);
+
+}  // namespace stackvend::access

@@ -1,0 +1,101 @@
+#include "render/kit/secrets.hpp"
+
+#include "render/provider/managed.hpp"
+
+#include <format>
+
+#include "render/base/text.hpp"
+
+namespace stackvend {
+namespace {
+
+// External Secrets respells "1h" when it adds its finalizer, and Argo CD would put it back for ever.
+constexpr const char* kRefreshInterval = "1h0m0s";
+
+SecretStore decode_store(const Json& json) {
+  SecretStore store;
+  if (const std::string name = json.value("name", ""); !name.empty()) store.name = name;
+  if (const std::string kind = json.value("kind", ""); !kind.empty()) store.kind = kind;
+  return store;
+}
+
+Json reference(const SecretStore& store) { return {{"name", store.name}, {"kind", store.kind}}; }
+
+}  // namespace
+
+const Section<SecretStore>& secret_store_section() {
+  using namespace field;
+  static const Section<SecretStore> section{
+      {.field = object("secretStoreRef", "The External Secrets store that holds every credential.",
+                       {text("name", "The store's name; grafana-vending-secrets if empty."),
+                        choice("kind", "SecretStore if empty.", {"SecretStore", "ClusterSecretStore", ""})})},
+      decode_store};
+  return section;
+}
+
+SecretStore secret_store(const Policy& policy, Findings& findings) {
+  return policy.value(secret_store_section(), findings, "spec").value_or(SecretStore());
+}
+
+std::string template_literal(std::string_view text) {
+  std::string literal;
+  const std::string json = Json(text).dump(-1, ' ', false, Json::error_handler_t::replace);
+  for (std::size_t at = 0; at < json.size();) {
+    const char32_t c = next_code_point(json, at).value();
+    // The result is read as YAML, which refuses or folds some characters that JSON allows.
+    const bool upsets_yaml =
+        (c >= 0x7F && c <= 0x9F) || c == 0x2028 || c == 0x2029 || c == 0xFEFF || c == 0xFFFE || c == 0xFFFF;
+    if (c == '{' || c == '}' || upsets_yaml)
+      literal += std::format("\\u{:04x}", static_cast<std::uint32_t>(c));
+    else
+      append_utf8(literal, c);
+  }
+  return literal;
+}
+
+std::string template_secret(std::string_view key) {
+  return "{{ index . " + template_literal(key) + " | toString | toJson }}";
+}
+
+std::string template_object(const std::vector<std::pair<std::string, std::string>>& members) {
+  std::string text;
+  for (const auto& [key, value] : members) text += (text.empty() ? "{" : ",") + template_literal(key) + ":" + value;
+  return text + "}";
+}
+
+Json push_secret(const SecretStore& store, const PushedDocument& document) {
+  Json entry;
+  entry["match"] = {{"secretKey", document.file}, {"remoteRef", {{"remoteKey", document.store_path}}}};
+  // Existing IAM policies allow deletion only of documents with exactly this tag.
+  entry["metadata"] = {
+      {"apiVersion", "kubernetes.external-secrets.io/v1alpha1"},
+      {"kind", "PushSecretMetadata"},
+      {"spec", {{"secretPushFormat", "string"}, {"tags", {{"grafana-cloud-vending-machine", "managed"}}}}}};
+  Json spec = {{"refreshInterval", kRefreshInterval}, {"updatePolicy", "Replace"}, {"deletionPolicy", "None"}};
+  spec["secretStoreRefs"] = one(reference(store));
+  spec["selector"]["secret"]["name"] = document.source_secret;
+  spec["template"] = {{"engineVersion", "v2"}, {"mergePolicy", "Replace"}};
+  spec["template"]["data"][document.file] = document.content;
+  spec["data"] = one(std::move(entry));
+  return spec;
+}
+
+Json external_secret(const SecretStore& store, const std::string& target, const std::vector<FetchedValue>& values,
+                     const Json& templates) {
+  Json spec = {{"refreshInterval", kRefreshInterval}, {"secretStoreRef", reference(store)}};
+  spec["target"] = {{"name", target}, {"creationPolicy", "Owner"}, {"deletionPolicy", "Retain"}};
+  if (!templates.is_null()) spec["target"]["template"] = {{"engineVersion", "v2"}, {"data", templates}};
+  for (const FetchedValue& value : values)
+    spec["data"].push_back(
+        {{"secretKey", value.secret_key}, {"remoteRef", {{"key", value.store_path}, {"property", value.property}}}});
+  return spec;
+}
+
+Json provider_config(const std::string& in_namespace, const std::string& secret, const std::string& key) {
+  Json spec;
+  spec["credentials"] = {{"source", "Secret"},
+                         {"secretRef", {{"name", secret}, {"namespace", in_namespace}, {"key", key}}}};
+  return spec;
+}
+
+}  // namespace stackvend

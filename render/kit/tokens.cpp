@@ -1,0 +1,172 @@
+#include "render/kit/tokens.hpp"
+
+#include <arpa/inet.h>
+
+#include <algorithm>
+
+#include "render/base/text.hpp"
+#include "render/kit/secrets.hpp"
+#include "render/provider/managed.hpp"
+
+namespace stackvend {
+namespace {
+
+using namespace std::chrono;
+
+std::optional<std::string> check_ceiling(const Json& value) {
+  const nanoseconds ceiling = *parse_duration(value.get<std::string>());
+  if (ceiling >= 2s && ceiling % 1s == 0s) return std::nullopt;
+  return "must be a whole number of seconds, and at least 2s";
+}
+
+std::optional<std::string> check_overlap(const Json& value) {
+  if (*parse_duration(value.get<std::string>()) > 0s) return std::nullopt;
+  return "must be longer than 0s";
+}
+
+std::optional<std::string> check_cidr(const Json& value) {
+  const std::vector<std::string> parts = split(value.get<std::string>(), '/');
+  const bool v6 = parts[0].find(':') != std::string::npos;
+  in6_addr address{};
+  if (parts.size() == 2 && matches(parts[0], "^[0-9A-Fa-f:.]+$") &&
+      inet_pton(v6 ? AF_INET6 : AF_INET, parts[0].c_str(), &address) == 1 && matches(parts[1], "^[0-9]{1,3}$") &&
+      std::stoi(parts[1]) <= (v6 ? 128 : 32))
+    return std::nullopt;
+  return "must be an IPv4 or IPv6 address with a prefix length";
+}
+
+}  // namespace
+
+TokenLifetime TokenLifetime::under(seconds ceiling) {
+  const seconds lifetime = std::min<seconds>(ceiling, 720h);
+  return {lifetime, lifetime > 168h ? seconds(168h) : lifetime / 2};
+}
+
+const Section<TokenLifetime>& token_lifetime_section() {
+  static const Section<TokenLifetime> section{
+      {.field = field::duration("maximumTokenLifetime",
+                                "The longest that a token may live, such as 720h; more than 720h counts as 720h.")
+                    .checked(check_ceiling)},
+      [](const Json& json) { return TokenLifetime::under(floor<seconds>(*parse_duration(json.get<std::string>()))); }};
+  return section;
+}
+
+const Section<TokenRotation>& token_rotation_section() {
+  using namespace field;
+  static const Section<TokenRotation> section{
+      {.field = object(
+           "tokenRotation", "Whether stackvend replaces tokens before they expire.",
+           {choice("mode", "Managed hands each token over to a successor.", {"Off", "Managed"}).otherwise("Off"),
+            field::duration("overlap", "How long a predecessor stays after its successor is in the secret store.")
+                .checked(check_overlap)
+                .otherwise("3h"),
+            integer("maxConcurrent", "How many handovers run at once.").at_least(1).otherwise(10),
+            list("rotateNow",
+                 "Token objects to replace at once. An entry does nothing once its object has a successor.",
+                 object({dns_label("namespace", "The request's namespace.").required(),
+                         nonempty("name", "The token object's name, such as paymentsdev-admin.").required()}))})},
+      [](const Json& json) {
+        TokenRotation rotation{json.at("mode") == "Managed",
+                               ceil<seconds>(*parse_duration(json.at("overlap").get<std::string>())),
+                               json.at("maxConcurrent")};
+        for (const Json& token : json.value("rotateNow", Json::array()))
+          rotation.rotate_now.emplace(token.at("namespace"), token.at("name"));
+        return rotation;
+      }};
+  return section;
+}
+
+const Section<NetworkProfile>& network_profile_section() {
+  using namespace field;
+  static const Section<NetworkProfile> section{
+      {.shape = PolicySection::Shape::NamedList,
+       .field = list("tokenUseNetworkProfiles", "Where access-policy tokens may be used from, by profile.",
+                     object({nonempty("name", "A stack's profile, or the name of a consumer profile.").required(),
+                             list("allowedSubnets", "Leave the key out for no restriction.",
+                                  text("", "Write a subnet as 192.0.2.0/24.").checked(check_cidr))
+                                 .at_least(1)
+                                 .never_null()}))
+                    .unique_by("name")},
+      [](const Json& json) { return NetworkProfile{json.value("allowedSubnets", std::vector<std::string>())}; }};
+  return section;
+}
+
+TokenLifetime token_lifetime(const Policy& policy, Findings& findings) {
+  std::optional<TokenLifetime> found = policy.value(token_lifetime_section(), findings, "spec");
+  if (!found && policy.contents(token_lifetime_section()).whole.faults.empty())
+    findings.error("NotInPolicy", "spec", "the policy sets no maximumTokenLifetime",
+                   "Ask the platform team to set one, such as 720h.");
+  // Each of the two hourly refreshes between the provider and a token's reader can take its full hour.
+  if (found && found->window <= 2h)
+    findings.warn("ShortRotationWindow", "spec",
+                  "tokens are due for rotation only " + format_duration(found->window) +
+                      " before they expire, and a new one can take 2h to reach its readers",
+                  "Ask the platform team to raise maximumTokenLifetime above 4h.");
+  const std::optional<TokenRotation> rotation = policy.value(token_rotation_section(), findings, "spec");
+  if (found && rotation && rotation->managed) {
+    found->overlap = rotation->overlap;
+    if (found->window <= rotation->overlap)
+      findings.error("LifetimeTooShort", "spec",
+                     "tokens are due for rotation " + format_duration(found->window) +
+                         " before they expire, which leaves no time for an overlap of " +
+                         format_duration(rotation->overlap),
+                     "Ask the platform team to raise maximumTokenLifetime or to lower tokenRotation.overlap.");
+  }
+  return found.value_or(TokenLifetime());
+}
+
+Json access_policy(const AccessPolicyFields& fields) {
+  Json json = {{"name", fields.name}, {"displayName", fields.display_name}, {"region", fields.region}};
+  json["scopes"] = fields.scopes;
+  json["realm"] = one(fields.realm);
+  if (!fields.network.allowed_subnets.empty()) json["conditions"][0]["allowedSubnets"] = fields.network.allowed_subnets;
+  return json;
+}
+
+Json policy_token(const PolicyTokenFields& fields) {
+  return {{"accessPolicyId", fields.policy_id},
+          {"displayName", fields.display_name},
+          {"namePrefix", fields.name_prefix},
+          {"region", fields.region},
+          {"expireAfter", format_duration(fields.lifetime.lifetime)},
+          {"earlyRotationWindow", format_duration(fields.lifetime.window)},
+          {"deleteOnDestroy", false}};
+}
+
+std::string policy_token_document(const std::string& slug, const std::string& region, const std::string& policy_name) {
+  return template_object({{"stack_slug", template_literal(slug)},
+                          {"stack_region", template_literal(region)},
+                          {"access_policy_name", template_literal(policy_name)},
+                          {"access_policy_token", template_secret("attribute.token")}});
+}
+
+CredentialHealth require_healthy(Rendering& out, const std::vector<const Child*>& tokens) {
+  CredentialHealth worst = CredentialHealth::Healthy;
+  for (const Child* token : tokens) {
+    const Lookup seen = out.look(*token);
+    const std::string name = token->type->kind + " " + token->name;
+    if (seen.synced() || (seen.ready() && token->may_be_unsynced)) {
+      // A provider that restarts can blank its status. That closes no gate, but vouches for nothing either.
+      if (!seen.fact(Fact::Expiration) && !seen.fact(Fact::ExpiresAt))
+        worst = std::max(worst, CredentialHealth::Unknown);
+    } else if (seen.ready()) {
+      worst = CredentialHealth::Unhealthy;
+      out.not_ready({true, "CredentialUnhealthy",
+                     name + " is not Synced. The provider cannot replace a token that is due for rotation: delete that "
+                            "object before the token expires, and Argo CD creates a new one. With tokenRotation.mode "
+                            "Managed in the policy, stackvend replaces it."});
+    } else {
+      worst = std::max(worst, CredentialHealth::Unknown);
+      out.not_ready({false, "CredentialPending", "Waiting for " + name + " to be Synced."});
+    }
+  }
+  return worst;
+}
+
+std::string_view to_string(CredentialHealth health) {
+  return health == CredentialHealth::Healthy   ? "Healthy"
+         : health == CredentialHealth::Unknown ? "Unknown"
+                                               : "Unhealthy";
+}
+
+}  // namespace stackvend

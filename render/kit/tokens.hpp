@@ -1,0 +1,70 @@
+#pragma once
+
+#include <chrono>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "render/input/policy/policy.hpp"
+#include "render/kit/rendering.hpp"
+
+// Access policies and rotating tokens, within the platform's limits on them.
+namespace stackvend {
+
+struct TokenLifetime {
+  std::chrono::seconds lifetime{};
+  std::chrono::seconds window{};                // how long before its expiry the token is due for rotation
+  std::optional<std::chrono::seconds> overlap;  // set when stackvend hands tokens over
+
+  static TokenLifetime under(std::chrono::seconds ceiling);
+};
+
+struct TokenRotation {
+  bool managed = false;
+  std::chrono::seconds overlap{};
+  std::int64_t max_concurrent = 0;
+  std::set<std::pair<std::string, std::string>> rotate_now;  // token objects, by namespace and name
+};
+
+struct NetworkProfile {
+  std::vector<std::string> allowed_subnets;  // empty means no restriction
+};
+
+const Section<TokenLifetime>& token_lifetime_section();
+const Section<TokenRotation>& token_rotation_section();
+const Section<NetworkProfile>& network_profile_section();
+
+// Refuses the request if the policy sets no ceiling, or one that leaves no time for the overlap.
+TokenLifetime token_lifetime(const Policy& policy, Findings& findings);
+
+struct AccessPolicyFields {
+  std::string name;
+  std::string display_name;
+  std::string region;
+  std::vector<std::string> scopes;
+  Json realm;  // its one element
+  NetworkProfile network;
+};
+// forProvider of an AccessPolicy.
+Json access_policy(const AccessPolicyFields& fields);
+
+struct PolicyTokenFields {
+  std::string policy_id;
+  std::string display_name;
+  std::string name_prefix;
+  std::string region;
+  TokenLifetime lifetime;
+};
+// forProvider of an AccessPolicyRotatingToken.
+Json policy_token(const PolicyTokenFields& fields);
+
+// The template of the document that publishes a policy token with the stack that it is for.
+std::string policy_token_document(const std::string& slug, const std::string& region, const std::string& policy_name);
+
+enum class CredentialHealth { Healthy, Unknown, Unhealthy };
+
+// Keeps the request from being Ready unless every token is observed and Synced, or waits for its successor.
+CredentialHealth require_healthy(Rendering& out, const std::vector<const Child*>& tokens);
+std::string_view to_string(CredentialHealth health);
+
+}  // namespace stackvend

@@ -1,0 +1,36 @@
+#include "render/provider/managed.hpp"
+
+namespace stackvend {
+
+Json management_policies(Management management, bool has_init_provider) {
+  if (management == Management::Observe) return one("Observe");
+  if (management == Management::All) return one("*");
+  Json policies = {"Create", "Observe", "Update"};
+  if (management == Management::Own) policies.push_back("Delete");
+  // Late initialization would copy initProvider into forProvider, and so enforce what was meant to be set once.
+  if (!has_init_provider) policies.push_back("LateInitialize");
+  return policies;
+}
+
+Json managed(const std::string& provider_config, Json for_provider, Management management, Json init_provider) {
+  Json spec;
+  spec["managementPolicies"] = management_policies(management, !init_provider.is_null());
+  spec["providerConfigRef"] = {{"kind", "ProviderConfig"}, {"name", provider_config}};
+  spec["forProvider"] = for_provider.is_null() ? Json::object() : std::move(for_provider);
+  if (!init_provider.is_null()) spec["initProvider"] = std::move(init_provider);
+  return spec;
+}
+
+Json managed_by_mode(const std::string& provider_config, Json for_provider, Reconcile mode, Json by_mode) {
+  if (mode == Reconcile::CreateOnly)
+    return managed(provider_config, std::move(for_provider), Management::Keep, std::move(by_mode));
+  for_provider.update(by_mode);
+  return managed(provider_config, std::move(for_provider));
+}
+
+Json writing_to(const std::string& secret, Json spec) {
+  spec["writeConnectionSecretToRef"]["name"] = secret;
+  return spec;
+}
+
+}  // namespace stackvend
