@@ -1,4 +1,5 @@
 #include "daemon/cli/proposal.hpp"
+#include "render/ledger/ledger.hpp"
 
 #include <format>
 #include <utility>

@@ -6,6 +6,7 @@
 #include "daemon/support/clock.hpp"
 #include "daemon/support/log.hpp"
 #include "render/input/yaml/text_forms.hpp"
+#include "render/provider/outside_type.hpp"
 
 namespace stackvend {
 namespace {

@@ -1,4 +1,7 @@
 #include "daemon/demo/provider.hpp"
+#include "render/base/hash.hpp"
+#include "render/base/text.hpp"
+#include "render/provider/types.hpp"
 
 #include <algorithm>
 #include <cstdint>
@@ -14,8 +17,6 @@ using Instant = std::chrono::sys_seconds;
 
 constexpr const char* external_name_key = "crossplane.io/external-name";
 
-std::string timestamp(Instant time) { return std::format("{:%FT%TZ}", time); }
-
 Json field(const Json& object, const std::string& pointer, const Json& fallback = {}) {
   const Json::json_pointer path(pointer);
   return object.contains(path) ? object.at(path) : fallback;
@@ -26,97 +27,49 @@ std::string text(const Json& object, const std::string& pointer, const std::stri
   return value.is_string() ? value.get<std::string>() : fallback;
 }
 
-// Six digits that depend only on the name, so that a restarted simulation assigns the same IDs.
-std::int64_t number_for(std::string_view name) {
-  std::uint32_t hash = 2166136261U;
-  for (const char byte : name) hash = (hash ^ static_cast<unsigned char>(byte)) * 16777619U;
-  return 100000 + hash % 900000;
+const OutsideType& row_for(const Json& live) {
+  for (const OutsideType* row : outside_types())
+    if (live["kind"] == row->kind && live["apiVersion"] == row->api_version()) return *row;
+  throw std::invalid_argument("no row of the type table has " + text(live, "/kind"));
 }
 
-// What a row of the table gets to see.
-struct Subject {
-  const Json& live;
-  Instant now;
+// What {name} stands for in a sample.
+std::string value_of(const std::string& name, const Json& live, Instant now) {
+  const std::int64_t id = simulated_id(text(live, "/metadata/uid"));
+  if (name == "id" || name.starts_with("id+"))
+    return std::to_string(id + (name == "id" ? 0 : std::stoi(name.substr(3))));
+  if (name == "uid") return text(live, "/metadata/annotations/crossplane.io~1external-name", std::format("uid{}", id));
+  if (name == "expiry") return format_time(now + 720h);
+  // Grafana protects a stack unless it is told not to.
+  const Json given = field(live, "/spec/forProvider/" + name, name == "deleteProtection" ? Json(true) : Json(""));
+  if (given == "latest") return "1.0.0";
+  return given.is_string() ? given.get<std::string>() : given.dump();
+}
 
-  std::string wanted(const char* name) const { return text(live, std::string("/spec/forProvider/") + name); }
-  std::int64_t number() const { return number_for(text(live, "/metadata/uid")); }
-  std::string id() const { return std::to_string(number()); }
-  std::string uid() const { return text(live, "/metadata/annotations/crossplane.io~1external-name", "uid" + id()); }
-  // A token is minted once.
-  std::string expiry(const char* name) const {
-    return text(live, std::string("/status/atProvider/") + name, timestamp(now + 720h));
+Json at_provider_of(const OutsideType& row, const Json& live, Instant now) {
+  Json reported;
+  for (const auto& [name, sample] : row.traits.samples) {
+    std::string filled;
+    for (const std::string& part : split(sample, '{')) {
+      const std::size_t end = part.find('}');
+      filled += end == std::string::npos ? part : value_of(part.substr(0, end), live, now) + part.substr(end + 1);
+    }
+    reported[name] = sample.starts_with('=') ? Json::parse(filled.substr(1)) : Json(filled);
+    // A token is minted once.
+    if (sample == "{expiry}") reported[name] = text(live, "/status/atProvider/" + name, filled);
   }
-};
-
-Json stack(const Subject& it) {
-  return {{"id", it.id()},
-          {"slug", it.wanted("slug")},
-          {"regionSlug", it.wanted("regionSlug")},
-          {"url", std::format("https://{}.grafana.invalid", it.wanted("slug"))},
-          {"deleteProtection", field(it.live, "/spec/forProvider/deleteProtection", true)},
-          {"prometheusUrl", "https://prometheus.grafana.invalid"},
-          {"prometheusRemoteEndpoint", "https://prometheus.grafana.invalid/api/prom"},
-          {"prometheusUserId", it.number() + 1},
-          {"logsUrl", "https://logs.grafana.invalid"},
-          {"logsUserId", it.number() + 2}};
+  return reported;
 }
 
-Json service_account(const Subject& it) { return {{"id", it.wanted("cloudStackRef/name") + ":" + it.id()}}; }
-Json account_token(const Subject& it) { return {{"id", it.id()}, {"expiration", it.expiry("expiration")}}; }
-Json access_policy(const Subject& it) { return {{"id", it.wanted("region") + ":" + it.id()}, {"policyId", it.id()}}; }
-Json policy_token(const Subject& it) { return {{"id", it.id()}, {"expiresAt", it.expiry("expiresAt")}}; }
-Json plugin(const Subject& it) {
-  return {{"id", it.id()}, {"version", it.wanted("version") == "latest" ? "1.0.0" : it.wanted("version")}};
-}
-Json known_by_uid(const Subject& it) { return {{"id", "1:" + it.uid()}, {"uid", it.uid()}}; }
-Json team(const Subject& it) { return {{"id", "1:" + it.id()}, {"teamId", it.number()}}; }
-Json k6_installation(const Subject& it) { return {{"id", it.id()}, {"stackId", it.wanted("stackId")}}; }
-// The real provider shows the token in clear too.
-Json sm_installation(const Subject& it) {
-  return {{"id", it.id()},
-          {"stackId", it.wanted("stackId")},
-          {"stackSmApiUrl", "https://sm.grafana.invalid"},
-          {"smAccessToken", "simulated-sm-token"}};
-}
-Json sm_check(const Subject& it) { return {{"id", it.id()}, {"tenantId", 1}}; }
-Json known_by_id(const Subject& it) { return {{"id", it.id()}}; }
-
-struct ManagedKind {
-  std::string_view group;  // before .grafana.m.crossplane.io
-  std::string_view kind;
-  std::chrono::seconds creation;
-  Json (*at_provider)(const Subject&);
-};
-
-constexpr ManagedKind managed_kinds[] = {
-    {"cloud", "Stack", 4s, stack},
-    {"cloud", "StackServiceAccount", 5s, service_account},
-    {"cloud", "StackServiceAccountRotatingToken", 1s, account_token},
-    {"cloud", "AccessPolicy", 5s, access_policy},
-    {"cloud", "AccessPolicyRotatingToken", 1s, policy_token},
-    {"cloud", "PluginInstallation", 2s, plugin},
-    {"oss", "Folder", 1s, known_by_uid},
-    {"oss", "Dashboard", 2s, known_by_uid},
-    {"oss", "DataSource", 1s, known_by_uid},
-    {"oss", "Team", 1s, team},
-    {"k6", "Installation", 2s, k6_installation},
-    {"sm", "Installation", 2s, sm_installation},
-    {"sm", "Check", 1s, sm_check},
-};
-constexpr ManagedKind other_kind{"", "", 1s, known_by_id};
-
-const ManagedKind& row_for(const Json& live) {
-  const std::string api_version = text(live, "/apiVersion");
-  const std::string group = api_version.substr(0, api_version.find('.'));
-  const std::string kind = text(live, "/kind");
-  const auto* row =
-      std::ranges::find_if(managed_kinds, [&](const ManagedKind& it) { return it.group == group && it.kind == kind; });
-  return row != std::end(managed_kinds) ? *row : other_kind;
+// Long enough to watch the gates open.
+std::chrono::seconds time_to_create(const OutsideType& row) {
+  if (&row == &types::kServiceAccount || &row == &types::kAccessPolicy) return 5s;
+  return &row == &types::kStack ? 4s : 1s;
 }
 
 // Timestamps in one format compare as text.
 bool has_existed_for(const Json& live, std::chrono::seconds age, Instant now) {
-  return text(live, "/metadata/creationTimestamp") <= timestamp(now - age);
+  return text(live, "/metadata/creationTimestamp") <= format_time(now - age);
 }
 
 Json condition(const Json& live, const char* type, bool holds, const char* reason) {
@@ -126,10 +79,9 @@ Json condition(const Json& live, const char* type, bool holds, const char* reaso
           {"lastTransitionTime", text(live, "/metadata/creationTimestamp")}};
 }
 
-void run_provider(Json& live, Instant now) {
-  const ManagedKind& row = row_for(live);
-  const bool synced = row.kind != "PluginInstallation" || text(live, "/spec/forProvider/slug") != kMissingPlugin;
-  const bool created = synced && has_existed_for(live, row.creation, now);
+void run_provider(const OutsideType& row, Json& live, Instant now) {
+  const bool synced = &row != &types::kPlugin || text(live, "/spec/forProvider/slug") != kMissingPlugin;
+  const bool created = synced && has_existed_for(live, time_to_create(row), now);
   Json conditions = Json::array({condition(live, "Ready", created, created ? "Available" : "Creating"),
                                  condition(live, "Synced", synced, synced ? "ReconcileSuccess" : "ReconcileError")});
   for (Json& each : conditions) each["observedGeneration"] = live["metadata"]["generation"];
@@ -137,13 +89,12 @@ void run_provider(Json& live, Instant now) {
   live["metadata"]["finalizers"] = Json::array({"finalizer.managedresource.crossplane.io"});
   if (!created) return;
 
-  const Json at_provider = row.at_provider({live, now});
+  const Json at_provider = at_provider_of(row, live, now);
   live["status"]["atProvider"] = at_provider;
   live["metadata"]["annotations"].emplace(external_name_key, at_provider["id"]);
 }
 
-void run_external_secrets(Json& live, Instant now) {
-  const bool pushes = live["kind"] == "PushSecret";
+void run_external_secrets(bool pushes, Json& live, Instant now) {
   live["metadata"].erase("finalizers");
   if (pushes && text(live, "/spec/deletionPolicy") == "Delete")
     live["metadata"]["finalizers"] = Json::array({"pushsecret.externalsecrets.io/finalizer"});
@@ -154,7 +105,7 @@ void run_external_secrets(Json& live, Instant now) {
       {"conditions", Json::array({condition(live, "Ready", true, pushes ? "Synced" : "SecretSynced")})},
       {"syncedResourceVersion", live["metadata"]["generation"].dump() + "-simulated"},
       // The hourly refresh, sped up.
-      {"refreshTime", timestamp(now - now.time_since_epoch() % 5s)},
+      {"refreshTime", format_time(now - now.time_since_epoch() % 5s)},
   };
   if (pushes) live["status"]["syncedPushSecrets"]["SecretStore/simulated"] = Json::object();
 }
@@ -167,6 +118,8 @@ Json run_template(std::string literal) {
 }
 
 }  // namespace
+
+std::int64_t simulated_id(std::string_view uid) { return 100000 + fnv1a_32(uid) % 900000; }
 
 std::optional<Json> generated_manifest(const Json& live) {
   Json manifest = field(live, "/spec/target/manifest");
@@ -188,7 +141,7 @@ Json apply_manifest(const Json& manifest, const Json& previous, Instant now) {
   Json& metadata = live["metadata"];
   metadata["uid"] = std::format("{}/{}/{}", text(manifest, "/kind"), text(manifest, "/metadata/namespace"),
                                 text(manifest, "/metadata/name"));
-  metadata["creationTimestamp"] = text(previous, "/metadata/creationTimestamp", timestamp(now));
+  metadata["creationTimestamp"] = text(previous, "/metadata/creationTimestamp", format_time(now));
   const bool changed = field(previous, "/spec") != field(manifest, "/spec");
   metadata["generation"] = std::max(1, field(previous, "/metadata/generation", 0).get<int>() + (changed ? 1 : 0));
   for (const char* kept : {"/status", "/metadata/finalizers", "/metadata/annotations/crossplane.io~1external-name"})
@@ -197,10 +150,10 @@ Json apply_manifest(const Json& manifest, const Json& previous, Instant now) {
 }
 
 Json run_controller(Json live, Instant now) {
-  if (text(live, "/apiVersion").starts_with("external-secrets.io/"))
-    run_external_secrets(live, now);
-  else if (live["kind"] != "ProviderConfig")  // which reports no condition
-    run_provider(live, now);
+  const OutsideType& row = row_for(live);
+  if (row.traits.controller == Controller::ExternalSecrets)
+    run_external_secrets(&row == &types::kPushSecret, live, now);
+  if (row.traits.controller == Controller::Provider) run_provider(row, live, now);
   return live;
 }
 

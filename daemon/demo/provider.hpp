@@ -24,8 +24,7 @@ Json run_controller(Json live, std::chrono::sys_seconds now);
 // The ExternalSecret owns the object, which the caller must collect when its owner goes.
 std::optional<Json> generated_manifest(const Json& live);
 
-inline Json simulate(const Json& manifest, const Json& previous, std::chrono::sys_seconds now) {
-  return run_controller(apply_manifest(manifest, previous, now), now);
-}
+// Six digits that depend only on the object's UID, so that a restarted simulation assigns the same IDs.
+std::int64_t simulated_id(std::string_view uid);
 
 }  // namespace stackvend::demo

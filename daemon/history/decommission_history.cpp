@@ -95,7 +95,8 @@ class EventReader {
     if (state.stage == previous) return;
     store::StageChange change{std::string(to_string(previous)), std::string(to_string(state.stage)), state.evidence};
     // Until the end, the list also holds what the deletion of the stack will yet destroy.
-    if (state.removed()) change.left_behind.assign(record.left_behind.begin(), record.left_behind.end());
+    if (state.removed())
+      std::ranges::transform(record.left_behind, std::back_inserter(change.left_behind), &LeftBehind::text);
     add(record, state.source_commit.empty() ? source_ : state.source_commit, std::move(change));
   }
 

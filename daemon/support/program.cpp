@@ -42,9 +42,9 @@ std::vector<char*> c_array(std::vector<std::string>& strings) {
 }
 
 // A program in a process group of its own, which is killed if it is still running at destruction.
-class Child {
+class Process {
  public:
-  explicit Child(const Program& program) {
+  explicit Process(const Program& program) {
     std::vector<std::string> command = program.command;
     std::vector<std::string> environment = environment_of(program);
     std::array<int, 2> ends{};
@@ -57,9 +57,9 @@ class Child {
     start_error_ = spawn(c_array(command), c_array(environment), ends[1], program);
     close(ends[1]);
   }
-  Child(const Child&) = delete;
-  Child& operator=(const Child&) = delete;
-  ~Child() {
+  Process(const Process&) = delete;
+  Process& operator=(const Process&) = delete;
+  ~Process() {
     if (output_ >= 0) close(output_);
     if (start_error_ != 0 || ended_) return;
     kill(-pid_, SIGKILL);
@@ -117,7 +117,7 @@ class Child {
 }  // namespace
 
 ProgramRun run_program(const Program& program, const std::stop_token& stop) {
-  Child child(program);
+  Process child(program);
   if (child.start_error() != 0)
     return {.problem = "cannot be started: " + std::generic_category().message(child.start_error())};
 

@@ -1,4 +1,5 @@
 #include "daemon/sync/syncer.hpp"
+#include "render/ledger/ledger.hpp"
 
 #include <deque>
 #include <utility>

@@ -14,37 +14,10 @@
 #include "render/base/tree.hpp"
 #include "render/model/identity.hpp"
 #include "render/model/observation.hpp"
+#include "render/model/settings.hpp"
 #include "render/model/status.hpp"
 
 namespace stackvend {
-
-struct RenderSettings {
-  std::string api_group = "platform.example.org";
-  std::string default_namespace = "grafana-vending";
-  std::string source_branch = "main";
-  // The UID of kube-system. Without one, a ledger keeps the cluster that it is bound to.
-  std::optional<std::string> cluster;
-  // Adopt these settings where they differ from the ledger's.
-  bool rebind = false;
-  // Of a shard; empty means all.
-  std::set<std::string> namespaces;
-
-  bool serves(const std::string& namespace_) const { return namespaces.empty() || namespaces.contains(namespace_); }
-};
-
-// What a ledger belongs to.
-struct Binding {
-  std::string api_group;
-  std::string default_namespace;
-  std::string source_branch;
-  std::optional<std::string> cluster;
-  std::set<std::string> namespaces;
-
-  bool operator==(const Binding&) const = default;
-};
-
-// Empty if the tree has no ledger, or none that this version can read.
-std::optional<Binding> read_binding(const Tree& output);
 
 // Keeps what a pass decided, by Entry::id and by what it saw, so that the next decides only what has changed.
 class Cache {
@@ -91,22 +64,6 @@ struct PassInput {
   std::stop_token stop;
   // Decides the whole repository as one group: the same result, slowly. Tests hold the quick way against it.
   bool undivided = false;
-};
-
-enum class EventType { Added, Changed, Rendered, Advanced, Removed };
-
-// Why a request's files changed: it is new, its spec changed, its children changed for another cause (policy, an
-// observation, the clock, a new version), its removal moved on, or its removal ended.
-struct Event {
-  EventType type = EventType::Rendered;
-  Identity request;
-  std::string summary;  // one line for the commit message; holds names, never free request text
-};
-
-// Why a pass decided nothing at all.
-struct Stop {
-  enum class Cause { Rebind, NewerLedger, DamagedLedger } cause = Cause::Rebind;
-  std::string message;
 };
 
 struct PassResult {

@@ -45,7 +45,7 @@ struct ContentAccess : Request {
                         out);
         // The list is atomic: an ID that only the provider wrote would be erased by each sync, for ever.
         const auto id = out.known("teamId " + *grant.team, team_id(out.look_at(types::kTeam, *grant.team)));
-        gate = gate && Gate::holding("teams created", id.has_value(), "the ID of Team " + *grant.team);
+        gate = gate && Gate::on_id("teams created", {.type = &types::kTeam, .name = *grant.team}, id.has_value());
         element["teamRef"]["name"] = *grant.team;
         element["teamId"] = id.value_or("");
       }

@@ -21,12 +21,12 @@ constexpr std::array kSteps = {"PreparingConnection", "ConnectionDeleting",  "Co
 constexpr const char* kStepKey = "deletionPhase";
 
 Lookup look_up(const Record& record, const Child& child, const Observation& observed) {
-  return observed.look({child.type->group, child.type->kind, record.id.namespace_, child.name});
+  return observed.look(child.key(record.id.namespace_));
 }
 
 // The provider overwrites the external name of these kinds, so the UID identifies them.
 bool prepared(const Child& child, const Lookup& seen) {
-  return seen.fact(Fact::SpecMetadataUid) == child.name && seen.fact(Fact::SpecManagementPolicies) == "*" &&
+  return seen.fact(types::kConnection.uid) == child.name && seen.fact(Fact::ManagementPolicies) == "*" &&
          std::ranges::count(seen.object->finalizers, "finalizer.managedresource.crossplane.io") > 0;
 }
 
@@ -53,10 +53,8 @@ class Deleter {
         observed_(observed),
         children_(connection_children(record.id.name)),
         connection_(look_up(record, children_.connection, observed)),
-        value_(look_up(record, children_.secure_value, observed)) {
-    const auto recorded = std::ranges::find(kSteps, record.recall(kStepKey).value_or(""));
-    if (recorded != kSteps.end()) previous_ = static_cast<Step>(recorded - kSteps.begin());
-  }
+        value_(look_up(record, children_.secure_value, observed)),
+        previous_(named<Step>(record.recall(kStepKey).value_or(""), kSteps)) {}
 
   std::optional<std::string> step() {
     if (connection_.presence == Presence::Unknown || value_.presence == Presence::Unknown)
@@ -97,21 +95,20 @@ class Deleter {
   // Its manifest goes, or Argo CD would create it again.
   std::optional<std::string> unproven(Step step, const Child& vanished) {
     withdraw({&vanished});
-    record_.left_behind.insert(name_of(vanished));
+    record_.left_behind.insert({vanished.type->kind, vanished.name});
     return enter(step, "an operator: " + name_of(vanished) +
                            " left the cluster before its turn, so it may still exist in Grafana. Check there, then "
                            "remove the authorization to orphan what remains");
   }
 
   std::optional<std::string> enter(Step step, std::optional<std::string> awaited) {
-    record_.memory[kStepKey] = kSteps.at(static_cast<std::size_t>(step));
+    record_.memory.entries[kStepKey] = word_of(step, kSteps);
     return awaited;
   }
 
   ChildRecord* find(const Child& child) const {
-    const auto found = std::ranges::find_if(record_.children, [&](const ChildRecord& each) {
-      return each.name == child.name && each.type.kind == child.type->kind;
-    });
+    const auto found = std::ranges::find_if(record_.children,
+                                            [&](const ChildRecord& each) { return each.is(*child.type, child.name); });
     return found == record_.children.end() ? nullptr : &*found;
   }
 

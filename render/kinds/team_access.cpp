@@ -62,9 +62,9 @@ struct TeamAccess : Request {
     warn_if_dropped("externalGroups", !team.external_groups.empty(), out);
 
     const std::optional<std::string> id = out.known("teamId", team_id(out.look(team_child)), id_in_an_assignment(out));
-    const Gate team_known = open && Gate::holding("team created", id.has_value(), "the ID of Team " + team_child.name);
+    const Gate team_known = open && Gate::on_id("team created", team_child, id.has_value());
     const auto assign = [&](Child item, const std::string& uid, Json role) {
-      out.share(in_stack("the assignment of role " + uid, stack, out));
+      out.claim({in_stack("the assignment of role " + uid, stack, out).what, true});
       item.external_name = uid + ":team:" + id.value_or("");
       out.want(item, team_known, [&] {
         role["teamId"] = *id;
@@ -86,9 +86,9 @@ struct TeamAccess : Request {
 
   std::optional<std::string> id_in_an_assignment(const Rendering& out) const {
     for (const Role& role : custom_roles)
-      if (auto id = out.look(item("custom", role.uid)).fact(Fact::SpecTeamId)) return id;
+      if (auto id = out.look(item("custom", role.uid)).fact(types::kAssignmentItem.team_id)) return id;
     for (const std::string& uid : fixed_roles)
-      if (auto id = out.look(item("fixed", uid)).fact(Fact::SpecTeamId)) return id;
+      if (auto id = out.look(item("fixed", uid)).fact(types::kAssignmentItem.team_id)) return id;
     return std::nullopt;
   }
 };

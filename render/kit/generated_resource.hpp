@@ -20,7 +20,4 @@ struct GeneratedSpec {
 void want_generated(const Child& maker, const Child& generated, const Gate& gate, Rendering& out,
                     const GeneratedSpec& spec);
 
-// If this is the spec of such an ExternalSecret, sets whether its resource permits Delete, and marks it with the epoch.
-void protect_generated(Json& spec, bool permits_delete, int epoch);
-
 }  // namespace stackvend

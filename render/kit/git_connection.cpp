@@ -115,7 +115,7 @@ void render_connection(const GitConnection& connection, const ConnectionChildren
   constexpr const char* kGate = "Git key fetched";
   const Gate has_key = gate && out.when_ready(kGate, {&children.credential}) &&
                        Gate::following(kGate, out.look(children.secure_value).present(),
-                                       types::kSecureValue.kind + " " + children.secure_value.name + " to be applied");
+                                       Blocker::on("", children.secure_value, " to be applied"));
   want_generated(
       children.maker, children.connection, has_key, out,
       {store, {connection.private_key}, provider_config, for_provider_template(connection, children.connection.name)});

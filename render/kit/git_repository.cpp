@@ -110,8 +110,8 @@ Json repository_spec(const GitRepository& repository, const std::string& provide
   return managed(provider_config, std::move(fields));
 }
 
-std::string repository_claim(const std::string& uid, const std::string& stack) {
-  return "Git Sync repository " + uid + " on stack " + stack;
+Claim repository_claim(const std::string& uid, const std::string& stack) {
+  return {"Git Sync repository " + uid + " on stack " + stack};
 }
 
 }  // namespace stackvend

@@ -30,6 +30,6 @@ GitRepository decode_repository(const Json& repository, std::string uid, std::st
 Child repository_child(const std::string& name, const GitRepository& repository);
 Json repository_spec(const GitRepository& repository, const std::string& provider_config);
 // What makes two repositories with one UID on one stack exclude each other.
-std::string repository_claim(const std::string& uid, const std::string& stack);
+Claim repository_claim(const std::string& uid, const std::string& stack);
 
 }  // namespace stackvend

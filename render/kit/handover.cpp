@@ -1,6 +1,7 @@
 #include "render/kit/handover.hpp"
 
 #include "render/model/fingerprint.hpp"
+#include "render/provider/outside_type.hpp"
 
 namespace stackvend {
 namespace {
@@ -15,10 +16,15 @@ std::optional<Time> refreshed(const Lookup& seen) { return parse_time(seen.fact(
 
 }  // namespace
 
+std::optional<Time> expiry_of(const TokenState& state, const Lookup& token, int generation) {
+  std::optional<Time> expiry = reported_expiry(token);
+  if (!expiry && token.present() && token.object->created) expiry = *token.object->created + state.lifetime;
+  return expiry && generation == state.newest ? std::max(expiry, state.lasts_until) : expiry;
+}
+
 Handover::Handover(Child first, const TokenLifetime& lifetime, Rendering& out)
     : first_(std::move(first)), out_(out), now_(out.surroundings().now), managed_(lifetime.overlap.has_value()) {
-  const std::string key = token_state_key(first_.name);
-  if (const auto kept = out_.recall(key)) state_ = token_states({{key, *kept}}).at(first_.name);
+  state_ = out_.remembered().token(first_.name).value_or(TokenState{.name = first_.name});
   state_.kind = first_.type->kind;
   state_.lifetime = lifetime.lifetime;
   state_.window = lifetime.window;
@@ -46,11 +52,11 @@ std::vector<Child> Handover::advance(const Gate& gate, const Child& push, const 
       state_.started = state_.pushed = state_.pushed_by = std::nullopt;
     }
   }
-  if (managed_ || state_.newest > 1) out_.remember(token_state_key(first_.name), encode_token_state(state_));
+  if (managed_ || state_.newest > 1) out_.memory().set_token(state_);
 
   std::vector<Child> alive;
   for (int number = state_.oldest; number <= state_.newest; ++number) {
-    const std::optional<Time> expiry = state_.expiry_of(out_.look(alive.emplace_back(generation(number))), number);
+    const std::optional<Time> expiry = expiry_of(state_, out_.look(alive.emplace_back(generation(number))), number);
     if (expiry && now_ < *expiry && (state_.may_start || state_.handing_over()))
       out_.wake_at(now_ < *expiry - state_.window ? *expiry - state_.window : *expiry);
   }
@@ -63,7 +69,7 @@ Child Handover::generation(int number) const {
   child.name = of_generation(child.name, number);
   child.secret = of_generation(child.secret, number);
   child.runs_out = number < state_.serving;
-  const std::optional<Time> expiry = state_.expiry_of(out_.look(child), number);
+  const std::optional<Time> expiry = expiry_of(state_, out_.look(child), number);
   const bool awaits_successor =
       (state_.may_start || number < state_.newest) && expiry && now_ >= *expiry - state_.window && now_ < *expiry;
   child.may_be_unsynced = number != state_.serving ? number < state_.newest : awaits_successor;
@@ -72,7 +78,7 @@ Child Handover::generation(int number) const {
 
 bool Handover::is_due(int number) const {
   const Lookup seen = out_.look(generation(number));
-  const std::optional<Time> expiry = state_.expiry_of(seen, number);
+  const std::optional<Time> expiry = expiry_of(state_, seen, number);
   return seen.ready() && expiry && now_ >= *expiry - state_.window;
 }
 
@@ -80,7 +86,7 @@ bool Handover::is_due(int number) const {
 bool Handover::is_sound(int number) const {
   const Lookup seen = out_.look(generation(number));
   return seen.ready() && seen.synced() && !seen.object->terminating && seen.object->async.status != Truth::False &&
-         (seen.fact(Fact::Expiration) || seen.fact(Fact::ExpiresAt)) && state_.expiry_of(seen, number) > now_;
+         written_expiry(seen) && expiry_of(state_, seen, number) > now_;
 }
 
 void Handover::compare_clocks() {
@@ -109,7 +115,7 @@ void Handover::start_if_due() {
     state_.started = state_.started.value_or(now_);
     return;
   }
-  const std::optional<Time> expiry = state_.expiry_of(out_.look(generation(state_.newest)), state_.newest);
+  const std::optional<Time> expiry = expiry_of(state_, out_.look(generation(state_.newest)), state_.newest);
   if (!expiry || now_ >= *expiry) return;
   const Time due = *expiry - state_.window;
   if (now_ >= due && !state_.handing_over())
@@ -159,13 +165,13 @@ void Handover::report(const std::string& awaited) {
 }
 
 std::string bootstrap_secret(const Child& token, const Child& installation, const char* field, Rendering& out) {
-  const int serving = serving_generation(out.surroundings().stack.memory, token.name);
+  const int serving = out.surroundings().stack.memory.token(token.name).value_or(TokenState()).serving;
   std::string secret = of_generation(token.secret, serving);
-  const std::string key = std::string(kReadsToken) + token.name;
   const Lookup seen = out.look(installation);
   const bool moved = has_in_spec(seen, std::string("/forProvider/") + field + "/name", secret);
-  const std::optional<std::string> before = out.recall(key);
-  out.remember(key, before && out.published(installation) && !moved ? *before : std::to_string(serving));
+  const std::map<std::string, int> before = out.remembered().tokens_read();
+  const bool lags = before.contains(token.name) && out.published(installation) && !moved;
+  out.memory().set_token_read(token.name, lags ? before.at(token.name) : serving);
   if (serving > 1 && moved && seen.ready() && seen.object->synced.status == Truth::False)
     out.details()["bootstrapToken"] = name_of(installation) +
                                       " is not Synced: the provider cannot give an installation the stack's new token. "

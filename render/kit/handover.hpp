@@ -1,9 +1,12 @@
 #pragma once
 
 #include "render/kit/tokens.hpp"
-#include "render/model/token_state.hpp"
+#include "render/model/memory.hpp"
 
 namespace stackvend {
+
+// From its status, or else from its age.
+std::optional<Time> expiry_of(const TokenState& state, const Lookup& token, int generation);
 
 // The generations of one token. The provider cannot replace a token, so a successor is rendered beside it, the
 // PushSecret is pointed at that, and the predecessor is withdrawn once nothing can still be using it.

@@ -9,6 +9,7 @@
 #include "render/input/fields/field.hpp"
 #include "render/input/policy/policy.hpp"
 #include "render/kit/rendering.hpp"
+#include "render/lifecycle/stages.hpp"
 
 namespace stackvend {
 
@@ -36,12 +37,6 @@ struct Admission {
 // A request's own half of Review 1.
 struct DeletionIntent {
   std::optional<Time> deadline;  // it does not arm before this
-};
-
-// Whether the cluster shows that an armed request can be deleted cleanly.
-struct Evidence {
-  enum class Verdict { Met, Lacking, Unknown } verdict = Verdict::Met;
-  std::string detail;  // what was seen, or what is still awaited
 };
 
 // For kinds that a platform authorization can arm.

@@ -18,7 +18,8 @@ std::optional<ProductHost> admit_host(const Admission& in) {
 Gate host_gate(const Child& installation, Rendering& out) {
   const std::optional<std::string>& stack_id = out.surroundings().stack.id;
   const Lookup seen = out.look(installation);
-  if (const auto installed_on = seen.fact(Fact::StackId); installed_on && stack_id && installed_on != stack_id)
+  if (const auto installed_on = seen.fact(types::kK6Installation.stack_id);
+      installed_on && stack_id && installed_on != stack_id)
     out.findings().error(
         "WrongStack", "spec.stackRef.name",
         "Installation " + installation.name + " reports another stack's ID than " + *stack_id,
@@ -29,7 +30,7 @@ Gate host_gate(const Child& installation, Rendering& out) {
                             " is not Synced: the provider cannot give it a new user or bootstrap token",
                         "Delete that object in the cluster, and Argo CD creates it again.");
   const Gate& open = out.require_open_stack();
-  return open.as_holding() && Gate::holding(open.name, stack_id && positive_integer(*stack_id), "the stack's ID");
+  return open.as_holding() && Gate::holding(open.name, stack_id && positive_integer(*stack_id), {"the stack's ID"});
 }
 
 Child product_push(std::string logical_name, std::string name, const std::string& document, const Rendering& out) {

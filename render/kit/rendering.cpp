@@ -8,20 +8,6 @@
 
 namespace stackvend {
 
-Gate Gate::following(std::string name, bool open, std::string blocker) {
-  return {std::move(name), open ? std::nullopt : std::optional(std::move(blocker))};
-}
-
-Gate Gate::holding(std::string name, bool open, std::string blocker) {
-  return following(std::move(name), open, std::move(blocker)).as_holding();
-}
-
-Gate operator&&(const Gate& first, const Gate& second) {
-  const auto holds = [](const Gate& gate) { return !gate.open() && gate.closed == Gate::Closed::Holds; };
-  return {second.name, first.open() ? second.blocker : first.blocker,
-          holds(first) || holds(second) ? Gate::Closed::Holds : Gate::Closed::KeepsFollowing};
-}
-
 void Rendering::want(const Child& child, const Gate& gate, const std::function<Json()>& spec) {
   if (!child.secret.empty()) claim(secret_claim(surroundings_.id.namespace_, child.secret));
   if (!child.store_path.empty() && !child.shares_store_path) claim(store_claim(child.store_path));
@@ -37,7 +23,7 @@ void Rendering::want(const Child& child, const Gate& gate, const std::function<J
 
 Lookup Rendering::look(const Child& child) const {
   if (purpose_ == Purpose::Claims) return {};
-  return surroundings_.observed.look({child.type->group, child.type->kind, surroundings_.id.namespace_, child.name});
+  return surroundings_.observed.look(child.key(surroundings_.id.namespace_));
 }
 
 Lookup Rendering::look_at(const ResourceType& type, const std::string& name) {
@@ -45,16 +31,17 @@ Lookup Rendering::look_at(const ResourceType& type, const std::string& name) {
   return look({.type = &type, .name = name});
 }
 
-const Gate& Rendering::require_open_stack() {
-  const Gate& gate = surroundings_.stack.gate;
-  if (!gate.open()) not_ready({false, "GateClosed", "Waiting for " + *gate.blocker + "."});
-  return gate;
+const Gate& Rendering::require_open_stack() { return require_open(surroundings_.stack.gate); }
+
+const Gate& Rendering::require_open(const Gate& gate) {
+  if (!gate.open()) not_ready({false, "GateClosed", "Waiting for " + gate.blocker->text + "."});
+  return gate;  // NOLINT(bugprone-return-const-ref-from-parameter): for use within one expression
 }
 
 void Rendering::note_use(const std::string& what, std::int64_t used, double limit) {
   std::string figures = std::format("{} of {:.15g}", used, limit);
   details()["use"][what] = figures;
-  remember(std::string(kUseOf) + what, std::move(figures));
+  memory().set_use(what, std::move(figures));
 }
 
 bool Rendering::published(const Child& child) const {
@@ -78,11 +65,12 @@ Gate Rendering::when_ready(std::string name, std::initializer_list<const Child*>
   std::vector<std::string> unready;
   for (const Child* child : children)
     if (!look(*child).ready()) unready.push_back(name_of(*child));
-  return Gate::following(std::move(name), unready.empty(), join(unready, " and ") + " to be Ready");
+  return Gate::following(std::move(name), unready.empty(), {join(unready, " and ") + " to be Ready", unready});
 }
 
-std::optional<std::string> Rendering::recall(const std::string& key) const {
-  return surroundings_.record ? surroundings_.record->recall(key) : std::nullopt;
+const Memory& Rendering::remembered() const {
+  static const Memory none;
+  return surroundings_.record ? surroundings_.record->memory : none;
 }
 
 std::optional<std::string> Rendering::known(const std::string& key, std::optional<std::string> observed,

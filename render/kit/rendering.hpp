@@ -14,45 +14,6 @@
 
 namespace stackvend {
 
-// Gates are one-way: closing one never withdraws a child.
-struct Gate {
-  // What a closed gate does to a child that is already published.
-  enum class Closed { KeepsFollowing, Holds };
-
-  std::string name;                    // empty for the gate that is always open
-  std::optional<std::string> blocker;  // what it waits for, to follow "waiting for "; none when it is open
-  Closed closed = Closed::KeepsFollowing;
-
-  // While closed, a child that is published or observed is still rendered with current values.
-  static Gate following(std::string name, bool open, std::string blocker);
-  // While closed, a published child keeps its last manifest. For values that a child cannot be rendered without.
-  static Gate holding(std::string name, bool open, std::string blocker);
-
-  bool open() const { return !blocker; }
-  Gate as_holding() const { return {name, blocker, Closed::Holds}; }
-};
-
-// Open when both are. It has the name of the second, and the blocker of the first that is closed.
-Gate operator&&(const Gate& first, const Gate& second);
-
-struct Child {
-  std::string logical_name;
-  const ResourceType* type = nullptr;
-  std::string name;
-  std::optional<std::string> external_name;
-  Wave wave = Wave::Content;
-  Deletion deletion = Deletion::Never;
-  std::string secret;              // the Secret that it writes, which nobody else may
-  std::string store_path;          // the secret-store document that it writes, likewise
-  bool shares_store_path = false;  // the path is claimed by its stack instead
-  bool observe_only = false;       // it makes nothing, so it leaves nothing behind
-  bool may_be_unsynced = false;    // Synced=False is no failure of the request
-  bool runs_out = false;           // a token with a successor, which is not worth listing as left behind
-  bool generated = false;          // another child makes it in the cluster, so it has no manifest
-};
-
-inline std::string name_of(const Child& child) { return child.type->kind + " " + child.name; }
-
 // What a dependant knows of its stack in this pass.
 struct StackState {
   Gate gate;  // open while the stack is accepted, Ready and not armed
@@ -88,9 +49,6 @@ struct Surroundings {
   TokenTerms tokens;
 };
 
-inline constexpr std::string_view kUseOf = "use of ";
-inline constexpr std::string_view kShared = "a share in ";
-
 // A request draws its children on this. It is wanted twice in a pass: first with nothing observed and no manifest
 // built, to learn what it claims, and then for real. So it must name every child that it wants, whatever the gates.
 class Rendering {
@@ -117,7 +75,7 @@ class Rendering {
   };
   struct Result {
     std::vector<Wanted> wanted;
-    std::set<std::string> claims;
+    std::set<Claim> claims;
     Memory memory;
     Json details = Json::object();
     std::vector<Obstacle> obstacles;
@@ -135,10 +93,7 @@ class Rendering {
 
   // `spec` is called only if the child is rendered in this pass.
   void want(const Child& child, const Gate& gate, const std::function<Json()>& spec);
-  // Something outside the cluster that may have one owner only, in words: `team "x" on stack y`.
-  void claim(std::string what) { result_.claims.insert(std::move(what)); }
-  // As `claim`, but it excludes only those who `claim` it, and not others who share it.
-  void share(const std::string& what) { claim(std::string(kShared) + what); }
+  void claim(Claim claim) { result_.claims.insert(std::move(claim)); }
 
   // The gate on a dependant's stack. While it is closed the request is not Ready, whatever its children say.
   const Gate& require_open_stack();
@@ -153,8 +108,10 @@ class Rendering {
   Gate when_ready(std::string name, std::initializer_list<const Child*> children) const;
 
   // Memory lasts only while each pass sets it again.
-  void remember(const std::string& key, std::string value) { result_.memory[key] = std::move(value); }
-  std::optional<std::string> recall(const std::string& key) const;
+  Memory& memory() { return result_.memory; }
+  const Memory& remembered() const;
+  void remember(const std::string& key, std::string value) { result_.memory.entries[key] = std::move(value); }
+  std::optional<std::string> recall(const std::string& key) const { return remembered().find(key); }
   // The observed value, or else the ledger's, or else one recovered from another object. Remembers the result.
   std::optional<std::string> known(const std::string& key, std::optional<std::string> observed,
                                    std::optional<std::string> recovered = std::nullopt);
@@ -163,6 +120,8 @@ class Rendering {
   Json& details() { return result_.details; }
   void not_ready(Obstacle obstacle) { result_.obstacles.push_back(std::move(obstacle)); }
   void violate(Violation violation) { result_.violations.push_back(std::move(violation)); }
+  // Keeps the request from being Ready while the gate is closed.
+  const Gate& require_open(const Gate& gate);
   // How much of a cap or budget the request uses. It goes into the ledger, so that a plan can show before and after.
   void note_use(const std::string& what, std::int64_t used, double limit);
   void wake_at(Time time) { result_.wake_at = std::min(time, result_.wake_at.value_or(time)); }
@@ -175,11 +134,5 @@ class Rendering {
   Purpose purpose_;
   Result result_;
 };
-
-inline std::string secret_claim(const std::string& in_namespace, const std::string& name) {
-  return "Secret " + in_namespace + "/" + name;
-}
-inline constexpr std::string_view kStoreDocument = "secret-store document ";
-inline std::string store_claim(const std::string& path) { return std::string(kStoreDocument) + path; }
 
 }  // namespace stackvend

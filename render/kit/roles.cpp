@@ -89,17 +89,17 @@ void refuse_groups_beside_scim(const std::string& field, const Admission& in) {
                       "Remove spec.scim from the stack's request.");
 }
 
-std::string in_stack(const std::string& what, const std::string& stack, const Rendering& out) {
-  return what + " on stack " + out.surroundings().id.namespace_ + "/" + stack;
+Claim in_stack(const std::string& what, const std::string& stack, const Rendering& out) {
+  return {what + " on stack " + out.surroundings().id.namespace_ + "/" + stack};
 }
 
 // Grafana does not tell team names apart by case.
-std::string team_claim(const std::string& name, const std::string& stack, const Rendering& out) {
+Claim team_claim(const std::string& name, const std::string& stack, const Rendering& out) {
   return in_stack("team " + Json(lower_case(name)).dump(), stack, out);
 }
 
 std::optional<std::string> team_id(const Lookup& team) {
-  std::optional<std::string> id = team.fact(Fact::TeamId);
+  std::optional<std::string> id = team.fact(types::kTeam.team_id);
   return id && positive_integer(*id) ? id : std::nullopt;
 }
 

@@ -37,8 +37,8 @@ Json role_for_provider(const Role& role);
 void refuse_groups_beside_scim(const std::string& field, const Admission& in);
 
 // Names one thing inside the claim's stack, for ownership.
-std::string in_stack(const std::string& what, const std::string& stack, const Rendering& out);
-std::string team_claim(const std::string& name, const std::string& stack, const Rendering& out);
+Claim in_stack(const std::string& what, const std::string& stack, const Rendering& out);
+Claim team_claim(const std::string& name, const std::string& stack, const Rendering& out);
 
 // The numeric ID that Grafana gave a team.
 std::optional<std::string> team_id(const Lookup& team);

@@ -7,6 +7,7 @@
 #include "render/base/text.hpp"
 #include "render/kit/secrets.hpp"
 #include "render/provider/managed.hpp"
+#include "render/provider/outside_type.hpp"
 
 namespace stackvend {
 namespace {
@@ -144,11 +145,10 @@ CredentialHealth require_healthy(Rendering& out, const std::vector<const Child*>
   CredentialHealth worst = CredentialHealth::Healthy;
   for (const Child* token : tokens) {
     const Lookup seen = out.look(*token);
-    const std::string name = token->type->kind + " " + token->name;
+    const std::string name = name_of(*token);
     if (seen.synced() || (seen.ready() && token->may_be_unsynced)) {
       // A provider that restarts can blank its status. That closes no gate, but vouches for nothing either.
-      if (!seen.fact(Fact::Expiration) && !seen.fact(Fact::ExpiresAt))
-        worst = std::max(worst, CredentialHealth::Unknown);
+      if (!written_expiry(seen)) worst = std::max(worst, CredentialHealth::Unknown);
     } else if (seen.ready()) {
       worst = CredentialHealth::Unhealthy;
       out.not_ready({true, "CredentialUnhealthy",

@@ -5,6 +5,7 @@
 #include "render/base/hash.hpp"
 #include "render/base/text.hpp"
 #include "render/input/fields/validate.hpp"
+#include "render/provider/outside_type.hpp"
 
 namespace stackvend {
 
@@ -69,6 +70,10 @@ std::string encode_binding(const Binding& binding) {
   if (!binding.namespaces.empty()) json["namespaces"] = binding.namespaces;
   if (binding.cluster) json["cluster"] = *binding.cluster;
   return json.dump(2) + "\n";
+}
+
+std::string manifest_path(const Record& record, const ChildRecord& child) {
+  return record.directory() + "/" + shortened(file_prefix(child.type) + "-" + child.name, 200) + ".yaml";
 }
 
 // Fanned out, so that one changed record rewrites a small tree however large the fleet is.

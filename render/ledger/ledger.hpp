@@ -6,8 +6,8 @@
 #include <string>
 
 #include "render/base/tree.hpp"
-#include "render/engine/pass.hpp"
 #include "render/model/record.hpp"
+#include "render/model/settings.hpp"
 
 namespace stackvend {
 
@@ -31,6 +31,14 @@ std::optional<Record> read_record(const Tree& output, const std::string& path, c
 Stop damaged_ledger(const std::string& path);
 
 std::string encode_binding(const Binding& binding);
+// Empty if the tree has no ledger, or none that this version can read.
+std::optional<Binding> read_binding(const Tree& output);
+
+std::string encode_record(const Record& record);
+// Empty if the text is not a whole record.
+std::optional<Record> decode_record(std::string_view text);
+
 std::string record_path(const Identity& id);
+std::string manifest_path(const Record& record, const ChildRecord& child);
 
 }  // namespace stackvend

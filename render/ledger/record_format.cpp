@@ -1,18 +1,36 @@
-#include "render/model/record.hpp"
+#include "render/ledger/ledger.hpp"
 
+#include <absl/strings/strip.h>
 #include <algorithm>
 #include <array>
 #include <stdexcept>
 
 #include "render/base/text.hpp"
-#include "render/provider/types.hpp"
 
 namespace stackvend {
+// The ledger keeps both of these as text.
+constexpr std::string_view kSharedPrefix = "a share in ";
+
+void to_json(Json& json, const Claim& claim) { json = std::string(claim.shared ? kSharedPrefix : "") + claim.what; }
+void to_json(Json& json, const LeftBehind& left) { json = left.text(); }
+
+void from_json(const Json& json, Claim& claim) {
+  std::string_view text = json.get_ref<const std::string&>();
+  claim.shared = absl::ConsumePrefix(&text, kSharedPrefix);
+  claim.what = text;
+}
+
+void from_json(const Json& json, LeftBehind& left) {
+  std::string_view text = json.get_ref<const std::string&>();
+  left.expires = absl::ConsumeSuffix(&text, LeftBehind::kUntilExpiry);
+  const std::size_t space = text.find(' ', text.starts_with(kStoreDocument) ? kStoreDocument.size() : 0);
+  left.kind = text.substr(0, space);
+  if (space != std::string_view::npos) left.name = text.substr(space + 1);
+}
+
 namespace {
 
 // In the order of each enum. These words are part of the ledger's format.
-constexpr std::array kStages = {"None",     "Armed",   "DeletionReady", "ClaimsCleared",
-                                "Deleting", "Deleted", "Orphaning",     "Orphaned"};
 constexpr std::array kWaves = {"Workload", "Content", "Credential", "Account", "Stack"};
 constexpr std::array kDeletions = {"Never", "Always", "WhenArmed", "OnItsTurn"};
 constexpr std::array kProtections = {"Retain", "Armed", "Released"};
@@ -27,7 +45,7 @@ class Encoder {
   }
   template <class Enum, std::size_t N>
   void operator()(const char* key, Enum value, const std::array<const char*, N>& words) {
-    json[key] = words.at(static_cast<std::size_t>(value));
+    json[key] = word_of(value, words);
   }
   Json json = Json::object();
 };
@@ -39,9 +57,9 @@ struct Decoder {
   }
   template <class Enum, std::size_t N>
   void operator()(const char* key, Enum& value, const std::array<const char*, N>& words) const {
-    const auto found = std::ranges::find(words, json.at(key).get<std::string>());
-    if (found == words.end()) throw std::invalid_argument(key);
-    value = static_cast<Enum>(found - words.begin());
+    const std::optional<Enum> found = named<Enum>(json.at(key).get<std::string>(), words);
+    if (!found) throw std::invalid_argument(key);
+    value = *found;
   }
   const Json& json;
 };
@@ -91,7 +109,7 @@ void record_members(auto&& code, auto& record) {
   code("stack", record.stack);
   code("spec", record.spec);
   code("claims", record.claims);
-  code("memory", record.memory);
+  code("memory", record.memory.entries);
   code("leftBehind", record.left_behind);
 }
 
@@ -113,33 +131,11 @@ bool has_sound_names(const Record& record) {
 
 }  // namespace
 
-const ChildRecord* Record::child(const ResourceType& type, std::string_view name) const {
-  const auto found = std::ranges::find_if(children, [&](const ChildRecord& child) {
-    return child.name == name && child.type.kind == type.kind && child.type.group == type.group;
-  });
-  return found == children.end() ? nullptr : &*found;
-}
-
-std::optional<std::string> Record::recall(const std::string& key) const {
-  const auto found = memory.find(key);
-  return found == memory.end() ? std::nullopt : std::optional(found->second);
-}
-
-std::string Record::path_of(const ChildRecord& child) const {
-  return directory() + "/" + shortened(types::file_prefix(child.type) + "-" + child.name, 200) + ".yaml";
-}
-
-bool Record::removal_deletes() const {
-  return decommission.stage == Stage::ClaimsCleared || std::ranges::any_of(children, [](const ChildRecord& child) {
-           return child.deletion == Deletion::Always && child.standing == Standing::Published;
-         });
-}
-
-std::string_view to_string(Stage stage) { return kStages.at(static_cast<std::size_t>(stage)); }
-
 std::string encode_record(const Record& record) {
   Encoder whole, decommission;
   record_members(whole, record);
+  if (const auto claims = whole.json.find("claims"); claims != whole.json.end())
+    std::ranges::sort(claims->get_ref<Json::array_t&>());
   decommission_members(decommission, record.decommission);
   whole.json["decommission"] = std::move(decommission.json);
   if (record.parent) {

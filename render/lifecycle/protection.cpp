@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <format>
 #include "render/base/text.hpp"
-#include "render/kit/generated_resource.hpp"
 #include "render/provider/managed.hpp"
 #include "render/provider/types.hpp"
 
@@ -10,9 +9,19 @@ namespace stackvend {
 namespace {
 
 bool permits_delete(const Lookup& seen) {
-  const std::string policies = seen.fact(Fact::SpecManagementPolicies).value_or("");
+  const std::string policies = seen.fact(Fact::ManagementPolicies).value_or("");
   return policies == "*" || policies.find("Delete") != std::string::npos ||
-         seen.fact(Fact::SpecDeletionPolicy) == "Delete";
+         seen.fact(types::kPushSecret.deletion_policy) == "Delete";
+}
+
+// For an ExternalSecret that makes a managed resource, whose template starts with that resource's policies.
+void protect_generated(Json& spec, bool permits_delete, int epoch) {
+  if (!spec.contains(Json::json_pointer("/target/manifest"))) return;
+  Json& form = spec["target"]["template"];
+  form["metadata"]["annotations"]["stackvend/lifecycle-epoch"] = std::to_string(epoch);
+  auto& literal = form["templateFrom"][0]["literal"].get_ref<std::string&>();
+  const std::size_t start = literal.find('[');
+  literal.replace(start, literal.find(']') + 1 - start, generated_policies(permits_delete));
 }
 
 void protect_spec(Json& spec, bool armed) {
@@ -57,7 +66,7 @@ const ChildRecord* unapplied_protection(const Record& record, const Observation&
 namespace {
 
 std::optional<std::string> push_lacks(const ObservedObject& live) {
-  if (live.fact(Fact::SpecDeletionPolicy) != "Delete") return "to have deletionPolicy Delete";
+  if (live.fact(types::kPushSecret.deletion_policy) != "Delete") return "to have deletionPolicy Delete";
   if (std::ranges::find(live.finalizers, "pushsecret.externalsecrets.io/finalizer") == live.finalizers.end())
     return "to get its finalizer from External Secrets";
   if (!is_pushed(live)) return "to be pushed at its current generation";
@@ -69,11 +78,11 @@ std::optional<std::string> lacks(const ChildRecord& child, const Lookup& seen) {
   const ObservedObject& live = *seen.object;
   if (const auto epoch = live.fact(Fact::LifecycleEpoch); epoch && *epoch != std::to_string(child.epoch))
     return "to be applied by Argo CD";
-  if (child.type.kind == types::kPushSecret.kind) return push_lacks(live);
-  if (live.fact(Fact::SpecManagementPolicies) != "*") return "to be applied by Argo CD";
-  if (child.wave == Wave::Stack && live.fact(Fact::DeleteProtection) != "false")
+  if (traits_of(child.type).controller == Controller::ExternalSecrets) return push_lacks(live);
+  if (live.fact(Fact::ManagementPolicies) != "*") return "to be applied by Argo CD";
+  if (child.wave == Wave::Stack && live.fact(types::kStack.delete_protection) != "false")
     return "to report deleteProtection false";
-  if (child.type.kind.ends_with("RotatingToken") && live.fact(Fact::SpecDeleteOnDestroy) != "true")
+  if (traits_of(child.type).expiry && live.fact(types::kPolicyToken.delete_on_destroy) != "true")
     return "to have deleteOnDestroy";
   return std::nullopt;
 }
@@ -86,13 +95,13 @@ Evidence armed_evidence(const Record& record, const Observation& observed) {
   for (const ChildRecord& child : record.children) {
     if (child.deletion != Deletion::WhenArmed || child.standing == Standing::Withdrawn) continue;
     const Lookup seen = observed.look(child.key(record.id.namespace_));
-    const std::string name = child.type.kind + " " + child.name;
+    const std::string name = name_of(child);
     if (seen.presence == Presence::Unknown) return {Evidence::Verdict::Unknown, "a current view of " + name};
     if (const auto lack = lacks(child, seen))
       awaited.push_back(name + " " + *lack);
     else
       ++seen_armed;
-    if (child.type.kind.ends_with("RotatingToken") && !seen.synced()) unsynced.push_back(name);
+    if (traits_of(child.type).expiry && !seen.synced()) unsynced.push_back(name);
   }
   if (!awaited.empty()) return {Evidence::Verdict::Lacking, join_some(awaited)};
   std::string seen = std::format(

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "render/base/json.hpp"
-#include "render/kit/kind.hpp"
+#include "render/lifecycle/stages.hpp"
 #include "render/model/observation.hpp"
 #include "render/model/record.hpp"
 

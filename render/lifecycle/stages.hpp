@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/kit/kind.hpp"
+#include "render/model/record.hpp"
 
 // The state machine of removal. Every kind goes through it; one that cannot be armed knows only None, Orphaning and
 // Orphaned.
@@ -11,6 +11,12 @@ enum class SourceState {
   Refused,  // in the source, or so it seems, but not acceptable
   Missing,  // not in the source, but its removal may not start
   Removed,
+};
+
+// Whether the cluster shows that an armed request can be deleted cleanly.
+struct Evidence {
+  enum class Verdict { Met, Lacking, Unknown } verdict = Verdict::Met;
+  std::string detail;  // what was seen, or what is still awaited
 };
 
 enum class Dependants { None, Unknown, Remain };

@@ -4,12 +4,13 @@
 
 #include "render/base/text.hpp"
 #include "render/lifecycle/protection.hpp"
+#include "render/provider/outside_type.hpp"
 
 namespace stackvend {
 namespace {
 
 std::string describe_leaving(const ChildRecord& child, const Lookup& seen) {
-  std::string name = child.type.kind + " " + child.name;
+  std::string name = name_of(child);
   // An earlier version withdrew it while it was absent, kept no manifest, and then Argo CD applied a commit from
   // before.
   if (seen.present() && !seen.object->terminating && !protection_applied(child, seen))
@@ -26,6 +27,8 @@ void withdraw(Record& record, ChildRecord& child) {
 }
 
 }  // namespace
+
+bool outlives_stack(const LeftBehind& left) { return left.kind == kStoreDocument || kind_outlives_stack(left.kind); }
 
 void forget_gone(Record& record, const Observation& observed) {
   const std::string owner = record.id.kind + "/" + record.id.name;
@@ -75,7 +78,7 @@ std::optional<std::string> withdraw_in_order(Record& record, const std::vector<C
     if (wave_of(child) != first) continue;
     const bool needs_proof = child->is_protected() || record.decommission.removing();
     if (child->standing == Standing::Published && needs_proof && unapplied)
-      return "Argo CD to apply the current protection of " + unapplied->type.kind + " " + unapplied->name +
+      return "Argo CD to apply the current protection of " + name_of(*unapplied) +
              (observed.look(unapplied->key(record.id.namespace_)).uninstalled
                   ? " (" + missing_crd(unapplied->type) + ")"
                   : "");

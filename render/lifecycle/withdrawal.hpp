@@ -9,6 +9,9 @@
 
 namespace stackvend {
 
+// Whether it survives the deletion of its stack.
+bool outlives_stack(const LeftBehind& left);
+
 // Drops the withdrawn children that are now seen gone, or seen to belong to another request.
 void forget_gone(Record& record, const Observation& observed);
 
@@ -16,7 +19,7 @@ void forget_gone(Record& record, const Observation& observed);
 // current one before it goes.
 void take_back_armed(Record& record, const Observation& observed);
 
-// Withdraws those of `leaving`, which are children of `record`, whose turn has come. Returns what the others wait
+// Withdraws those of `leaving`, which are children of `record`, whose wave is next. Returns what the others wait
 // for, to follow "waiting for ", or nothing if none is left.
 //
 // While Deleting, each wave is seen gone before the next. Otherwise only workloads are deleted outside the cluster,

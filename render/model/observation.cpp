@@ -41,29 +41,4 @@ void CompleteObservation::for_each_labelled(const Visitor& visit) const {
     if (object.labelled) visit(key);
 }
 
-AssumedObservation::AssumedObservation() {
-  placeholder_.uid = "1";
-  placeholder_.generation = 1;
-  placeholder_.labelled = true;
-  placeholder_.ready = {Truth::True, 1, "Available"};
-  placeholder_.synced = {Truth::True, 1, "ReconcileSuccess"};
-  placeholder_.facts = {
-      {Fact::Id, "1"},
-      {Fact::Url, "https://stack.invalid"},
-      {Fact::PolicyId, "1"},
-      {Fact::Uid, "1"},
-      {Fact::TeamId, "1"},
-      {Fact::StackId, "1"},
-      {Fact::StackSmApiUrl, "https://synthetic-monitoring.invalid"},
-      {Fact::TenantId, "1"},
-      {Fact::PrometheusUrl, "https://prometheus.invalid"},
-      {Fact::PrometheusRemoteEndpoint, "https://prometheus.invalid/api/prom"},
-      {Fact::PrometheusUserId, "1"},
-      {Fact::LogsUrl, "https://logs.invalid"},
-      {Fact::LogsUserId, "1"},
-      {Fact::SyncedResourceVersion, "1-assumed"},
-      {Fact::SyncedPushSecrets, "true"},
-  };
-}
-
 }  // namespace stackvend

@@ -16,49 +16,19 @@
 namespace stackvend {
 
 // The only values that are kept from an observed object. Status can hold tokens and provider error text, so
-// whatever is not named here is dropped as it is parsed. Numbers and booleans are kept as text, and a whole
+// whatever is no Fact is dropped as it is parsed. Numbers and booleans are kept as text, and a whole
 // number has no fraction or exponent.
-enum class Fact : std::uint8_t {
-  // status.atProvider.<the name in lower camel case>
-  Id,
-  Url,
-  PolicyId,
-  Version,
-  Uid,
-  Expiration,
-  ExpiresAt,
-  DeleteProtection,
-  TeamId,
-  StackId,
-  StackSmApiUrl,
-  TenantId,
-  Slug,
-  RegionSlug,
-  PrometheusUrl,
-  PrometheusRemoteEndpoint,
-  PrometheusUserId,
-  LogsUrl,
-  LogsUserId,
-
-  SpecManagementPolicies,  // spec.managementPolicies, joined with commas
-  SpecDeletionPolicy,      // spec.deletionPolicy
-  SpecServiceAccountId,    // spec.forProvider.serviceAccountId
-  SpecAccessPolicyId,      // spec.forProvider.accessPolicyId
-  SpecDeleteOnDestroy,     // spec.forProvider.deleteOnDestroy
-  SpecTeamId,              // spec.forProvider.teamId
-  SpecRealmIdentifier,     // spec.forProvider.realm[0].identifier
-  SpecRealmKeys,           // the keys of spec.forProvider.realm[0], null ones too, sorted and joined with commas
-  SpecMetadataUid,         // spec.forProvider.metadata.uid
-  SpecDatasourceUid,       // spec.initProvider.destinationDatasource[0].uid
-
-  SyncedResourceVersion,  // status.syncedResourceVersion
-  SyncedPushSecrets,      // "true" when status.syncedPushSecrets is a map that is not empty
-  RefreshTime,            // status.refreshTime
-
-  ExternalName,     // annotation crossplane.io/external-name
-  CreateSucceeded,  // annotation crossplane.io/external-create-succeeded
-  LifecycleEpoch,   // annotation stackvend/lifecycle-epoch
-  Request,          // annotation stackvend/request
+// Each row of the type table adds its own values after these.
+enum class Fact : std::uint16_t {
+  Id,                  // status.atProvider.id
+  ExternalName,        // annotation crossplane.io/external-name
+  CreateSucceeded,     // annotation crossplane.io/external-create-succeeded
+  LifecycleEpoch,      // annotation stackvend/lifecycle-epoch
+  Request,             // annotation stackvend/request
+  RefreshTime,         // status.refreshTime
+  ManagementPolicies,  // spec.managementPolicies, joined with commas
+  RealmKeys,           // the keys of spec.forProvider.realm[0], null ones too, sorted and joined with commas
+  SyncedPushSecrets,   // "true" when status.syncedPushSecrets is a map that is not empty
 };
 
 enum class Truth : std::uint8_t { Missing, Unknown, False, True };
@@ -88,12 +58,6 @@ struct ObservedObject {
   std::optional<std::string> fact(Fact wanted) const;
   bool operator==(const ObservedObject&) const = default;
 };
-
-// A PushSecret whose present spec has reached the secret store.
-inline bool is_pushed(const ObservedObject& push) {
-  return push.generation >= 1 && push.ready.status == Truth::True && push.fact(Fact::SyncedPushSecrets) == "true" &&
-         push.fact(Fact::SyncedResourceVersion).value_or("").starts_with(std::to_string(push.generation) + "-");
-}
 
 // Absent needs a complete, current list of the kind. Unknown opens no gate and proves no removal.
 enum class Presence { Unknown, Absent, Present };
@@ -143,17 +107,6 @@ class CompleteObservation : public Observation {
   std::optional<std::vector<ObjectKey>> changes_since(const Observation& kept) const override;
 
   std::map<ObjectKey, ObservedObject> objects;
-};
-
-// Every object exists and is ready, with placeholder IDs.
-class AssumedObservation : public Observation {
- public:
-  AssumedObservation();
-  Lookup look(const ObjectKey& /*key*/) const override { return Lookup::of(placeholder_); }
-  bool assumed() const override { return true; }
-
- private:
-  ObservedObject placeholder_;
 };
 
 }  // namespace stackvend

@@ -8,20 +8,12 @@
 #include <vector>
 
 #include "render/base/json.hpp"
+#include "render/base/text.hpp"
+#include "render/model/child.hpp"
 #include "render/model/identity.hpp"
+#include "render/model/memory.hpp"
 
 namespace stackvend {
-
-// The order of removal. Workloads are deleted in Grafana with their object, which takes the request's credentials.
-enum class Wave { Workload, Content, Credential, Account, Stack };
-
-// Whether deleting the object in the cluster deletes what it stands for outside.
-enum class Deletion {
-  Never,
-  Always,
-  WhenArmed,
-  InItsStep,  // only from the step of Deleting that releases it
-};
 
 // What a WhenArmed child's manifest says. Armed permits Delete but forbids Argo CD to prune; Released allows both.
 enum class Protection { Retain, Armed, Released };
@@ -34,6 +26,44 @@ enum class Standing {
 
 enum class Stage { None, Armed, DeletionReady, ClaimsCleared, Deleting, Deleted, Orphaning, Orphaned };
 
+// These words are part of the ledger's format.
+inline constexpr std::array kStages = {"None",     "Armed",   "DeletionReady", "ClaimsCleared",
+                                       "Deleting", "Deleted", "Orphaning",     "Orphaned"};
+inline std::string_view to_string(Stage stage) { return word_of(stage, kStages); }
+
+inline const std::string kStoreDocument = "secret-store document";
+
+// Something in Grafana Cloud or the secret store that stays when its child is withdrawn under Retain.
+struct LeftBehind {
+  static constexpr const char* kUntilExpiry = ", valid until it expires";
+
+  std::string kind;  // a child's, or kStoreDocument; empty for nothing
+  std::string name;
+  bool expires = false;
+
+  bool empty() const { return kind.empty(); }
+  std::string what() const { return name.empty() ? kind : kind + " " + name; }
+  std::string text() const { return what() + (expires ? kUntilExpiry : ""); }
+  bool operator==(const LeftBehind&) const = default;
+  bool operator<(const LeftBehind& other) const { return text() < other.text(); }
+};
+
+// Something that may have one owner only, in words: `team "x" on stack y`.
+struct Claim {
+  std::string what;
+  bool shared = false;  // it excludes a sole owner, and not others who share it
+
+  auto operator<=>(const Claim&) const = default;
+};
+inline Claim secret_claim(const std::string& in_namespace, const std::string& name) {
+  return {"Secret " + in_namespace + "/" + name};
+}
+inline Claim store_claim(const std::string& path) { return {kStoreDocument + " " + path}; }
+inline Claim slug_claim(const std::string& slug) { return {"slug " + slug}; }
+inline Claim child_claim(const ObjectKey& key) {
+  return {key.kind + " " + key.namespace_ + "/" + key.name + " (" + key.group + ")"};
+}
+
 struct ChildRecord {
   std::string logical_name;
   ResourceType type;
@@ -45,16 +75,21 @@ struct ChildRecord {
   Protection protection = Protection::Retain;
   int epoch = 0;              // in its manifest; 0 if it has none
   std::string external_name;  // as last observed
-  std::string leaves;         // what stays outside the cluster if it is withdrawn under Retain
-  bool generated = false;     // it has no manifest of its own
+  LeftBehind leaves;
+  bool generated = false;  // it has no manifest of its own
   // Its last manifest, as JSON, if it was withdrawn while absent after an arming. A late Argo CD can still apply an
   // armed one, and only publishing it again disarms that.
   std::string last_manifest;
 
   bool is_protected() const { return deletion == Deletion::WhenArmed || deletion == Deletion::InItsStep; }
   ObjectKey key(const std::string& in_namespace) const { return {type.group, type.kind, in_namespace, name}; }
+  bool is(const ResourceType& of_type, std::string_view called) const {
+    return name == called && type.kind == of_type.kind && type.group == of_type.group;
+  }
   bool operator==(const ChildRecord&) const = default;
 };
+
+inline std::string name_of(const ChildRecord& child) { return child.type.kind + " " + child.name; }
 
 struct Decommission {
   Stage stage = Stage::None;
@@ -75,9 +110,6 @@ struct Decommission {
   bool operator==(const Decommission&) const = default;
 };
 
-// Values that must outlive an observation, such as provider-assigned IDs. Each kind names its own keys.
-using Memory = std::map<std::string, std::string>;
-
 // All that safety depends on for one request.
 struct Record {
   Identity id;
@@ -88,27 +120,27 @@ struct Record {
   std::optional<Identity> parent;  // the request that it was expanded from
   Json spec;                       // last accepted, with defaults
   std::vector<ChildRecord> children;
-  std::set<std::string> claims;  // what it owns besides its children
+  std::set<Claim> claims;  // what it owns besides its children
   Memory memory;
   Decommission decommission;
-  std::set<std::string> left_behind;
+  std::set<LeftBehind> left_behind;
   std::vector<ChildRecord> watched;  // those with a last_manifest that were then seen gone
   bool damaged = false;              // this only stands in for a file that cannot be read, which `path` names
 
-  const ChildRecord* child(const ResourceType& type, std::string_view name) const;
-  std::optional<std::string> recall(const std::string& key) const;
+  const ChildRecord* child(const ResourceType& type, std::string_view name) const {
+    const auto found = std::ranges::find_if(children, [&](const ChildRecord& each) { return each.is(type, name); });
+    return found == children.end() ? nullptr : &*found;
+  }
+  std::optional<std::string> recall(const std::string& key) const { return memory.find(key); }
   std::string directory() const { return "manifests/" + id.namespace_ + "/" + unit; }
-  std::string path_of(const ChildRecord& child) const;
   std::string source_folder() const { return path.substr(0, path.find('/', path.find('/') + 1)); }
   // Whether removing the request now would delete something outside the cluster.
-  bool removal_deletes() const;
+  bool removal_deletes() const {
+    return decommission.stage == Stage::ClaimsCleared || std::ranges::any_of(children, [](const ChildRecord& child) {
+             return child.deletion == Deletion::Always && child.standing == Standing::Published;
+           });
+  }
   bool operator==(const Record&) const = default;
 };
-
-std::string_view to_string(Stage stage);
-
-std::string encode_record(const Record& record);
-// Empty if the text is not a whole record.
-std::optional<Record> decode_record(std::string_view text);
 
 }  // namespace stackvend

@@ -68,7 +68,8 @@ Json as_json(const RequestStatus& status) {
                {"decommission", status.decommission},
                {"diagnostics", Json::array()},
                {"children", Json::array()}};
-  json["leftBehind"] = status.left_behind;
+  Json& left_behind = json["leftBehind"] = Json::array();
+  for (const LeftBehind& left : status.left_behind) left_behind.push_back(left.text());
   for (const Diagnostic& diagnostic : status.diagnostics) json["diagnostics"].push_back(as_json(diagnostic));
   for (const ChildStatus& child : status.children) json["children"].push_back(as_json(child));
   return json;

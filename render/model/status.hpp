@@ -9,6 +9,7 @@
 #include "render/base/json.hpp"
 #include "render/base/time.hpp"
 #include "render/model/identity.hpp"
+#include "render/model/record.hpp"
 
 namespace stackvend {
 
@@ -51,12 +52,22 @@ struct RequestStatus {
   Json details = Json::object();       // the kind's own status fields
   Json decommission = Json::object();  // has at least "stage"
   std::vector<ChildStatus> children;
-  std::vector<std::string> left_behind;  // what stays in Grafana Cloud and the secret store after a removal
+  std::vector<LeftBehind> left_behind;  // what stays in Grafana Cloud and the secret store after a removal
   Diagnostics diagnostics;
   // These three are not part of its JSON.
   std::string spec_digest;  // of the last accepted spec
   Delivery delivery = Delivery::Unpublished;
   std::string closed_gate;  // the first that withholds a child
+};
+
+enum class EventType { Added, Changed, Rendered, Advanced, Removed };
+
+// Why a request's files changed: it is new, its spec changed, its children changed for another cause (policy, an
+// observation, the clock, a new version), its removal moved on, or its removal ended.
+struct Event {
+  EventType type = EventType::Rendered;
+  Identity request;
+  std::string summary;  // one line for the commit message; holds names, never free request text
 };
 
 std::string_view to_string(Phase phase);

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "render/base/vectors.hpp"
+#include "render/provider/outside_type.hpp"
 
 namespace stackvend {
 namespace {

@@ -7,6 +7,7 @@
 #include "render/engine/decide/output.hpp"
 #include "render/input/yaml/text_forms.hpp"
 #include "render/ledger/ledger.hpp"
+#include "render/lifecycle/withdrawal.hpp"
 #include "render/plan/differences.hpp"
 
 namespace stackvend {
@@ -21,14 +22,7 @@ struct Outcome {
   bool policy_may_differ = false;
 };
 
-std::string name_of(const ChildRecord& child) { return child.type.kind + " " + child.name; }
 std::string name_of(const ChildStatus& child) { return child.key.kind + " " + child.key.name; }
-
-Memory uses(const Record& record) {
-  Memory all = record.memory;
-  std::erase_if(all, [](const auto& entry) { return !entry.first.starts_with(kUseOf); });
-  return all;
-}
 
 // One request's record before and after the pass, as effects.
 class Comparison {
@@ -87,11 +81,13 @@ class Comparison {
   }
 
   void use_of_caps() {
-    if (!is_new() && before_->spec == after_.spec && uses(*before_) == uses(after_)) return;
+    const auto was = is_new() ? std::map<std::string, std::string>() : before_->memory.uses(),
+               is = after_.memory.uses();
+    if (!spec_changed() && was == is) return;
     std::vector<std::string> details;
-    for (const auto& [key, figures] : uses(after_))
-      details.push_back(key.substr(kUseOf.size()) + ": " + (is_new() ? "none" : before_->recall(key).value_or("none")) +
-                        " before, " + figures + " after");
+    details.reserve(is.size());
+    for (const auto& [what, figures] : is)
+      details.push_back(what + ": " + (was.contains(what) ? was.at(what) : "none") + " before, " + figures + " after");
     if (!details.empty()) add(Effect::Use, "use of its caps and budget", std::move(details));
   }
 
@@ -118,20 +114,18 @@ class Comparison {
 
   void deletion(const std::vector<const ChildRecord*>& leaving) {
     std::vector<std::string> destroyed;
-    std::set<std::string> kept = before_->left_behind;
+    std::set<LeftBehind> kept = before_->left_behind;
     for (const ChildRecord* child : leaving) {
       if (child->protection != Protection::Retain || child->deletion == Deletion::Always ||
           child->deletion == Deletion::InItsStep)
-        destroyed.push_back("deletes " + (child->leaves.empty() ? name_of(*child) : without_validity(child->leaves)));
+        destroyed.push_back("deletes " + (child->leaves.empty() ? name_of(*child) : child->leaves.what()));
       else
         kept.insert(child->leaves);
     }
-    for (const std::string& what : kept)
-      if (outlives_stack(what)) destroyed.push_back("leaves " + what);
+    for (const LeftBehind& left : kept)
+      if (outlives_stack(left)) destroyed.push_back("leaves " + left.text());
     add(Effect::Destroy, "Review 3: deleted for good, with everything in it", std::move(destroyed));
   }
-
-  static std::string without_validity(const std::string& leaves) { return leaves.substr(0, leaves.find(", valid")); }
 
   // Takes every wave at once, though the daemon waits for each to be gone.
   void withdrawal(const std::vector<const ChildRecord*>& leaving, bool whole_request) {
@@ -141,7 +135,7 @@ class Comparison {
       if (child->deletion == Deletion::Always)
         destroyed.push_back("deletes " + name_of(*child));
       else if (!child->leaves.empty())
-        left.push_back("leaves " + child->leaves);
+        left.push_back("leaves " + child->leaves.text());
       else if (!whole_request)
         withdrawn_.push_back("withdraws " + name_of(*child));
     }
@@ -170,7 +164,8 @@ class Comparison {
     for (const ChildStatus& child : status_.children) {
       const auto file = outcome_.files.find(child.path);
       if (file == outcome_.files.end() || !file->second || !was_published(child)) continue;
-      add_differences(differences, name_of(child), "", outcome_.published.manifest(before_->path_of(*earlier(child))),
+      add_differences(differences, name_of(child), "",
+                      outcome_.published.manifest(manifest_path(*before_, *earlier(child))),
                       parse_yaml(*file->second, child.path).documents.at(0));
     }
     updated_ = !differences.empty();

@@ -1,11 +1,11 @@
 #include "render/provider/kept_fields.hpp"
+#include "render/provider/outside_type.hpp"
 
 #include <utility>
 
 namespace stackvend {
 namespace {
 
-// The steps of a path are parted by spaces, as annotations have dots and slashes in their names.
 constexpr std::pair<std::string_view, FieldRole> object_roles[] = {
     {"apiVersion", FieldRole::ApiVersion},
     {"kind", FieldRole::Kind},
@@ -30,42 +30,6 @@ constexpr std::pair<std::string_view, FieldRole> object_roles[] = {
     {"status conditions * observedGeneration", FieldRole::ConditionGeneration},
 };
 
-constexpr std::pair<std::string_view, Fact> object_facts[] = {
-    {"status atProvider id", Fact::Id},
-    {"status atProvider url", Fact::Url},
-    {"status atProvider policyId", Fact::PolicyId},
-    {"status atProvider version", Fact::Version},
-    {"status atProvider uid", Fact::Uid},
-    {"status atProvider expiration", Fact::Expiration},
-    {"status atProvider expiresAt", Fact::ExpiresAt},
-    {"status atProvider deleteProtection", Fact::DeleteProtection},
-    {"status atProvider teamId", Fact::TeamId},
-    {"status atProvider stackId", Fact::StackId},
-    {"status atProvider stackSmApiUrl", Fact::StackSmApiUrl},
-    {"status atProvider tenantId", Fact::TenantId},
-    {"status atProvider slug", Fact::Slug},
-    {"status atProvider regionSlug", Fact::RegionSlug},
-    {"status atProvider prometheusUrl", Fact::PrometheusUrl},
-    {"status atProvider prometheusRemoteEndpoint", Fact::PrometheusRemoteEndpoint},
-    {"status atProvider prometheusUserId", Fact::PrometheusUserId},
-    {"status atProvider logsUrl", Fact::LogsUrl},
-    {"status atProvider logsUserId", Fact::LogsUserId},
-    {"spec deletionPolicy", Fact::SpecDeletionPolicy},
-    {"spec forProvider serviceAccountId", Fact::SpecServiceAccountId},
-    {"spec forProvider accessPolicyId", Fact::SpecAccessPolicyId},
-    {"spec forProvider deleteOnDestroy", Fact::SpecDeleteOnDestroy},
-    {"spec forProvider teamId", Fact::SpecTeamId},
-    {"spec forProvider realm 0 identifier", Fact::SpecRealmIdentifier},
-    {"spec forProvider metadata uid", Fact::SpecMetadataUid},
-    {"spec initProvider destinationDatasource 0 uid", Fact::SpecDatasourceUid},
-    {"status syncedResourceVersion", Fact::SyncedResourceVersion},
-    {"status refreshTime", Fact::RefreshTime},
-    {"metadata annotations crossplane.io/external-name", Fact::ExternalName},
-    {"metadata annotations crossplane.io/external-create-succeeded", Fact::CreateSucceeded},
-    {"metadata annotations stackvend/lifecycle-epoch", Fact::LifecycleEpoch},
-    {"metadata annotations stackvend/request", Fact::Request},
-};
-
 KeptField& at(KeptField& root, std::string_view path) {
   const std::size_t space = path.find(' ');
   KeptField& next = root.children[std::string(path.substr(0, space))];
@@ -88,7 +52,9 @@ const KeptField& object_fields() {
   static const KeptField fields = [] {
     KeptField root{.role = FieldRole::Object};
     for (const auto& [path, role] : object_roles) at(root, path).role = role;
-    for (const auto& [path, fact] : object_facts) at(root, path) = {.role = FieldRole::Fact, .fact = fact};
+    for (std::size_t i = 0; i < kept_facts().size(); ++i)
+      if (const std::string& path = kept_facts()[i].path; !path.empty())
+        at(root, path) = {.role = FieldRole::Fact, .fact = static_cast<Fact>(i)};
     return root;
   }();
   return fields;

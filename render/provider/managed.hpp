@@ -19,6 +19,12 @@ enum class Reconcile { Enforced, CreateOnly };
 
 Json management_policies(Management management, bool has_init_provider = false);
 
+// As JSON text, for a resource that an ExternalSecret makes. That writes the whole spec again at each refresh, and
+// would undo late initialization for ever.
+inline std::string generated_policies(bool permits_delete) {
+  return permits_delete ? R"(["*"])" : R"(["Create","Observe","Update"])";
+}
+
 // `init_provider` is left out when null.
 Json managed(const std::string& provider_config, Json for_provider, Management management = Management::Keep,
              Json init_provider = nullptr);

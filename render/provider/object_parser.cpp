@@ -4,6 +4,7 @@
 #include <charconv>
 #include <utility>
 
+#include "render/base/text.hpp"
 #include "render/model/fingerprint.hpp"
 #include "render/provider/kept_fields.hpp"
 
@@ -42,12 +43,6 @@ int badness(Truth truth) {
       break;
   }
   return 3;
-}
-
-std::string with_commas(const std::vector<std::string>& parts) {
-  std::string text;
-  for (const std::string& part : parts) text += (text.empty() ? "" : ",") + part;
-  return text;
 }
 
 // One object, while it is being read.
@@ -144,8 +139,8 @@ struct ObjectDraft {
   // Sorted, so that the order of keys in the text makes no difference.
   ParsedObject finish() {
     std::ranges::sort(realm_keys);
-    keep(Fact::SpecRealmKeys, with_commas(realm_keys));
-    keep(Fact::SpecManagementPolicies, with_commas(policies));
+    keep(Fact::RealmKeys, join(realm_keys, ","));
+    keep(Fact::ManagementPolicies, join(policies, ","));
     std::ranges::sort(parsed.object.facts);
     std::ranges::sort(parsed.object.fingerprint);
     parsed.object.facts.shrink_to_fit();

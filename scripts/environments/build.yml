@@ -22,6 +22,7 @@ dependencies:
   - mimalloc=3.4.1
   - cli11=2.7.2
   - re2=2025.11.05
+  - libabseil=20260526.0
   - openssl=3.6.5
   - zlib=1.3.2
   - ca-certificates

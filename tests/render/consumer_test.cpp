@@ -268,7 +268,7 @@ TEST_CASE("removing a consumer leaves its policy, token and document, and never 
   world.remove(kConsumerName);
   world.settle();
   CHECK(world.cluster.size() == 0);
-  CHECK(world.status(kConsumerName).left_behind ==
+  CHECK(Strings(as_json(world.status(kConsumerName))["leftBehind"]) ==
         Strings{"AccessPolicy app-access-policy", "AccessPolicyRotatingToken app-token, valid until it expires",
                 "secret-store document /consumers/app"});
 }

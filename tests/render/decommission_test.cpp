@@ -181,7 +181,7 @@ TEST_CASE("any other removal orphans, and prunes nothing that is still armed") {
   CHECK(armed_manifests(world).empty());
   world.settle();
   CHECK(world.stage("shop") == "Orphaned");
-  const Strings& left = world.status("shop").left_behind;
+  const Strings left = as_json(world.status("shop"))["leftBehind"];
   for (const char* what : {"Stack shop", "StackServiceAccountRotatingToken shop-admin, valid until it expires",
                            "secret-store document /platform/grafana-cloud/stacks/acme/development/shop"})
     CHECK(std::ranges::count(left, what) == 1);

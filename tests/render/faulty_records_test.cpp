@@ -83,7 +83,8 @@ TEST_CASE_METHOD(TwoArmedStacks, "a record that cannot be read holds its request
 TEST_CASE("two types of one kind have different files, and the released paths stay") {
   const auto file_of = [](const char* area, const char* kind) {
     const Record record{.id = {"Kind", "ns", "a"}, .unit = "shop"};
-    return record.path_of({.type = {area + std::string(".grafana.m.crossplane.io"), "v1alpha1", kind}, .name = "x"});
+    return manifest_path(record,
+                         {.type = {area + std::string(".grafana.m.crossplane.io"), "v1alpha1", kind}, .name = "x"});
   };
   CHECK(file_of("k6", "Schedule") == "manifests/ns/shop/schedule-x.yaml");
   CHECK(file_of("oncall", "Schedule") == "manifests/ns/shop/schedule.oncall-x.yaml");

@@ -222,7 +222,8 @@ TEST_CASE("a removal under Retain, or before Armed, deletes nothing in Grafana")
   world.remove("git");
   world.settle();
   CHECK(world.stage("git") == "Orphaned");
-  CHECK(world.status("git").left_behind == Strings{"ConnectionV0Alpha1 git", "SecurevalueV1Beta1 git-secure-value"});
+  CHECK(Strings(as_json(world.status("git"))["leftBehind"]) ==
+        Strings{"ConnectionV0Alpha1 git", "SecurevalueV1Beta1 git-secure-value"});
 }
 
 TEST_CASE("the Connection is not withdrawn while it is unprepared, or the secure value is missing") {
@@ -258,7 +259,8 @@ TEST_CASE("a Connection that vanishes before it is announced is unproven, and is
   world.files.erase("platform/delete-git.yaml");
   world.settle();
   CHECK(world.stage("git") == "Orphaned");
-  CHECK(world.status("git").left_behind == Strings{"ConnectionV0Alpha1 git", "SecurevalueV1Beta1 git-secure-value"});
+  CHECK(Strings(as_json(world.status("git"))["leftBehind"]) ==
+        Strings{"ConnectionV0Alpha1 git", "SecurevalueV1Beta1 git-secure-value"});
 }
 
 TEST_CASE("a secure value that vanishes before it is announced is unproven, and is not made again") {

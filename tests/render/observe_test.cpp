@@ -3,6 +3,7 @@
 
 #include "render/model/fingerprint.hpp"
 #include "render/provider/object_parser.hpp"
+#include "render/provider/types.hpp"
 
 namespace stackvend {
 namespace {
@@ -66,11 +67,11 @@ TEST_CASE("an observed object keeps the named fields and nothing else") {
   CHECK(object.synced == Condition{Truth::False, 0, ""});
   CHECK(object.async == Condition{Truth::False, 0, "ApplyFailure"});
   CHECK(object.facts == decltype(object.facts){{Fact::Id, "1200"},
-                                               {Fact::DeleteProtection, "false"},
-                                               {Fact::SpecManagementPolicies, "Create,Observe"},
-                                               {Fact::SpecRealmIdentifier, "12"},
-                                               {Fact::SpecRealmKeys, "identifier,stackRef,type"},
-                                               {Fact::ExternalName, "eu:1"}});
+                                               {Fact::ExternalName, "eu:1"},
+                                               {Fact::ManagementPolicies, "Create,Observe"},
+                                               {Fact::RealmKeys, "identifier,stackRef,type"},
+                                               {types::kAccessPolicy.realm_id, "12"},
+                                               {types::kStack.delete_protection, "false"}});
 }
 
 TEST_CASE("a null deletion timestamp and an empty map of pushed secrets count as missing") {

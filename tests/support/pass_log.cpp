@@ -9,7 +9,7 @@
 namespace stackvend::test {
 namespace {
 
-Json whole(const Plan& plan) {
+Json plan_json(const Plan& plan) {
   Json json = Json::array();
   for (const PlannedChange& change : plan.changes) {
     Json& entry = json.emplace_back(Json::array({change.effect, change.summary, change.details}));
@@ -38,7 +38,7 @@ void log_pass(PassInput input, const PassResult& result, const Tree* published_s
   if (!file) return;
   input.cache = nullptr;
   Json line = whole(result);
-  line["plan"] = whole(make_plan(input, published_source));
+  line["plan"] = plan_json(make_plan(input, published_source));
   const std::string text = line.dump(-1, ' ', false, Json::error_handler_t::replace);
   static std::mutex mutex;
   const std::lock_guard lock(mutex);

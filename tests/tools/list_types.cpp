@@ -4,7 +4,7 @@
 #include "render/provider/types.hpp"
 
 int main() {
-  for (const auto* type : stackvend::types::all()) {
+  for (const auto* type : stackvend::outside_types()) {
     std::cout << type->group << ' ' << type->version << ' ' << type->kind << ' ' << type->plural << '\n';
   }
 }

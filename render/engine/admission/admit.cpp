@@ -58,11 +58,8 @@ void learn_claims(Candidate& candidate, const PassInput& input) {
   for (const Rendering::Wanted& wanted : rendered.wanted) {
     const Child& child = wanted.child;
     check_child_name(child, candidate.findings);
-    if (!candidate.claims
-             .insert(child_claim({child.type->group, child.type->kind, candidate.id.namespace_, child.name}))
-             .second)
-      candidate.findings.error("AlreadyOwned", "spec",
-                               "two parts of this request would both be " + child.type->kind + " " + child.name,
+    if (!candidate.claims.insert(child_claim(child.key(candidate.id.namespace_))).second)
+      candidate.findings.error("AlreadyOwned", "spec", "two parts of this request would both be " + name_of(child),
                                "Rename one of them.");
   }
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "render/engine/admission/intake.hpp"
+#include "render/engine/pass.hpp"
 
 namespace stackvend {
 

@@ -27,7 +27,7 @@ struct Candidate {
   Review review;
   std::unique_ptr<Request> request;
   Json details = Json::object();
-  std::set<std::string> claims;  // its children among them
+  std::set<Claim> claims;  // its children among them
 
   bool broken = false;  // judging it failed, or its record is damaged, so its kind's code is not run again
 

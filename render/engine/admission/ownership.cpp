@@ -14,8 +14,8 @@ bool lingers(const ChildRecord& child) {
   return child.deletion == Deletion::Always;
 }
 
-std::set<std::string> claims_of(const Record& record) {
-  std::set<std::string> claims;
+std::set<Claim> claims_of(const Record& record) {
+  std::set<Claim> claims;
   const bool holds_on = record.decommission.stage != Stage::Orphaning ||
                         std::ranges::any_of(record.children, [](const ChildRecord& child) {
                           return child.standing == Standing::Published;
@@ -28,10 +28,6 @@ std::set<std::string> claims_of(const Record& record) {
 }
 
 }  // namespace
-
-std::string child_claim(const ObjectKey& key) {
-  return key.kind + " " + key.namespace_ + "/" + key.name + " (" + key.group + ")";
-}
 
 Ownership::Ownership(std::map<Identity, Candidate>& candidates, const std::vector<const Record*>& absent) {
   // A refused request falls back on what it held before, which may in turn defeat another's claim.
@@ -47,22 +43,22 @@ Ownership::Ownership(std::map<Identity, Candidate>& candidates, const std::vecto
   } while (refuse_newcomers() || spread_refusals(candidates));
 }
 
-void Ownership::add(std::string_view claim, Claimant claimant) {
-  claimant.shares = claim.starts_with(kShared);
-  claimants_[std::string(claim.substr(claimant.shares ? kShared.size() : 0))].push_back(claimant);
+void Ownership::add(const Claim& claim, Claimant claimant) {
+  claimant.shares = claim.shared;
+  claimants_[claim.what].push_back(claimant);
 }
 
 void Ownership::add(const Record& record) {
-  for (const std::string& claim : claims_of(record)) add(claim, {nullptr, &record, true});
+  for (const Claim& claim : claims_of(record)) add(claim, {nullptr, &record, true});
 }
 
 void Ownership::add(Candidate& candidate) {
-  const std::set<std::string> before = candidate.record ? claims_of(*candidate.record) : std::set<std::string>();
-  for (const std::string& claim : candidate.claims) add(claim, {&candidate, candidate.record, before.contains(claim)});
+  const std::set<Claim> before = candidate.record ? claims_of(*candidate.record) : std::set<Claim>();
+  for (const Claim& claim : candidate.claims) add(claim, {&candidate, candidate.record, before.contains(claim)});
   if (!candidate.record) return;
   for (const ChildRecord& child : candidate.record->children) {
     if (!lingers(child)) continue;
-    const std::string claim = child_claim(child.key(candidate.id.namespace_));
+    const Claim claim = child_claim(child.key(candidate.id.namespace_));
     if (!candidate.claims.contains(claim)) add(claim, {nullptr, candidate.record, true});
   }
 }
@@ -73,8 +69,8 @@ bool Ownership::refuse_newcomers() {
     const Claimant* rival;
   };
   // One error for each newcomer: on the slug if that is disputed, else on the first claim by name.
-  const auto order = [](const Dispute& d) {
-    return std::tuple(!d.claim->starts_with("slug "), std::string_view(*d.claim));
+  const auto order = [](const Dispute& d, const Candidate& of) {
+    return std::tuple(*d.claim != slug_claim(of.id.name).what, std::string_view(*d.claim));
   };
   std::map<Candidate*, Dispute> disputes;
   for (const auto& [claim, claimants] : claimants_) {
@@ -87,7 +83,7 @@ bool Ownership::refuse_newcomers() {
       if (!rival) continue;
       const Dispute dispute{&claim, rival};
       Dispute& kept = disputes.try_emplace(claimant.candidate, dispute).first->second;
-      if (order(dispute) < order(kept)) kept = dispute;
+      if (order(dispute, *claimant.candidate) < order(kept, *claimant.candidate)) kept = dispute;
     }
   }
   for (const auto& [candidate, dispute] : disputes) {
@@ -105,7 +101,7 @@ bool Ownership::refuse_newcomers() {
 }
 
 std::optional<Owner> Ownership::owner_of(const ObjectKey& child) const {
-  const auto found = claimants_.find(child_claim(child));
+  const auto found = claimants_.find(child_claim(child).what);
   if (found == claimants_.end()) return std::nullopt;
   const Claimant& owner = found->second.front();
   const std::string& stack = owner.candidate ? owner.candidate->stack : owner.record->stack;

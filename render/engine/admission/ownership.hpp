@@ -10,8 +10,6 @@
 
 namespace stackvend {
 
-std::string child_claim(const ObjectKey& key);
-
 // One owner for each slug, child, Secret, store path and whatever else requests claim.
 class Ownership {
  public:
@@ -31,7 +29,7 @@ class Ownership {
     const Identity& id() const { return candidate ? candidate->id : record->id; }
   };
 
-  void add(std::string_view claim, Claimant claimant);
+  void add(const Claim& claim, Claimant claimant);
   void add(Candidate& candidate);
   void add(const Record& record);
   bool refuse_newcomers();

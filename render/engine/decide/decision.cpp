@@ -6,9 +6,11 @@
 #include "render/base/text.hpp"
 #include "render/engine/decide/held_tokens.hpp"
 #include "render/input/yaml/text_forms.hpp"
+#include "render/ledger/ledger.hpp"
 #include "render/lifecycle/protection.hpp"
 #include "render/lifecycle/withdrawal.hpp"
 #include "render/model/fingerprint.hpp"
+#include "render/provider/outside_type.hpp"
 
 namespace stackvend {
 namespace {
@@ -35,13 +37,13 @@ Json manifest_of(const Identity& request, const Child& child, Json spec) {
   return manifest;
 }
 
-std::string left_outside(const Child& child) {
-  if (!child.store_path.empty()) return store_claim(child.store_path);
+LeftBehind left_outside(const Child& child) {
+  if (!child.store_path.empty()) return {kStoreDocument, child.store_path};
+  const TypeTraits& traits = traits_of(*child.type);
   if (child.observe_only || child.runs_out || child.deletion == Deletion::Always ||
-      !child.type->group.ends_with(".grafana.m.crossplane.io"))
-    return "";
-  const std::string name = child.type->kind + " " + child.name;
-  return child.type->kind.ends_with("RotatingToken") ? name + ", valid until it expires" : name;
+      traits.controller != Controller::Provider)
+    return {};
+  return {child.type->kind, child.name, traits.expiry.has_value()};
 }
 
 std::string evidence_for(const Decommission& before, const Decision& now, SourceState in_source) {
@@ -166,9 +168,8 @@ class Decider {
     std::vector<ChildRecord> leftover = std::exchange(record_.children, {});
     for (const auto& [child, gate, spec] : all_wanted) {
       ChildRecord next;
-      const auto before = std::ranges::find_if(leftover, [&](const ChildRecord& c) {
-        return c.name == child.name && c.type.kind == child.type->kind && c.type.group == child.type->group;
-      });
+      const auto before =
+          std::ranges::find_if(leftover, [&](const ChildRecord& c) { return c.is(*child.type, child.name); });
       if (before != leftover.end()) {
         next = std::move(*before);
         leftover.erase(before);
@@ -248,8 +249,7 @@ class Decider {
   void close_record() {
     record_.claims.clear();
     // Deleting a stack destroys what is in it.
-    if (record_.decommission.stage == Stage::Deleted)
-      std::erase_if(record_.left_behind, [](const std::string& what) { return !outlives_stack(what); });
+    if (record_.decommission.stage == Stage::Deleted) std::erase_if(record_.left_behind, std::not_fn(outlives_stack));
   }
 
   void render(std::size_t index, Rendering::Wanted& wanted) {
@@ -259,7 +259,8 @@ class Decider {
     protect(manifest, child);
     note_difference(index, manifest);
     if (pass_.input.print_child) result_.printed.push_back(pass_.input.print_child(manifest));
-    if (pass_.input.output) result_.files_changed |= pass_.output.write(record_.path_of(child), emit_yaml(manifest));
+    if (pass_.input.output)
+      result_.files_changed |= pass_.output.write(manifest_path(record_, child), emit_yaml(manifest));
   }
 
   // A manifest that is not rendered stays byte for byte, unless its protection changed or it is withdrawn.
@@ -268,7 +269,7 @@ class Decider {
     const ChildRecord* before = published_ ? published_->child(child.type, child.name) : nullptr;
     if (child.standing == Standing::Published && !child.last_manifest.empty()) return publish_again(child);
     if (!before || before->standing != Standing::Published) return;
-    const std::string path = record_.path_of(child);
+    const std::string path = manifest_path(record_, child);
     if (child.standing == Standing::Withdrawn) {
       if (child.epoch > 0 && look_up(child).absent())
         child.last_manifest = child.generated ? "{}" : pass_.output.manifest(path).dump();
@@ -289,7 +290,7 @@ class Decider {
     Json manifest = Json::parse(std::exchange(child.last_manifest, {}));
     if (child.generated) return;
     protect(manifest, child);
-    result_.files_changed |= pass_.output.write(record_.path_of(child), emit_yaml(manifest));
+    result_.files_changed |= pass_.output.write(manifest_path(record_, child), emit_yaml(manifest));
   }
 
   void note_difference(std::size_t index, const Json& manifest) {
@@ -308,10 +309,6 @@ class Decider {
 };
 
 }  // namespace
-
-bool outlives_stack(const std::string& left_behind) {
-  return left_behind.starts_with(kStoreDocument) || left_behind.starts_with("AccessPolicy");
-}
 
 Decision decide_accepted(const PassContext& pass, const Candidate& candidate, const Record* published,
                          Rendering::Result& rendered, const DependantsView& dependants) {

@@ -17,7 +17,7 @@ struct ChildNote {
   bool wanted = false;
   bool rendered = false;
   bool may_be_unsynced = false;
-  std::optional<std::string> blocker;
+  std::optional<Blocker> blocker;
   std::optional<std::string> differs_at;
 };
 
@@ -47,9 +47,6 @@ struct PassContext {
   const Policy& policy;
   Output& output;
 };
-
-// Whether an entry of Record::left_behind lies outside its stack, and so survives the stack's deletion.
-bool outlives_stack(const std::string& left_behind);
 
 // `published` is null for a new request. It may be a finished removal's record, whose epoch then carries on.
 Decision decide_accepted(const PassContext& pass, const Candidate& candidate, const Record* published,

@@ -3,6 +3,7 @@
 #include "render/engine/decide/token_turns.hpp"
 #include "render/input/yaml/text_forms.hpp"
 #include "render/kit/handover.hpp"
+#include "render/ledger/ledger.hpp"
 #include "render/provider/types.hpp"
 
 namespace stackvend {
@@ -51,7 +52,7 @@ class HeldToken {
     for (const ChildRecord& child : record_.children) {
       if (child.type.kind != kind || child.standing != Standing::Published) continue;
       if (written_.contains(child.name + kind)) continue;
-      if (Json manifest = pass_.output.manifest(record_.path_of(child)); manifest.value(field, "") == value)
+      if (Json manifest = pass_.output.manifest(manifest_path(record_, child)); manifest.value(field, "") == value)
         return PublishedChild{child, std::move(manifest)};
     }
     return std::nullopt;
@@ -59,8 +60,7 @@ class HeldToken {
 
   void add_successor(PublishedChild next, const Child& token) {
     ChildRecord& child = next.record;
-    if (const std::size_t at = child.leaves.find(child.name); at != std::string::npos)
-      child.leaves.replace(at, child.name.size(), token.name);
+    if (!child.leaves.empty()) child.leaves.name = token.name;
     child.name = token.name;
     child.logical_name = token.logical_name;
     child.external_name.clear();
@@ -75,7 +75,7 @@ class HeldToken {
 
   void write(const PublishedChild& child) {
     written_.insert(child.record.name + child.record.type.kind);
-    held_.files_changed |= pass_.output.write(record_.path_of(child.record), emit_yaml(child.manifest));
+    held_.files_changed |= pass_.output.write(manifest_path(record_, child.record), emit_yaml(child.manifest));
   }
 
   const PassContext& pass_;
@@ -87,7 +87,7 @@ class HeldToken {
 }  // namespace
 
 void continue_handovers(const PassContext& pass, const std::set<std::string>& turns, Decision& held) {
-  const std::map<std::string, TokenState> states = token_states(held.record.memory);
+  const std::map<std::string, TokenState> states = held.record.memory.tokens();
   if (states.empty()) return;
   const Surroundings surroundings{.id = held.record.id,
                                   .record = &held.record,
@@ -101,7 +101,7 @@ void continue_handovers(const PassContext& pass, const std::set<std::string>& tu
   for (const auto& [name, state] : states) tokens.advance(state, rotation_under(pass.policy), out);
 
   Rendering::Result rendered = out.take();
-  for (auto& [key, value] : rendered.memory) held.record.memory[key] = std::move(value);
+  for (auto& [key, value] : rendered.memory.entries) held.record.memory.entries[key] = std::move(value);
   held.details = std::move(rendered.details);
   held.wake_at = rendered.wake_at;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "render/kit/handover.hpp"
 #include "render/provider/types.hpp"
 
 namespace stackvend {
@@ -16,10 +17,10 @@ bool is_called_for(const TokenInLine& token, const TokenRotation& rotation) {
 std::vector<TokenInLine> tokens_in_line(const Record& record, const Observation& observed) {
   std::vector<TokenInLine> line;
   if (record.decommission.armed()) return line;
-  for (const auto& [first, state] : token_states(record.memory)) {
+  for (const auto& [first, state] : record.memory.tokens()) {
     const std::string name = of_generation(first, state.newest);
     const Lookup seen = observed.look({types::kPolicyToken.group, state.kind, record.id.namespace_, name});
-    const std::optional<Time> expiry = state.expiry_of(seen, state.newest);
+    const std::optional<Time> expiry = expiry_of(state, seen, state.newest);
     if (state.handing_over())
       line.push_back({record.id, name, true});
     else if (state.may_start && seen.ready() && expiry)

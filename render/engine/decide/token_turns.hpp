@@ -2,7 +2,7 @@
 
 #include "render/engine/admission/intake.hpp"
 #include "render/kit/tokens.hpp"
-#include "render/model/token_state.hpp"
+#include "render/model/memory.hpp"
 
 namespace stackvend {
 

@@ -14,6 +14,7 @@
 #include "render/engine/group/journal.hpp"
 #include "render/engine/incremental/stored_records.hpp"
 #include "render/engine/status/guidance.hpp"
+#include "render/lifecycle/withdrawal.hpp"
 
 namespace stackvend {
 namespace {
@@ -178,12 +179,10 @@ class Pass {
       guarded(id, [&] { line_up_tokens(*record, !present || candidate->second.refused(), rotation); });
     }
     for (const auto& [id, record] : own_.records)
-      for (const auto& [key, generation] : record->memory) {
-        if (!key.starts_with(kReadsToken) || record->decommission.removed()) continue;
-        const std::pair user(static_cast<int>(positive_integer(generation).value_or(1)), id.kind + "/" + id.name);
-        auto& oldest = token_terms_[stack_of(*record)]
-                           .oldest_users.try_emplace(key.substr(kReadsToken.size()), user)
-                           .first->second;
+      for (const auto& [token, generation] : record->memory.tokens_read()) {
+        if (record->decommission.removed()) continue;
+        const std::pair user(generation, id.kind + "/" + id.name);
+        auto& oldest = token_terms_[stack_of(*record)].oldest_users.try_emplace(token, user).first->second;
         oldest = std::min(oldest, user);
       }
   }
@@ -200,7 +199,7 @@ class Pass {
     for (const auto& [id, candidate] : intake_.candidates) {
       notes_.links.push_back(link_of(id));
       if (!candidate.stack.empty()) notes_.links.push_back(link_of(candidate.stack_id()));
-      for (const std::string& claim : candidate.claims) notes_.links.push_back(link_of_claim(claim));
+      for (const Claim& claim : candidate.claims) notes_.links.push_back(link_of(claim));
       if (!input_.settings.serves(id.namespace_)) notes_.foreign_namespaces.insert(id.namespace_);
       if (!candidate.record || candidate.record->uid != candidate.uid) notes_.depends_on_commits = true;
     }
@@ -208,7 +207,7 @@ class Pass {
 
   void link_record(const Record& record) {
     std::ranges::copy(links_of(record), std::back_inserter(notes_.links));
-    for (const std::string& claim : record.claims) notes_.links.push_back(link_of_claim(claim));
+    for (const Claim& claim : record.claims) notes_.links.push_back(link_of(claim));
     for (const ChildRecord& child : record.children) notes_.links.push_back(link_of(child.key(record.id.namespace_)));
   }
 
@@ -266,7 +265,7 @@ class Pass {
     else
       report.status.diagnostics = review_mistakes(&record, decision, {record.path});
     if (const Record* stack = ledger_.find(stack_of(record)); stack && stack->decommission.stage == Stage::Deleted)
-      std::erase_if(report.status.left_behind, [](const std::string& what) { return !outlives_stack(what); });
+      std::erase_if(report.status.left_behind, std::not_fn(outlives_stack));
     count_dependant(absence, decision.record);
     enter(decision, std::move(report));
     absent_.push_back(&absent_records_.emplace_back(std::move(decision.record)));
@@ -299,7 +298,7 @@ class Pass {
   Rendering::Result render(Candidate& candidate, const Ownership& ownership) const {
     // A request that gets a new UID must not build on IDs of objects that its removal may have deleted.
     std::optional<Record> forgetful;
-    if (candidate.record && candidate.record->uid != candidate.uid) forgetful.emplace(*candidate.record).memory.clear();
+    if (candidate.record && candidate.record->uid != candidate.uid) forgetful.emplace(*candidate.record).memory = {};
     const std::vector<std::string>& on_same_stack = dependants_of(candidate.stack_id()).names;
     const auto same_kind = std::ranges::count_if(
         on_same_stack, [&](const std::string& name) { return name.starts_with(candidate.id.kind + "/"); });
@@ -350,7 +349,7 @@ class Pass {
                                       ? stack + " to be disarmed"
                                       : stack + " to be Ready; it is " + std::string(to_string(report.status.phase)) +
                                             " (" + report.status.reason + ")";
-      stacks_[record.id] = {Gate::following(kStackGate, report.serving && !record.decommission.armed(), blocker),
+      stacks_[record.id] = {Gate::following(kStackGate, report.serving && !record.decommission.armed(), {blocker}),
                             record.recall(kStackIdKey), record.recall(kOutputPathKey).value_or(""), record.memory};
     }
     if (const RequestStatus& status = report.status; record.parent && status.phase != Phase::Ready)
@@ -366,7 +365,7 @@ class Pass {
     if (const auto found = stacks_.find(candidate.stack_id()); found != stacks_.end()) return found->second;
     return {Gate::following(
         kStackGate, false,
-        "a stack request named " + candidate.stack + " to be accepted in the namespace " + candidate.id.namespace_)};
+        {"a stack request named " + candidate.stack + " to be accepted in the namespace " + candidate.id.namespace_})};
   }
 
   static constexpr const char* kStackGate = "stack open";

@@ -4,7 +4,7 @@
 #include <format>
 
 #include "render/base/text.hpp"
-#include "render/model/token_state.hpp"
+#include "render/model/memory.hpp"
 
 namespace stackvend {
 namespace {
@@ -31,8 +31,8 @@ std::size_t count_published(const Record& record) {
 std::vector<std::string> handover_steps(const Record& before, const Record& now) {
   std::vector<std::string> steps;
   if (before.memory == now.memory) return steps;
-  std::map<std::string, TokenState> earlier = token_states(before.memory);
-  for (const auto& [name, is] : token_states(now.memory)) {
+  std::map<std::string, TokenState> earlier = before.memory.tokens();
+  for (const auto& [name, is] : now.memory.tokens()) {
     const TokenState& was = earlier[name];
     if (is.newest > was.newest) steps.push_back("token " + of_generation(name, is.newest) + " rendered as a successor");
     if (is.serving > was.serving) steps.push_back("PushSecret pointed at token " + of_generation(name, is.serving));

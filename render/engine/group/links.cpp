@@ -1,7 +1,6 @@
 #include "render/engine/group/links.hpp"
 
 #include "render/engine/admission/intake.hpp"
-#include "render/engine/admission/ownership.hpp"
 
 namespace stackvend {
 namespace {
@@ -16,15 +15,13 @@ Link link_of(const Identity& request) {
   return request.kind == kStackKind ? link_of_stack(request.name) : hash(to_string(request));
 }
 
-Link link_of(const ObjectKey& child) { return hash(child_claim(child)); }
+Link link_of(const ObjectKey& child) { return link_of(child_claim(child)); }
 
 Link object_hash(const ObjectKey& object) {
   return (hash(object.kind) * 31 + hash(object.namespace_)) * 31 + hash(object.name);
 }
 
-Link link_of_claim(std::string_view claim) {
-  return hash(claim.substr(claim.starts_with(kShared) ? kShared.size() : 0));
-}
+Link link_of(const Claim& claim) { return hash(claim.what); }
 
 Link link_of_unit(std::string_view directory) { return hash(directory); }
 

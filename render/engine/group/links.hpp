@@ -21,7 +21,7 @@ inline constexpr Link kRemovals = 0;
 Link link_of(const Identity& request);
 Link link_of(const ObjectKey& child);
 Link object_hash(const ObjectKey& object);  // quicker, and no link
-Link link_of_claim(std::string_view claim);
+Link link_of(const Claim& claim);
 Link link_of_unit(std::string_view directory);
 Link link_of_name(const std::string& kind, const std::string& name);  // in any namespace
 

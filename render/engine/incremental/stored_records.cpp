@@ -24,7 +24,7 @@ std::shared_ptr<const Record> load_record(const Tree& output, const std::string&
   std::optional<Record> record = read_record(output, path, file);
   if (!record) {
     record = {.id = identity_in_name(path), .path = path, .damaged = true};
-    if (record->id.kind == kStackKind) record->claims = {"slug " + record->id.name};
+    if (record->id.kind == kStackKind) record->claims = {slug_claim(record->id.name)};
   } else if (const Kind* kind = find_kind(record->id.kind)) {
     add_defaults(record->spec, kind->spec);
   }

@@ -6,6 +6,7 @@
 #include "render/base/hash.hpp"
 #include "render/base/text.hpp"
 #include "render/engine/status/guidance.hpp"
+#include "render/ledger/ledger.hpp"
 #include "render/provider/types.hpp"
 
 namespace stackvend {
@@ -15,10 +16,9 @@ std::string with_reason(const char* condition, const Condition& state) {
   return std::string(condition) + "=False" + (state.reason.empty() ? "" : " (" + state.reason + ")");
 }
 
-// A ProviderConfig has no reliable condition of its own.
 bool counts_as_ready(const ChildRecord& child, const Lookup& seen) {
   return seen.present() && !seen.object->terminating &&
-         (seen.ready() || child.type.kind == types::kProviderConfig.kind);
+         (seen.ready() || traits_of(child.type).controller == Controller::None);
 }
 
 std::pair<ChildHealth, std::string> health_of(const ChildRecord& child, const ChildNote& note, const Lookup& seen) {
@@ -34,19 +34,14 @@ std::pair<ChildHealth, std::string> health_of(const ChildRecord& child, const Ch
     return {ChildHealth::Failing, with_reason("LastAsyncOperation", live.async)};
   if (counts_as_ready(child, seen)) return {ChildHealth::Ready, ""};
   if (live.ready.status != Truth::False) return {ChildHealth::Pending, ""};
-  const bool failed = child.type.group == types::kPushSecret.group || live.ready.reason == "Unavailable";
+  const bool failed =
+      traits_of(child.type).controller == Controller::ExternalSecrets || live.ready.reason == "Unavailable";
   return {failed ? ChildHealth::Failing : ChildHealth::Pending, with_reason("Ready", live.ready)};
 }
 
 ChildState state_of(const ChildRecord& child, const ChildNote& note) {
   if (child.standing == Standing::Published) return note.rendered ? ChildState::Published : ChildState::Held;
   return note.wanted ? ChildState::Withheld : ChildState::Withdrawn;
-}
-
-std::optional<Time> expiry_of(const Lookup& token) {
-  for (const Fact fact : {Fact::Expiration, Fact::ExpiresAt})
-    if (const auto text = token.fact(fact)) return parse_time(*text);
-  return std::nullopt;
 }
 
 RequestStatus outline(const Decision& decision, SourceState in_source, const Json& wanted_details,
@@ -66,12 +61,12 @@ RequestStatus outline(const Decision& decision, SourceState in_source, const Jso
     const ObjectKey key = child.key(record.id.namespace_);
     const Lookup seen = observed.look(key);
     auto [health, detail] = health_of(child, note, seen);
-    if (!note.rendered && note.blocker) detail = "waiting for " + *note.blocker;
-    const bool is_token = child.type.kind.ends_with("RotatingToken");
-    status.children.push_back({child.logical_name, key, child.generated ? "" : record.path_of(child), child.gate,
+    if (!note.rendered && note.blocker) detail = "waiting for " + note.blocker->text;
+    const bool is_token = traits_of(child.type).expiry.has_value();
+    status.children.push_back({child.logical_name, key, child.generated ? "" : manifest_path(record, child), child.gate,
                                state_of(child, note), health, std::move(detail), note.differs_at,
                                seen.present() && seen.object->synced.status == Truth::False, is_token,
-                               is_token ? expiry_of(seen) : std::nullopt});
+                               is_token ? reported_expiry(seen) : std::nullopt});
   }
   return status;
 }
@@ -95,7 +90,7 @@ struct Tally {
     all_ready = all_ready && note.rendered && counts_as_ready(record, seen);
     if (!note.rendered) {
       ++waiting;
-      if (!first_blocker) first_blocker = note.blocker;
+      if (!first_blocker && note.blocker) first_blocker = note.blocker->text;
     }
     if (child.state == ChildState::Withheld) return;
     ++published;

@@ -29,8 +29,8 @@ class ProjectRenderer {
     project_id_ = out_.look(project).fact(Fact::Id);
     if (const auto id = out_.known("projectId", project_id_)) out_.details()["projectId"] = *id;
 
-    const Gate capped = while_compliant(render_caps(
-        credentialed && Gate::holding("project created", project_id_.has_value(), "the ID of Project " + name_)));
+    const Gate capped =
+        while_compliant(render_caps(credentialed && Gate::on_id("project created", project, project_id_.has_value())));
     for (const LoadTest& test : project_.tests) render_test(test, capped);
     for (const Schedule& schedule : project_.schedules) render_schedule(schedule, capped);
     if (project_.host) note_use_of_caps();
@@ -43,7 +43,7 @@ class ProjectRenderer {
 
  private:
   Gate while_compliant(const Gate& gate) const {
-    return Gate::holding("", project_.violations.empty(), "the request to fit the policy again") && gate;
+    return Gate::holding("", project_.violations.empty(), {"the request to fit the policy again"}) && gate;
   }
 
   Gate render_credentials() {
@@ -115,12 +115,12 @@ class ProjectRenderer {
 
     const std::string empty_list =
         permitted.empty() ? " (the provider may never manage that for an empty allowedLoadZones)" : "";
-    Gate capped = created &&
-                  Gate::holding("caps in force", out_.current(caps),
-                                "ProjectLimits " + caps.name + " to be Synced as rendered") &&
-                  Gate::holding("caps in force", out_.current(zones),
-                                "ProjectAllowedLoadZones " + zones.name + " to be Synced as rendered" + empty_list);
-    if (!capped.open()) out_.not_ready({false, "GateClosed", "Waiting for " + *capped.blocker + "."});
+    Gate capped =
+        created &&
+        Gate::holding("caps in force", out_.current(caps), Blocker::on("", caps, " to be Synced as rendered")) &&
+        Gate::holding("caps in force", out_.current(zones),
+                      Blocker::on("", zones, " to be Synced as rendered" + empty_list));
+    out_.require_open(capped);
     return capped;
   }
 
@@ -142,7 +142,7 @@ class ProjectRenderer {
   void render_schedule(const Schedule& schedule, const Gate& capped) {
     const Child test{.type = &types::kLoadTest, .name = name_ + "-load-test-" + schedule.load_test};
     const std::optional<std::string> test_id = out_.look(test).fact(Fact::Id);
-    const Gate gate = capped && Gate::holding("test created", test_id.has_value(), "the ID of LoadTest " + test.name);
+    const Gate gate = capped && Gate::on_id("test created", test, test_id.has_value());
 
     const std::string key = "test of " + schedule.name;
     const std::optional<std::string> runs = gate.open() ? schedule.load_test : out_.recall(key);

@@ -27,14 +27,14 @@ struct Backend {
 };
 
 std::array<Backend, 2> backends_of(const Lookup& central) {
-  std::optional<std::string> metrics = central.fact(Fact::PrometheusRemoteEndpoint);
-  if (std::optional<std::string> base = central.fact(Fact::PrometheusUrl); base && !metrics) {
+  std::optional<std::string> metrics = central.fact(types::kStack.prometheus_endpoint);
+  if (std::optional<std::string> base = central.fact(types::kStack.prometheus_url); base && !metrics) {
     if (base->ends_with('/')) base->pop_back();
     metrics = *base + "/api/prom";
   }
   const auto user = [&](Fact fact) { return positive_integer(central.fact(fact).value_or("")); };
-  return {{{"metrics", "prometheus", metrics, user(Fact::PrometheusUserId)},
-           {"logs", "loki", central.fact(Fact::LogsUrl), user(Fact::LogsUserId)}}};
+  return {{{"metrics", "prometheus", metrics, user(types::kStack.prometheus_user)},
+           {"logs", "loki", central.fact(types::kStack.logs_url), user(types::kStack.logs_user)}}};
 }
 
 Gate backend_gate(const std::array<Backend, 2>& backends, const Child& observer, Staging& staging) {
@@ -47,9 +47,9 @@ Gate backend_gate(const std::array<Backend, 2>& backends, const Child& observer,
                       what + " of " + name_of(observer) + " is not an https URL with a host and no user information",
                       "The token is not sent there; see the object's status (kubectl describe).", true});
     if (unsafe || !backend.url || !backend.user)
-      return Gate::holding("backends known", false, what + " and user of " + name_of(observer));
+      return Gate::holding("backends known", false, Blocker::on(what + " and user of ", observer));
   }
-  return Gate::holding("backends known", true, "");
+  return Gate::holding("backends known", true, {});
 }
 
 bool is_live_and_ready(const Rendering::Wanted& wanted, Staging& staging) {
@@ -63,7 +63,7 @@ void report_failures(Staging& staging) {
     const Lookup seen = staging.live(wanted.child);
     if (!seen.present() || wanted.child.may_be_unsynced) continue;
     // External Secrets has no Synced condition, and says so with Ready.
-    const bool is_secret = wanted.child.type->group == types::kExternalSecret.group;
+    const bool is_secret = traits_of(*wanted.child.type).controller == Controller::ExternalSecrets;
     if ((is_secret ? seen.object->ready : seen.object->synced).status == Truth::False)
       staging.report({side_of(wanted.child), "ChildFailing",
                       name_of(wanted.child) + " reports " + (is_secret ? "Ready" : "Synced") + "=False",
@@ -121,7 +121,7 @@ struct ProjectContent : Request {
     render_connection(profile.git, git, credential.store, profile.project_provider, located, out);
     const Gate has_key = located && out.when_ready("Git key fetched", {&git.credential}) &&
                          Gate::following("Git key fetched", out.look(git.secure_value).present(),
-                                         name_of(git.secure_value) + " to be applied");
+                                         Blocker::on("", git.secure_value, " to be applied"));
     for (const Backend& backend : backends) {
       const std::string name = profile.name + "-" + backend.role;
       out.want({std::string(backend.role) + "-datasource", &types::kDataSource, name, name}, has_key, [&] {

@@ -9,14 +9,14 @@ namespace stackvend {
 namespace {
 
 // A child named <slug>-<logical name>.
-Child named(const Stack& stack, const std::string& logical_name, const ResourceType& type,
-            std::optional<std::string> external_name = std::nullopt) {
+Child child_of(const Stack& stack, const std::string& logical_name, const ResourceType& type,
+               std::optional<std::string> external_name = std::nullopt) {
   return {logical_name, &type, stack.slug + "-" + logical_name, std::move(external_name)};
 }
 
 void render_plugin(const Stack& stack, const Plugin& plugin, const Gate& gate, Rendering& out) {
   const Child child{"plugin-" + plugin.slug, &types::kPlugin, stack.slug + "-" + plugin.slug};
-  std::optional<std::string> observed = out.look(child).fact(Fact::Version);
+  std::optional<std::string> observed = out.look(child).fact(types::kPlugin.installed_version);
   if (observed == "latest") observed.reset();
   // The provider cannot change a version in place, so `latest` sticks to what it first resolved to.
   const auto installed = out.known(child.logical_name + "-version", observed);
@@ -52,15 +52,15 @@ void render_products(const Stack& stack, const Gate& gate, Rendering& out) {
     return managed(stack.slug, {{"metadata", {{"uid", "global"}}}, {"spec", {{"enabled", true}}}});
   };
   if (stack.application_observability)
-    out.want(named(stack, "application-observability", types::kApplicationProduct, "global"), gate, spec);
+    out.want(child_of(stack, "application-observability", types::kApplicationProduct, "global"), gate, spec);
   if (stack.kubernetes_observability)
-    out.want(named(stack, "kubernetes-observability", types::kKubernetesProduct, "global"), gate, spec);
+    out.want(child_of(stack, "kubernetes-observability", types::kKubernetesProduct, "global"), gate, spec);
   if (stack.database_observability)
-    out.want(named(stack, "database-observability", types::kDatabaseProduct, "global"), gate, spec);
+    out.want(child_of(stack, "database-observability", types::kDatabaseProduct, "global"), gate, spec);
 }
 
 void render_sso(const Stack& stack, const SsoProfile& profile, const Gate& gate, Rendering& out) {
-  Child child = named(stack, "sso", types::kSsoSettings, profile.provider_name);
+  Child child = child_of(stack, "sso", types::kSsoSettings, profile.provider_name);
   child.observe_only = stack.sso_mode == SsoMode::ObserveOnly;
   out.want(child, gate, [&] {
     Json provider = {{"providerName", profile.provider_name}};
@@ -72,7 +72,7 @@ void render_sso(const Stack& stack, const SsoProfile& profile, const Gate& gate,
 }
 
 void render_report(const Stack& stack, const MonthlyReport& report, const Gate& gate, Rendering& out) {
-  out.want(named(stack, "monthly-report", types::kReport), gate, [&] {
+  out.want(child_of(stack, "monthly-report", types::kReport), gate, [&] {
     // Spreads a fleet's reports over the day, in slots of ten minutes.
     const unsigned minute = fnv1a_32(stack.slug) % 144 * 10;
     const Json last_month = {{"from", "now-1M/M"}, {"to", "now-1M/M"}};
@@ -97,7 +97,7 @@ void render_incident_relay(const Stack& stack, const IncidentProfile& relay, con
     return template_object({{"environment", template_literal(environment)}, {key, expression}});
   };
   for (const std::string state : {"firing", "resolved"})
-    out.want(named(stack, "incident-oncall-" + environment + "-" + state, types::kWebhook), gate, [&] {
+    out.want(child_of(stack, "incident-oncall-" + environment + "-" + state, types::kWebhook), gate, [&] {
       return managed_by_mode(stack.slug,
                              {{"name", "Incident relay " + environment + " " + state},
                               {"url", relay.url},
@@ -106,7 +106,7 @@ void render_incident_relay(const Stack& stack, const IncidentProfile& relay, con
                               {"triggerType", state == "firing" ? "escalation" : "resolve"}},
                              stack.incident->template_mode, {{"data", payload("event", "{{ payload | toJson }}")}});
     });
-  out.want(named(stack, "incident-alerting-" + environment, types::kContactPoint), gate, [&] {
+  out.want(child_of(stack, "incident-alerting-" + environment, types::kContactPoint), gate, [&] {
     const Json webhook = {{"url", relay.url},
                           {"httpMethod", "POST"},
                           {"authorizationScheme", "Bearer"},
@@ -117,17 +117,17 @@ void render_incident_relay(const Stack& stack, const IncidentProfile& relay, con
 }
 
 void render_golden_slo(const Stack& stack, const GoldenSlo& slo, const Gate& gate, Rendering& out) {
-  Child datasource = named(stack, "golden-slo-datasource", types::kDataSource, slo.datasource_uid);
+  Child datasource = child_of(stack, "golden-slo-datasource", types::kDataSource, slo.datasource_uid);
   datasource.observe_only = true;
   out.want(datasource, gate, [&] { return managed(stack.slug, Json::object(), Management::Observe); });
 
   const std::uint64_t hash = fnv1a_64(stack.namespace_ + "/" + stack.slug + "/" + stack.usage);
-  const Child child = named(stack, "golden-slo", types::kSlo,
-                            std::format("00000000-0000-5000-8000-{:012x}", hash & 0xFFFF'FFFF'FFFFULL));
-  const auto uid = out.known("sloDatasourceUid", out.look(datasource).fact(Fact::Uid),
-                             out.look(child).fact(Fact::SpecDatasourceUid));
-  out.want(child,
-           gate && Gate::holding("datasource found", uid.has_value(), "the UID of DataSource " + datasource.name), [&] {
+  const Child child = child_of(stack, "golden-slo", types::kSlo,
+                               std::format("00000000-0000-5000-8000-{:012x}", hash & 0xFFFF'FFFF'FFFFULL));
+  const auto uid = out.known("sloDatasourceUid", out.look(datasource).fact(types::kDataSource.uid),
+                             out.look(child).fact(types::kSlo.datasource_uid));
+  out.want(child, gate && Gate::holding("datasource found", uid.has_value(), Blocker::on("the UID of ", datasource)),
+           [&] {
              const Json ratio = {{"successMetric", slo.success_metric}, {"totalMetric", slo.total_metric}};
              return managed(stack.slug, Json::object(), Management::Keep,
                             {{"name", slo.name},
@@ -141,7 +141,7 @@ void render_golden_slo(const Stack& stack, const GoldenSlo& slo, const Gate& gat
 }
 
 void render_retention(const Stack& stack, const RetentionProfile& profile, const Gate& gate, Rendering& out) {
-  const Child child = named(stack, "retention-fanout", types::kPipeline, stack.slug + "-retention-fanout");
+  const Child child = child_of(stack, "retention-fanout", types::kPipeline, stack.slug + "-retention-fanout");
   out.want(child, gate, [&] {
     return managed(stack.slug, pipeline(child.name, profile.config_type, profile.contents, profile.matchers));
   });

@@ -82,10 +82,10 @@ class Foundation {
                {"waitForReadinessTimeout", "10m0s"},
                {"labels", {{"provisioner", "crossplane"}, {"usage", stack_.usage}, {"profile", stack_.profile}}}}));
     });
-    std::optional<std::string> in_realm = out_.look(fleet_.issuer).fact(Fact::SpecRealmIdentifier);
-    if (!in_realm) in_realm = out_.look(telemetry_.issuer).fact(Fact::SpecRealmIdentifier);
+    std::optional<std::string> in_realm = out_.look(fleet_.issuer).fact(types::kAccessPolicy.realm_id);
+    if (!in_realm) in_realm = out_.look(telemetry_.issuer).fact(types::kAccessPolicy.realm_id);
     stack_id_ = out_.known(kStackIdKey, out_.look(child).fact(Fact::Id), in_realm);
-    out_.known(kStackUrlKey, out_.look(child).fact(Fact::Url));
+    out_.known(kStackUrlKey, out_.look(child).fact(types::kStack.url));
   }
 
   // Returns the Secret to push.
@@ -106,15 +106,16 @@ class Foundation {
                               {"isDisabled", false}});
     });
     const auto id = out_.known("serviceAccountId", out_.look(account).fact(Fact::Id),
-                               out_.look(token).fact(Fact::SpecServiceAccountId));
-    const std::string secret = render_token(administrator_, id_gate(account, id), &credentials_, [&] {
-      return Json({{"namePrefix", "grafana-vending-"},
-                   {"secondsToLive", stack_.lifetime.lifetime.count()},
-                   {"earlyRotationWindowSeconds", stack_.lifetime.window.count()},
-                   {"deleteOnDestroy", false},
-                   {"stackSlug", stack_.slug},
-                   {"serviceAccountId", *id}});
-    });
+                               out_.look(token).fact(types::kAccountToken.account_id));
+    const std::string secret =
+        render_token(administrator_, Gate::on_id(kIdsGate, account, id.has_value()), &credentials_, [&] {
+          return Json({{"namePrefix", "grafana-vending-"},
+                       {"secondsToLive", stack_.lifetime.lifetime.count()},
+                       {"earlyRotationWindowSeconds", stack_.lifetime.window.count()},
+                       {"deleteOnDestroy", false},
+                       {"stackSlug", stack_.slug},
+                       {"serviceAccountId", *id}});
+        });
     out_.want(push, {}, [&] {
       return push_secret(stack_.store, {secret, "vending.json", push.store_path, administrator_document()});
     });
@@ -169,9 +170,9 @@ class Foundation {
       return in_organization(access_policy({chain.issuer.name, wording.policy_title + stack_.slug, stack_.region,
                                             wording.scopes, realm, stack_.network}));
     });
-    const auto id = out_.known(wording.memory_key, out_.look(chain.issuer).fact(Fact::PolicyId),
-                               out_.look(chain.token).fact(Fact::SpecAccessPolicyId));
-    const Gate gate = id_gate(chain.issuer, id);
+    const auto id = out_.known(wording.memory_key, out_.look(chain.issuer).fact(types::kAccessPolicy.policy_id),
+                               out_.look(chain.token).fact(types::kPolicyToken.policy_id));
+    const Gate gate = Gate::on_id(kIdsGate, chain.issuer, id.has_value());
     return {gate, render_token(chain, gate, reader, [&] {
               return policy_token({*id, wording.token_title + stack_.slug, stack_.slug + wording.token_prefix,
                                    stack_.region, stack_.lifetime});
@@ -185,13 +186,15 @@ class Foundation {
                                                                  "Fleet Management token for ",
                                                                  "-fleet-management-",
                                                                  {"fleet-management:read", "fleet-management:write"}});
-    out_.want(fleet_.push,
-              policy_known && Gate::holding(kIdsGate, stack_id_.has_value(), "the ID of Stack " + stack_.slug), [&] {
-                const std::string auth = R"({{ printf "%s:%s" )" + template_literal(*stack_id_) +
-                                         R"( (index . "attribute.token" | toString) | toJson }})";
-                return push_secret(stack_.store, {secret, "fleet-management.json", fleet_.push.store_path,
-                                                  template_object({{"fleet_management_auth", auth}})});
-              });
+    out_.want(
+        fleet_.push,
+        policy_known && Gate::on_id(kIdsGate, {.type = &types::kStack, .name = stack_.slug}, stack_id_.has_value()),
+        [&] {
+          const std::string auth = R"({{ printf "%s:%s" )" + template_literal(*stack_id_) +
+                                   R"( (index . "attribute.token" | toString) | toJson }})";
+          return push_secret(stack_.store, {secret, "fleet-management.json", fleet_.push.store_path,
+                                            template_object({{"fleet_management_auth", auth}})});
+        });
   }
 
   void render_telemetry() {
@@ -216,9 +219,6 @@ class Foundation {
   }
 
   static constexpr const char* kIdsGate = "IDs assigned";
-  static Gate id_gate(const Child& issuer, const std::optional<std::string>& id) {
-    return Gate::holding(kIdsGate, id.has_value(), "the ID of " + issuer.type->kind + " " + issuer.name);
-  }
 
   const Stack& stack_;
   Rendering& out_;

@@ -2,6 +2,7 @@
 
 #include "render/kit/handover.hpp"
 #include "render/lifecycle/protection.hpp"
+#include "render/provider/outside_type.hpp"
 
 namespace stackvend {
 namespace {
@@ -12,7 +13,7 @@ class StackRequest : public Request {
 
   void render(Rendering& out) const override {
     // Slugs are global in Grafana Cloud. The two paths are kept for the stack's product requests.
-    out.claim("slug " + stack_.slug);
+    out.claim(slug_claim(stack_.slug));
     for (const char* product : {"/k6", "/synthetic-monitoring"}) out.claim(store_claim(stack_.output_path + product));
     out.remember(kOutputPathKey, stack_.output_path);
     out.details()["allowedSubnets"] = stack_.network.allowed_subnets;
@@ -52,20 +53,20 @@ class StackRequest : public Request {
 void describe(const Record& record, const Observation& observed, Json& details) {
   const std::string& slug = record.id.name;
   const std::string path = record.recall(kOutputPathKey).value_or("");
-  const auto expiry = [&](const char* name, const Child& token, Fact fact) {
-    const std::string serving = of_generation(token.name, serving_generation(record.memory, token.name));
-    if (const auto at = observed.look({token.type->group, token.type->kind, record.id.namespace_, serving}).fact(fact))
+  const auto expiry = [&](const char* name, Child token) {
+    token.name = record.memory.serving(token.name, token.name);
+    if (const auto at = written_expiry(observed.look(token.key(record.id.namespace_))))
       details["tokenExpiries"][name] = *at;
   };
   details["outputSecretPath"] = path;
   if (const auto id = record.recall(kStackIdKey)) details["stack"]["id"] = *id;
   if (const auto url = record.recall(kStackUrlKey)) details["stack"]["url"] = *url;
-  expiry("administrator", administrator_chain(slug, path).token, Fact::Expiration);
-  expiry("fleetManagement", fleet_management_chain(slug, path).token, Fact::ExpiresAt);
+  expiry("administrator", administrator_chain(slug, path).token);
+  expiry("fleetManagement", fleet_management_chain(slug, path).token);
   if (!decode_stack(record.spec).telemetry) return;
   const CredentialChain telemetry = telemetry_chain(slug, path);
   details["telemetrySecretPath"] = telemetry.push.store_path;
-  expiry("telemetryPublisher", telemetry.token, Fact::ExpiresAt);
+  expiry("telemetryPublisher", telemetry.token);
 }
 
 std::optional<DeletionIntent> deletion_intent(const Json& spec) {

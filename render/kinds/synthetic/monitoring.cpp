@@ -77,7 +77,7 @@ struct Monitoring : Request {
                              .may_be_unsynced = true};
     const Gate verified = render_verifier(installation, render_credentials(installation, out), out);
     out.details()["installationVerified"] = verified.open();
-    if (!verified.open()) out.not_ready({false, "GateClosed", "Waiting for " + *verified.blocker + "."});
+    out.require_open(verified);
     for (const Check& check : checks) render_check(check, verified, out);
     if (!spent) return;
     out.note_use("HTTP checks", spent->api_checks, static_cast<double>(spent->budget.api_checks));
@@ -98,9 +98,9 @@ struct Monitoring : Request {
           managed(host->organization_provider, {{"stackId", *stack_id}, {"metricsPublisherKeySecretRef", bootstrap}}));
     });
     // Its Ready condition is no evidence: it can be true with nothing configured.
-    const std::optional<std::string> api_url = out.look(installation).fact(Fact::StackSmApiUrl);
-    Gate installed = hosted && Gate::holding("installed", api_url.has_value(),
-                                             "the API address of Installation " + installation.name);
+    const std::optional<std::string> api_url = out.look(installation).fact(types::kSmInstallation.api_url);
+    Gate installed =
+        hosted && Gate::holding("installed", api_url.has_value(), Blocker::on("the API address of ", installation));
     const Child push = product_push("synthetic-monitoring-credential-publish", provider() + "-credential",
                                     "synthetic-monitoring", out);
     out.want(push, installed, [&] {
@@ -136,12 +136,12 @@ struct Monitoring : Request {
                          .method = "GET"},
                         false);
     });
-    const bool has_tenant = positive_integer(out.look(verifier).fact(Fact::TenantId).value_or("")).has_value();
+    const bool has_tenant = positive_integer(out.look(verifier).fact(types::kCheck.tenant_id).value_or("")).has_value();
     return installed &&
-           Gate::holding("verified", seen.fact(Fact::StackId) == out.surroundings().stack.id,
-                         "Installation " + installation.name + " to report its stack") &&
+           Gate::holding("verified", seen.fact(types::kSmInstallation.stack_id) == out.surroundings().stack.id,
+                         Blocker::on("", installation, " to report its stack")) &&
            Gate::holding("verified", out.look(verifier).ready() && has_tenant,
-                         "the verifier, Check " + verifier.name + ", to be Ready with a tenant");
+                         Blocker::on("the verifier, ", verifier, ", to be Ready with a tenant"));
   }
 
   void render_check(const Check& check, const Gate& verified, Rendering& out) const {
@@ -149,10 +149,9 @@ struct Monitoring : Request {
     out.want(child, verified, [&] { return check_spec(check, true); });
     if (check.alerts.empty()) return;
     const std::int64_t id = positive_integer(out.look(child).fact(Fact::Id).value_or("")).value_or(0);
-    out.want(
-        workload("check-alerts-" + check.name, types::kCheckAlerts, child.name + "-alerts", std::to_string(id)),
-        verified && Gate::holding("check created", id > 0 && id <= kLargestExactId, "the ID of Check " + child.name),
-        [&] { return managed(provider(), alerts_for_provider(check, id), Management::All); });
+    out.want(workload("check-alerts-" + check.name, types::kCheckAlerts, child.name + "-alerts", std::to_string(id)),
+             verified && Gate::on_id("check created", child, id > 0 && id <= kLargestExactId),
+             [&] { return managed(provider(), alerts_for_provider(check, id), Management::All); });
   }
 
   // The CRD demands probe IDs somewhere. The provider resolves the names into forProvider, where a placeholder of

@@ -19,8 +19,8 @@ std::optional<std::string> wrong_stack(const Lookup& seen, const Target& target)
   const std::optional<std::string> external_name = seen.fact(Fact::ExternalName);
   if (external_name != target.slug && (!id || external_name != id)) return "has another external name";
   if (!id) return std::nullopt;
-  if (seen.fact(Fact::Slug) != target.slug) return "reports another slug";
-  if (seen.fact(Fact::RegionSlug) != target.region) return "reports another region";
+  if (seen.fact(types::kStack.slug) != target.slug) return "reports another slug";
+  if (seen.fact(types::kStack.region) != target.region) return "reports another region";
   if (!positive_integer(*id)) return "reports an ID that is not a positive integer";
   return std::nullopt;
 }
@@ -42,8 +42,7 @@ class ChainRenderer {
     staging_.carry_id(kPolicyIdKey);
     if (identified.open()) find_policy_id();
     render_policy(identified);
-    chain_.minted = identified && Gate::holding("policy created", chain_.policy_id.has_value(),
-                                                "the ID of " + name_of(children_.policy));
+    chain_.minted = identified && Gate::on_id("policy created", children_.policy, chain_.policy_id.has_value());
     render_token();
     require_healthy(staging_.out(), {&children_.token});
     return chain_;
@@ -54,8 +53,8 @@ class ChainRenderer {
   Gate view_gate() const {
     for (const Child* child : {&children_.policy, &children_.token, &children_.push})
       if (staging_.out().published(*child) && staging_.live(*child).presence == Presence::Unknown)
-        return Gate::holding("stack observed", false, "a current view of " + name_of(*child));
-    return Gate::holding("stack observed", true, "");
+        return Gate::holding("stack observed", false, Blocker::on("a current view of ", *child));
+    return Gate::holding("stack observed", true, {});
   }
 
   // `lost` should report the ID that `source` was rendered with.
@@ -65,7 +64,7 @@ class ChainRenderer {
         staging_.live(lost).presence == Presence::Unknown)
       return std::nullopt;
     std::optional<std::string> id = seen.fact(fact);
-    const bool usable = id && (fact != Fact::SpecRealmIdentifier || positive_integer(*id)) &&
+    const bool usable = id && (fact != types::kAccessPolicy.realm_id || positive_integer(*id)) &&
                         staging_.out().recall(key).value_or(*id) == *id;
     if (!usable) {
       staging_.report({Side::Central, "IdNotRecoverable",
@@ -87,17 +86,17 @@ class ChainRenderer {
     const Lookup seen = staging_.live(children_.observer);
     const std::string& slug = credential_.target.slug;
     chain_.doubts_observer = !chain_.stack_id && (seen.fact(Fact::Id) || staging_.faults().size() > faults_before ||
-                                                  seen.fact(Fact::Slug).value_or(slug) != slug);
+                                                  seen.fact(types::kStack.slug).value_or(slug) != slug);
     if (!chain_.stack_id)
-      chain_.stack_id = recover(kStackIdKey, children_.observer, children_.policy, Fact::SpecRealmIdentifier);
+      chain_.stack_id = recover(kStackIdKey, children_.observer, children_.policy, types::kAccessPolicy.realm_id);
   }
 
   void find_policy_id() {
     const Lookup seen = staging_.live(children_.policy);
-    chain_.policy_id = seen.fact(Fact::PolicyId);
+    chain_.policy_id = seen.fact(types::kAccessPolicy.policy_id);
     const bool reported = chain_.policy_id.has_value();
     if (!reported)
-      chain_.policy_id = recover(kPolicyIdKey, children_.policy, children_.token, Fact::SpecAccessPolicyId);
+      chain_.policy_id = recover(kPolicyIdKey, children_.policy, children_.token, types::kPolicyToken.policy_id);
     if (!chain_.policy_id) return;
     const std::string expected = credential_.target.region + ":" + *chain_.policy_id;
     children_.policy.external_name = expected;
@@ -124,7 +123,7 @@ class ChainRenderer {
                          credential_.target.region, credential_.profile.scopes, realm, credential_.network}));
     });
     // A comparison lets extra keys pass, and each of these changes what the token reaches.
-    for (const std::string& key : split(staging_.live(children_.policy).fact(Fact::SpecRealmKeys).value_or(""), ','))
+    for (const std::string& key : split(staging_.live(children_.policy).fact(Fact::RealmKeys).value_or(""), ','))
       if (key == "stackRef" || key == "stackSelector" || (key == "labelPolicy" && credential_.label_selector.empty()))
         staging_.report({Side::Central, "ChildMismatch", "the realm of " + name_of(children_.policy) + " has a " + key,
                          "Take that key off the live object."});
@@ -187,7 +186,7 @@ std::optional<std::string> render_observer(const Child& observer, const Target& 
 }
 
 Gate id_gate(const Child& observer, const std::optional<std::string>& id) {
-  return Gate::holding("stack observed", id.has_value(), "the ID of " + name_of(observer));
+  return Gate::on_id("stack observed", observer, id.has_value());
 }
 
 ChainChildren::ChainChildren(const Credential& credential)

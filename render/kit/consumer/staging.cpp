@@ -83,14 +83,13 @@ void Staging::finish(const Gate& last) {
   if (migrating_) out_.remember(kMigratingKey, "true");
   if (migrating_ || !sees_all_) return;
 
-  const auto stranded = std::ranges::find_if(wanted_, [&](const Rendering::Wanted& each) {
-    return !each.gate.open() && each.gate.closed == Gate::Closed::Holds && exists(each.child);
-  });
+  const auto stranded = std::ranges::find_if(
+      wanted_, [&](const Rendering::Wanted& each) { return each.gate.holds() && exists(each.child); });
   if (stranded == wanted_.end()) return;
   const auto lost = std::ranges::find_if(
       wanted_, [&](const Rendering::Wanted& each) { return each.child.observe_only && !live(each.child).present(); });
   report({side_of((lost == wanted_.end() ? stranded : lost)->child), "DependencyLost",
-          name_of(stranded->child) + " exists, and cannot be rendered without " + *stranded->gate.blocker,
+          name_of(stranded->child) + " exists, and cannot be rendered without " + stranded->gate.blocker->text,
           "Every child is held as it is until that is back; see the object's conditions (kubectl describe).", true});
 }
 

@@ -1,11 +1,11 @@
 #pragma once
 
 #include <chrono>
+#include <map>
 #include <optional>
 #include <string>
 
-#include "render/model/observation.hpp"
-#include "render/model/record.hpp"
+#include "render/base/time.hpp"
 
 namespace stackvend {
 
@@ -31,22 +31,34 @@ struct TokenState {
   bool handing_over() const { return oldest != newest; }
   // Minting, Publishing or Overlapping.
   const char* step() const { return serving != newest ? "Minting" : pushed ? "Overlapping" : "Publishing"; }
-  // From its status, or else from its age.
-  std::optional<Time> expiry_of(const Lookup& token, int generation) const;
 };
-
-std::optional<Time> reported_expiry(const Lookup& token);
 
 // The first generation has no suffix.
 std::string of_generation(const std::string& name, int generation);
 
-std::string token_state_key(const std::string& name);
-std::string encode_token_state(const TokenState& state);
-// By the name of the first generation.
-std::map<std::string, TokenState> token_states(const Memory& memory);
-int serving_generation(const Memory& memory, const std::string& name);
+// Values that must outlive an observation, such as provider-assigned IDs. Each kind names its own keys. The others,
+// which the engine reads too, are known only here.
+struct Memory {
+  std::map<std::string, std::string> entries;
 
-// In a dependant's memory, before a token's name: the oldest generation whose Secret it may still refer to.
-inline constexpr std::string_view kReadsToken = "reads token ";
+  std::optional<std::string> find(const std::string& key) const;
+
+  // By the name of the first generation. They throw if a state cannot be read.
+  std::map<std::string, TokenState> tokens() const;
+  std::optional<TokenState> token(const std::string& name) const;
+  void set_token(const TokenState& state);
+  // The Secret or object of the generation that is pushed, from the name of the first's.
+  std::string serving(const std::string& token_name, const std::string& name) const;
+
+  // Of a dependant, by token of its stack: the oldest generation whose Secret it may still refer to.
+  std::map<std::string, int> tokens_read() const;
+  void set_token_read(const std::string& name, int generation);
+
+  // By cap or budget, how much of it the request uses.
+  std::map<std::string, std::string> uses() const;
+  void set_use(const std::string& what, std::string figures);
+
+  bool operator==(const Memory&) const = default;
+};
 
 }  // namespace stackvend
