@@ -6,21 +6,20 @@ namespace {
 
 using namespace access;
 
-struct RoleBinding : Request {
-  std::string name;
-  std::string stack;
+struct RoleBinding {
   std::string team_name;
   std::vector<std::string> groups;
   Role role;
 
-  void render(Rendering& out) const override {
-    out.claim(team_claim(team_name, stack, out));
-    out.claim(in_stack("role " + role.uid, stack, out));
+  void render(Rendering& out) const {
+    const std::string &name = out.name(), &stack = out.stack();
+    out.claim(team_claim(team_name, out));
+    out.claim(in_stack("role " + role.uid, out));
     // A RoleAssignment owns the role's whole set of assignees.
-    out.claim(in_stack("the assignment of role " + role.uid, stack, out));
+    out.claim(in_stack("the assignment of role " + role.uid, out));
 
     const std::optional<std::string> first_uid = out.known("firstRoleUid", std::nullopt, role.uid);
-    const Gate& gate = out.require_open_stack();
+    const Gate gate = out.require_references();
     const Child team{"team", &types::kTeam, name + "-team"},
         role_child{"role", &types::kRole, name + "-role", role.uid};
     out.want(team, gate,
@@ -35,14 +34,10 @@ struct RoleBinding : Request {
   }
 };
 
-std::unique_ptr<Request> admit_binding(const Admission& in) {
-  auto binding = std::make_unique<RoleBinding>();
-  binding->name = in.id.name;
-  binding->stack = in.spec.at("stackRef").at("name");
-  binding->team_name = in.spec.at("team").at("name");
-  in.spec.at("team").at("groups").get_to(binding->groups);
-  binding->role = admit_role(in.spec.at("role"), "spec.role", in);
-  for (std::optional<std::string>* text : {&binding->role.display_name, &binding->role.description})
+Renderer admit_binding(const Admission& in) {
+  auto binding = in.spec.as<RoleBinding>();
+  admit_role(binding.role, "spec.role", in);
+  for (std::optional<std::string>* text : {&binding.role.display_name, &binding.role.description})
     if (*text == "") text->reset();
   refuse_groups_beside_scim("spec.team.groups", in);
   return binding;
@@ -52,20 +47,22 @@ std::unique_ptr<Request> admit_binding(const Admission& in) {
 
 Kind custom_role_binding_kind() {
   using namespace field;
-  return {.name = "GrafanaCustomRoleBinding",
-          .spec = object(
-              "spec", "One team that follows groups of the identity provider, with one custom role that only it holds.",
-              {stack_ref(),
-               object("team", "The team.",
-                      {text("name", "The team's name in Grafana.").between(1, 190).required(),
-                       list("groups", "The identity provider's groups whose members join it.", text().between(1, 256))
-                           .between(1, 50)
-                           .distinct()
-                           .required()})
-                   .required(),
-               object("role", "The custom role.", role_fields()).required()}),
-          .policy = {&public_dashboard_section()},
-          .admit = admit_binding};
+  return {
+      .name = "GrafanaCustomRoleBinding",
+      .spec = object(
+          "spec", "One team that follows groups of the identity provider, with one custom role that only it holds.",
+          {stack_ref(),
+           object("team", "The team.",
+                  {text("name", "The team's name in Grafana.").between(1, 190).required().into(&RoleBinding::team_name),
+                   list("groups", "The identity provider's groups whose members join it.", text().between(1, 256))
+                       .between(1, 50)
+                       .distinct()
+                       .required()
+                       .into(&RoleBinding::groups)})
+               .required(),
+           object("role", "The custom role.", role_fields()).required().into(&RoleBinding::role)}),
+      .policy = {&public_dashboard_section()},
+      .admit = admit_binding};
 }
 
 }  // namespace stackvend

@@ -1,6 +1,6 @@
 #include <array>
 
-#include "render/kinds/stack/stack.hpp"
+#include "render/kit/stack.hpp"
 #include "render/provider/types.hpp"
 
 namespace stackvend {
@@ -13,9 +13,9 @@ struct AttributionProfile {
   std::map<std::string, std::string> labels;
 };
 
-std::optional<std::string> check_labels(const Json& labels) {
+Complaint check_labels(const std::map<std::string, std::string>& labels) {
   for (const char* label : kLabels)
-    if (labels.value(label, "").empty()) return std::string("must give ") + label + " a value";
+    if (!labels.contains(label) || labels.at(label).empty()) return std::string("must give ") + label + " a value";
   return std::nullopt;
 }
 
@@ -25,12 +25,15 @@ const Section<AttributionProfile>& profile_section() {
       {.shape = PolicySection::Shape::NamedList,
        .field = list("fleetPipelineProfiles", "Attribution labels for Fleet Management pipelines.",
                      object({nonempty("name", "What a request gives as spec.profile.").required(),
-                             list("matchers", "Which collectors get the pipeline.", nonempty()).at_least(1).required(),
+                             list("matchers", "Which collectors get the pipeline.", nonempty())
+                                 .at_least(1)
+                                 .required()
+                                 .into(&AttributionProfile::matchers),
                              map("labels", "Give team, cost-centre and environment; other labels are ignored.", text())
                                  .checked(check_labels)
-                                 .required()}))
-                    .unique_by("name")},
-      [](const Json& json) { return AttributionProfile{json.at("matchers"), json.at("labels")}; }};
+                                 .required()
+                                 .into(&AttributionProfile::labels)}))
+                    .unique_by("name")}};
   return section;
 }
 
@@ -43,25 +46,23 @@ std::string alloy_configuration(const AttributionProfile& profile) {
   return text + "}";
 }
 
-struct FleetPipelines : Request {
-  std::string name;
-  std::string stack;
+struct FleetPipelines {
+  std::string profile_name;
   AttributionProfile profile;
 
-  void render(Rendering& out) const override {
-    const Child child{"attribution-pipeline", &types::kPipeline, name + "-attribution", name + "-attribution"};
-    out.want(child, out.require_open_stack(), [&] {
-      return managed(stack, pipeline(child.name, "ALLOY", alloy_configuration(profile), profile.matchers));
+  void render(Rendering& out) const {
+    const Child child{"attribution-pipeline", &types::kPipeline, out.name() + "-attribution",
+                      out.name() + "-attribution"};
+    out.want(child, out.require_references(), [&] {
+      return managed(out.stack(), pipeline(child.name, "ALLOY", alloy_configuration(profile), profile.matchers));
     });
   }
 };
 
-std::unique_ptr<Request> admit_pipelines(const Admission& in) {
-  auto request = std::make_unique<FleetPipelines>();
-  request->name = in.id.name;
-  request->stack = in.spec.at("stackRef").at("name");
-  request->profile = in.policy.required_entry(profile_section(), in.spec.at("profile"), in.findings, "spec.profile")
-                         .value_or(AttributionProfile());
+Renderer admit_pipelines(const Admission& in) {
+  auto request = in.spec.as<FleetPipelines>();
+  request.profile = in.policy.required_entry(profile_section(), request.profile_name, in.findings, "spec.profile")
+                        .value_or(AttributionProfile());
   return request;
 }
 
@@ -70,9 +71,10 @@ std::unique_ptr<Request> admit_pipelines(const Admission& in) {
 Kind fleet_pipelines_kind() {
   using namespace field;
   return {.name = "GrafanaFleetPipelines",
-          .spec = object(
-              "spec", "A Fleet Management pipeline with the platform's attribution labels.",
-              {stack_ref(), short_name("profile", "An entry of the policy's fleetPipelineProfiles.").required()}),
+          .spec = object("spec", "A Fleet Management pipeline with the platform's attribution labels.",
+                         {stack_ref(), short_name("profile", "An entry of the policy's fleetPipelineProfiles.")
+                                           .required()
+                                           .into(&FleetPipelines::profile_name)}),
           .policy = {&profile_section()},
           .admit = admit_pipelines};
 }

@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <array>
-#include "render/kinds/stack/profiles.hpp"
 #include "render/kit/git_connection.hpp"
 #include "render/lifecycle/withdrawal.hpp"
 
@@ -152,15 +151,17 @@ std::string phase_of(const Record& record) {
 
 DeletionRules connection_deletion_rules() {
   return {.intent =
-              [](const Json& spec) {
-                return decode_connection(spec).wants_deletion ? std::optional(DeletionIntent()) : std::nullopt;
+              [](const Spec& spec) {
+                const bool wanted = spec.as<GitConnection>().external_resources == ExternalResources::Delete;
+                return wanted ? std::optional(DeletionIntent()) : std::nullopt;
               },
-          .profile = [](const Json&) { return std::string("provisioning-connection"); },
+          .profile = [](const Spec&) { return std::string("provisioning-connection"); },
           .evidence = evidence,
           .step = [](Record& record, const Observation& observed) { return Deleter(record, observed).step(); }};
 }
 
-void describe_connection(const Record& record, const Observation& /*observed*/, Json& details) {
+void describe_connection(const Spec& /*accepted*/, const Record& record, const Observation& /*observed*/,
+                         Json& details) {
   const std::string phase = phase_of(record);
   details["decommission"] = {{"mode", phase == "Retained" ? "Retain" : "Delete"},
                              {"authorized", phase != "Retained"},
@@ -170,27 +171,21 @@ void describe_connection(const Record& record, const Observation& /*observed*/, 
 
 namespace {
 
-struct ConnectionRequest : Request {
-  std::string name;
-  std::string stack;
+struct ConnectionRequest {
   GitConnection connection;
   SecretStore store;
 
-  void render(Rendering& out) const override {
-    ConnectionChildren children = connection_children(name);
+  void render(Rendering& out) const {
+    ConnectionChildren children = connection_children(out.name());
     children.maker.deletion = children.connection.deletion = Deletion::WhenArmed;
     children.secure_value.deletion = Deletion::InItsStep;
-    render_connection(connection, children, store, stack, out.require_open_stack(), out);
+    render_connection(connection, children, store, out.stack(), out.require_references(), out);
   }
 };
 
-std::unique_ptr<Request> admit_connection(const Admission& in) {
-  auto request = std::make_unique<ConnectionRequest>();
-  request->name = in.id.name;
-  request->stack = in.spec.at("stackRef").at("name");
-  request->connection = decode_connection(in.spec);
-  request->store = secret_store(in.policy, in.findings);
-  check_git_key(request->connection.private_key.store_path, in.policy, in.findings, "spec.credential.remoteRef.key");
+Renderer admit_connection(const Admission& in) {
+  ConnectionRequest request{in.spec.as<GitConnection>(), secret_store(in.policy, in.findings)};
+  check_git_key(request.connection.private_key.store_path, in.policy, in.findings, "spec.credential.remoteRef.key");
   return request;
 }
 
@@ -198,7 +193,7 @@ std::unique_ptr<Request> admit_connection(const Admission& in) {
 
 Kind provisioning_connection_kind() {
   std::vector<Field> fields = connection_fields();
-  fields.insert(fields.begin(), field::stack_ref());
+  fields.insert(fields.begin(), stack_ref());
   return {.name = "GrafanaProvisioningConnection",
           .spec = field::object("spec", "A GitHub App that a stack's Git Sync signs in with.", std::move(fields)),
           .policy = {&secret_store_section(), &secret_prefix_section(), &git_key_prefix_section()},

@@ -7,11 +7,13 @@ namespace {
 using namespace consumer;
 
 // It has no status of its own to show a fault in, so each one holds it.
-struct StackConsumer : Request {
+struct StackConsumer {
+  std::string profile;
+  Target target;
   Credential credential;
   Consent consent;
 
-  void render(Rendering& out) const override {
+  void render(Rendering& out) const {
     Staging staging(out, credential.identity());
     const Chain chain = render_chain(credential, {}, {}, staging);
     staging.finish(chain.minted);
@@ -28,16 +30,15 @@ struct StackConsumer : Request {
   }
 };
 
-std::unique_ptr<Request> admit_consumer(const Admission& in) {
-  auto request = std::make_unique<StackConsumer>();
-  const std::string profile = in.spec.at("profile");
-  require_named_after_profile(in);
-  require_unreserved(in, profile);
-  const auto credential = admit_credential(in, profile, decode_target(in.spec.at("stack")), "spec.stack");
+Renderer admit_consumer(const Admission& in) {
+  auto request = in.spec.as<StackConsumer>();
+  require_named_after_profile(in, request.profile);
+  require_unreserved(in, request.profile);
+  const auto credential = admit_credential(in, request.profile, request.target, "spec.stack");
   if (!credential) return request;
-  request->credential = *credential;
-  request->consent = Consent(in.id, in.policy);
-  request->consent.require(in.record, credential->identity(), in.findings);
+  request.credential = *credential;
+  request.consent = Consent(in.id, in.policy);
+  request.consent.require(in.record, credential->identity(), in.findings);
   return request;
 }
 
@@ -50,11 +51,13 @@ Kind stack_consumer_kind() {
       .spec = object("spec", "A rotating token for a stack that exists already, published to the secret store.",
                      {dns_label("profile", "An entry of the policy's stackConsumerProfiles; equal to metadata.name.")
                           .required()
-                          .immutable(),
+                          .immutable()
+                          .into(&StackConsumer::profile),
                       object("stack", "One of the profile's targets.",
-                             {slug("slug", "The stack's slug.").required().immutable(),
-                              region("region", "The stack's region.").required().immutable()})
-                          .required()}),
+                             {slug("slug", "The stack's slug.").required().immutable().into(&Target::slug),
+                              region("region", "The stack's region.").required().immutable().into(&Target::region)})
+                          .required()
+                          .into(&StackConsumer::target)}),
       .policy = {&consumer_profile_section(), &project_profile_section(), &migration_section(),
                  &token_lifetime_section(), &token_rotation_section(), &network_profile_section(),
                  &secret_store_section()},

@@ -3,7 +3,6 @@
 
 #include "render/base/hash.hpp"
 #include "render/base/text.hpp"
-#include "render/input/fields/validate.hpp"
 #include "render/kit/roles.hpp"
 #include "render/provider/managed.hpp"
 
@@ -45,17 +44,16 @@ void warn_if_dropped(const std::string& field, bool is_set, Rendering& out) {
                         "Check the team in Grafana. To remove all members or administrators, give an empty list.");
 }
 
-struct TeamAccess : Request {
-  std::string name;
-  std::string stack;
+struct TeamAccess {
   Team team;
   std::vector<Role> custom_roles;
   Names fixed_roles;
 
-  void render(Rendering& out) const override {
-    const Gate& open = out.require_open_stack();
+  void render(Rendering& out) const {
+    const std::string &name = out.name(), &stack = out.stack();
+    const Gate open = out.require_references();
     const Child team_child{"team", &types::kTeam, name + "-team"};
-    out.claim(team_claim(team.name, stack, out));
+    out.claim(team_claim(team.name, out));
     out.want(team_child, open, [&] { return managed(stack, team_for_provider(team)); });
     warn_if_dropped("members", team.members.has_value(), out);
     warn_if_dropped("administrators", team.administrators.has_value(), out);
@@ -64,7 +62,7 @@ struct TeamAccess : Request {
     const std::optional<std::string> id = out.known("teamId", team_id(out.look(team_child)), id_in_an_assignment(out));
     const Gate team_known = open && Gate::on_id("team created", team_child, id.has_value());
     const auto assign = [&](Child item, const std::string& uid, Json role) {
-      out.claim({in_stack("the assignment of role " + uid, stack, out).what, true});
+      out.claim({in_stack("the assignment of role " + uid, out).what, true});
       item.external_name = uid + ":team:" + id.value_or("");
       out.want(item, team_known, [&] {
         role["teamId"] = *id;
@@ -73,50 +71,37 @@ struct TeamAccess : Request {
     };
     for (const Role& role : custom_roles) {
       const Child child{"custom-role-" + suffix(role.uid), &types::kRole, name + "-role-" + suffix(role.uid), role.uid};
-      out.claim(in_stack("role " + role.uid, stack, out));
+      out.claim(in_stack("role " + role.uid, out));
       out.want(child, open, [&] { return managed(stack, role_for_provider(role)); });
-      assign(item("custom", role.uid), role.uid, {{"roleRef", {{"name", child.name}}}});
+      assign(item(out, "custom", role.uid), role.uid, {{"roleRef", {{"name", child.name}}}});
     }
-    for (const std::string& uid : fixed_roles) assign(item("fixed", uid), uid, {{"roleUid", uid}});
+    for (const std::string& uid : fixed_roles) assign(item(out, "fixed", uid), uid, {{"roleUid", uid}});
   }
 
-  Child item(const std::string& sort, const std::string& uid) const {
-    return {sort + "-role-assignment-" + suffix(uid), &types::kAssignmentItem, name + "-" + sort + "-" + suffix(uid)};
+  static Child item(const Rendering& out, const std::string& sort, const std::string& uid) {
+    return {sort + "-role-assignment-" + suffix(uid), &types::kAssignmentItem,
+            out.name() + "-" + sort + "-" + suffix(uid)};
   }
 
   std::optional<std::string> id_in_an_assignment(const Rendering& out) const {
     for (const Role& role : custom_roles)
-      if (auto id = out.look(item("custom", role.uid)).fact(types::kAssignmentItem.team_id)) return id;
+      if (auto id = out.look(item(out, "custom", role.uid)).fact(types::kAssignmentItem.team_id)) return id;
     for (const std::string& uid : fixed_roles)
-      if (auto id = out.look(item("fixed", uid)).fact(types::kAssignmentItem.team_id)) return id;
+      if (auto id = out.look(item(out, "fixed", uid)).fact(types::kAssignmentItem.team_id)) return id;
     return std::nullopt;
   }
 };
 
-Team decode_team(const Json& json) {
-  return {json.at("name"),
-          optional_at<std::string>(json, "email"),
-          optional_at<Names>(json, "members"),
-          optional_at<Names>(json, "administrators"),
-          json.value("externalGroups", Names()),
-          json.at("ignoreExternallySyncedMembers"),
-          json.value("preferences", Json::object())};
-}
-
-std::unique_ptr<Request> admit_team_access(const Admission& in) {
-  auto access = std::make_unique<TeamAccess>();
-  access->name = in.id.name;
-  access->stack = in.spec.at("stackRef").at("name");
-  access->team = decode_team(in.spec.at("team"));
-  in.spec.at("fixedRoleUids").get_to(access->fixed_roles);
-  for (const Json& json : in.spec.at("customRoles")) {
-    const std::string field = std::format("spec.customRoles[{}]", access->custom_roles.size());
-    const Role& role = access->custom_roles.emplace_back(admit_role(json, field, in));
-    if (std::ranges::find(access->fixed_roles, role.uid) != access->fixed_roles.end())
+Renderer admit_team_access(const Admission& in) {
+  auto access = in.spec.as<TeamAccess>();
+  for (Role& role : access.custom_roles) {
+    const std::string field = std::format("spec.customRoles[{}]", &role - access.custom_roles.data());
+    admit_role(role, field, in);
+    if (std::ranges::find(access.fixed_roles, role.uid) != access.fixed_roles.end())
       in.findings.error("Repeated", field + ".uid", in_quotes(role.uid) + " is also under fixedRoleUids",
                         "Remove it there: a custom role is assigned to the team anyway.");
   }
-  if (!access->team.external_groups.empty()) refuse_groups_beside_scim("spec.team.externalGroups", in);
+  if (!access.team.external_groups.empty()) refuse_groups_beside_scim("spec.team.externalGroups", in);
   return access;
 }
 
@@ -125,23 +110,29 @@ Field team_field() {
   const auto users = [](std::string name, std::string description) {
     return list(std::move(name), std::move(description), text().between(3, 254)).at_most(100).distinct();
   };
-  return object("team", "The team.",
-                {text("name", "The team's name in Grafana.").between(1, 190).required(),
-                 text("email", "The team's mail address.").at_most(254),
-                 users("members", "Users who already exist in Grafana. An empty list removes all."),
-                 users("administrators",
-                       "Leave it out to leave them alone; an empty list demotes all. Needs provider v2.14.0."),
-                 list("externalGroups", "The identity provider's groups whose members join it.", text().between(1, 256))
-                     .at_most(50)
-                     .distinct(),
-                 flag("ignoreExternallySyncedMembers", "Whether members who came through a group are left alone.")
-                     .otherwise(true),
-                 object("preferences", "The team's defaults in Grafana.",
-                        {text("homeDashboardUid", "Its home dashboard.").at_most(190),
-                         choice("theme", "Its theme.", {"", "light", "dark", "system"}),
-                         choice("timezone", "Its time zone.", {"", "utc", "browser"}),
-                         choice("weekStart", "Its first day of the week.", {"", "sunday", "monday", "saturday"})})})
-      .required();
+  return object(
+             "team", "The team.",
+             {text("name", "The team's name in Grafana.").between(1, 190).required().into(&Team::name),
+              text("email", "The team's mail address.").at_most(254).into(&Team::email),
+              users("members", "Users who already exist in Grafana. An empty list removes all.").into(&Team::members),
+              users("administrators",
+                    "Leave it out to leave them alone; an empty list demotes all. Needs provider v2.14.0.")
+                  .into(&Team::administrators),
+              list("externalGroups", "The identity provider's groups whose members join it.", text().between(1, 256))
+                  .at_most(50)
+                  .distinct()
+                  .into(&Team::external_groups),
+              flag("ignoreExternallySyncedMembers", "Whether members who came through a group are left alone.")
+                  .otherwise(true)
+                  .into(&Team::ignore_synced_members),
+              object("preferences", "The team's defaults in Grafana.",
+                     {text("homeDashboardUid", "Its home dashboard.").at_most(190),
+                      choice("theme", "Its theme.", {"", "light", "dark", "system"}),
+                      choice("timezone", "Its time zone.", {"", "utc", "browser"}),
+                      choice("weekStart", "Its first day of the week.", {"", "sunday", "monday", "saturday"})})
+                  .into(&Team::preferences)})
+      .required()
+      .into(&TeamAccess::team);
 }
 
 }  // namespace
@@ -149,8 +140,8 @@ Field team_field() {
 Kind team_access_kind() {
   using namespace field;
   std::vector<Field> role = role_fields();
-  role.push_back(text("group", "The role's group in the role picker.").at_most(190));
-  role.push_back(flag("hidden", "Whether the role picker hides it.").otherwise(false));
+  role.push_back(text("group", "The role's group in the role picker.").at_most(190).into(&Role::group));
+  role.push_back(flag("hidden", "Whether the role picker hides it.").otherwise(false).into(&Role::hidden));
   return {.name = "GrafanaTeamAccess",
           .spec = object("spec", "A team with its members, custom roles and fixed roles.",
                          {stack_ref(), team_field(),
@@ -158,12 +149,14 @@ Kind team_access_kind() {
                                object(std::move(role)))
                               .at_most(20)
                               .unique_by("uid")
-                              .otherwise(Json::array()),
+                              .otherwise(Json::array())
+                              .into(&TeamAccess::custom_roles),
                           list("fixedRoleUids", "Existing roles to assign. Taking one off the list does not revoke it.",
                                text().between(1, 190))
                               .at_most(50)
                               .distinct()
-                              .otherwise(Json::array())}),
+                              .otherwise(Json::array())
+                              .into(&TeamAccess::fixed_roles)}),
           .policy = {&public_dashboard_section()},
           .admit = admit_team_access};
 }

@@ -2,7 +2,6 @@
 #include <algorithm>
 #include "render/base/text.hpp"
 #include "render/base/url.hpp"
-#include "render/kinds/stack/profiles.hpp"
 #include "render/kit/consumer/credential.hpp"
 #include "render/kit/generated_resource.hpp"
 #include "render/provider/managed.hpp"
@@ -38,8 +37,8 @@ Field safe_url(std::string name, std::string description) {
       .between(9, 2048)
       .sensitive()
       .matching("^https://[^/@]+(/.*)?$", "an https URL with a host, and no user name or password")
-      .checked([](const Json& url) -> std::optional<std::string> {
-        if (is_plain_url(url.get<std::string>())) return std::nullopt;
+      .checked([](const std::string& url) -> Complaint {
+        if (is_plain_url(url)) return std::nullopt;
         return "must be a URL with a host";
       });
 }
@@ -47,43 +46,44 @@ Field safe_url(std::string name, std::string description) {
 std::vector<Field> connection_fields() {
   using namespace field;
   return {
-      text("title", "The connection's name in Grafana.").between(1, 190).required(),
+      text("title", "The connection's name in Grafana.").between(1, 190).required().into(&GitConnection::title),
       choice("type", "Only a GitHub App is supported.", {"github"}).required(),
-      text("description", "What the connection is for.").between(1, 1024).required(),
-      safe_url("url", "The Git host or repository.").required(),
+      text("description", "What the connection is for.").between(1, 1024).required().into(&GitConnection::description),
+      safe_url("url", "The Git host or repository.").required().into(&GitConnection::url),
       object("github", "The GitHub App.",
-             {text("appId", "The App's ID, in quotes.").between(1, 190).required(),
-              text("installationId", "The ID of its installation, in quotes.").between(1, 190).required()})
+             {text("appId", "The App's ID, in quotes.").between(1, 190).required().into(&GitConnection::app_id),
+              text("installationId", "The ID of its installation, in quotes.")
+                  .between(1, 190)
+                  .required()
+                  .into(&GitConnection::installation_id)})
           .required(),
       object("credential", "The App's private key.",
              {object("remoteRef", "Where the secret store holds it, in PEM form.",
-                     {text("key", "The document.").between(1, 1024).required(),
-                      text("property", "The member of that document.").between(1, 190).required()})
-                  .required(),
+                     {text("key", "The document.").between(1, 1024).required().into(&FetchedValue::store_path),
+                      text("property", "The member of that document.")
+                          .between(1, 190)
+                          .required()
+                          .into(&FetchedValue::property)})
+                  .required()
+                  .into(&GitConnection::private_key),
               forbidden("inline", kNoInlineKey).never_null(), forbidden("create", kNoInlineKey).never_null()})
           .required(),
-      list("decrypters", "The one Grafana service that may read the key.", nonempty()).between(1, 1).required(),
-      number("secureVersion", "Raise it after replacing the key, to have the provider send it.").at_least(1).required(),
+      list("decrypters", "The one Grafana service that may read the key.", nonempty())
+          .between(1, 1)
+          .required()
+          .into(&GitConnection::decrypters),
+      number("secureVersion", "Raise it after replacing the key, to have the provider send it.")
+          .at_least(1)
+          .required()
+          .into(&GitConnection::secure_version),
       object("lifecycle", "What removing the request does in Grafana.",
              {choice("externalResources", "Delete needs a platform authorization, and by itself deletes nothing.",
                      {"Retain", "Delete"})
-                  .otherwise("Retain")})
+                  .otherwise("Retain")
+                  .into(&GitConnection::external_resources)})
           .otherwise(Json::object()),
       forbidden("secure", kNoInlineKey).never_null(),
   };
-}
-
-GitConnection decode_connection(const Json& spec) {
-  const Json& place = spec.at("credential").at("remoteRef");
-  return {.title = spec.at("title"),
-          .description = spec.at("description"),
-          .url = spec.at("url"),
-          .app_id = spec.at("github").at("appId"),
-          .installation_id = spec.at("github").at("installationId"),
-          .private_key = {kKey, place.at("key"), place.at("property")},
-          .decrypters = spec.at("decrypters"),
-          .secure_version = spec.at("secureVersion"),
-          .wants_deletion = spec.at("lifecycle").at("externalResources") == "Delete"};
 }
 
 ConnectionChildren connection_children(const std::string& name, const std::string& prefix) {
@@ -147,8 +147,7 @@ const Section<std::vector<std::string>>& git_key_prefix_section() {
   static const Section<std::vector<std::string>> section{
       {.field =
            list("gitCredentialKeyPrefixes",
-                "If given, a Git credential's key must start with one of these. End each with a slash.", nonempty())},
-      [](const Json& json) { return json.get<std::vector<std::string>>(); }};
+                "If given, a Git credential's key must start with one of these. End each with a slash.", nonempty())}};
   return section;
 }
 

@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 #include "render/input/policy/policy.hpp"
-#include "render/kit/kind.hpp"
 #include "render/kit/secrets.hpp"
+#include "render/kit/stack.hpp"
 #include "render/provider/types.hpp"
 
 // A Git Sync connection, as its own request and project content both render it.
@@ -16,15 +16,14 @@ struct GitConnection {
   std::string url;
   std::string app_id;
   std::string installation_id;
-  FetchedValue private_key;
+  FetchedValue private_key{"privateKey"};
   std::vector<std::string> decrypters;
   Json secure_version;  // a number, which may have a fraction
-  bool wants_deletion = false;
+  ExternalResources external_resources = ExternalResources::Retain;
 };
 
 // Every field of a connection's spec but stackRef.
 std::vector<Field> connection_fields();
-GitConnection decode_connection(const Json& spec);
 
 // An https URL with a host and no user information.
 Field safe_url(std::string name, std::string description);

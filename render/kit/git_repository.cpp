@@ -1,6 +1,5 @@
 #include "render/kit/git_repository.hpp"
 
-#include "render/input/fields/validate.hpp"
 #include "render/kit/git_connection.hpp"
 #include "render/provider/managed.hpp"
 
@@ -24,7 +23,7 @@ Field token_user() { return text("tokenUser", "The user that the token belongs t
 Field enforce() { return flag("enforceTemplate", "Whether users must keep to the template."); }
 
 Field sync_field() {
-  const auto not_instance = [](const Json& target) -> std::optional<std::string> {
+  const auto not_instance = [](const std::string& target) -> Complaint {
     if (target != "instance") return std::nullopt;
     return "must not be instance, which would take over all of the stack's content";
   };
@@ -33,18 +32,20 @@ Field sync_field() {
                  text("target", "Use folder or folderless.")
                      .matching("^(folder|folderless|instance)$", "folder or folderless")
                      .checked(not_instance)
-                     .required(),
+                     .required()
+                     .into(&GitRepository::sync_target),
                  integer("intervalSeconds", "The time between pulls.").at_least(1).required()})
       .required();
 }
 
 Field commit_field() {
-  return object(
-      "commit", "Commits that Grafana makes.",
-      {text("signerName", "The signer's name.").at_most(255), text("signerEmail", "The signer's address.").at_most(254),
-       choice("signingMethod", "How they are signed.", {"gpg", "ssh", "smime", ""}),
-       text("smimeCertificate", "The public certificate, for smime.").at_most(32768),
-       text("singleResourceMessageTemplate", "The message of a commit.").at_most(1024), enforce()});
+  return object("commit", "Commits that Grafana makes.",
+                {text("signerName", "The signer's name.").at_most(255).into(&GitRepository::signer_name),
+                 text("signerEmail", "The signer's address.").at_most(254).into(&GitRepository::signer_email),
+                 choice("signingMethod", "How they are signed.", {"gpg", "ssh", "smime", ""})
+                     .into(&GitRepository::signing_method),
+                 text("smimeCertificate", "The public certificate, for smime.").at_most(32768),
+                 text("singleResourceMessageTemplate", "The message of a commit.").at_most(1024), enforce()});
 }
 
 Field secure_field() {
@@ -53,16 +54,18 @@ Field secure_field() {
     refused.push_back(
         forbidden(name, "Remove it, and replace the secret if it was real. The connection holds the credential.")
             .never_null());
-  return object("secure", "Accepted only when empty.", std::move(refused));
+  return object("secure", "Accepted only when empty.", std::move(refused)).into(&GitRepository::secure);
 }
 
 }  // namespace
 
 std::vector<Field> repository_fields() {
-  return {
+  std::vector<Field> fields = {
       text("title", "The repository's name in Grafana.").between(1, 190).required(),
       text("description", "What it holds.").at_most(1024),
-      choice("type", "The kind of Git host. Give the block of the same name.", type_names()).required(),
+      choice("type", "The kind of Git host. Give the block of the same name.", type_names())
+          .required()
+          .into(&GitRepository::type),
       object("local", "Where the content is, for the type local.", {path()}),
       hosted("github", {previews()}),
       hosted("githubEnterprise", {safe_url("serverUrl", "The server.").required(), previews()}),
@@ -75,27 +78,24 @@ std::vector<Field> repository_fields() {
           .required(),
       object("branch", "Branches that Grafana makes.", {text("nameTemplate", "Their names.").at_most(1024), enforce()}),
       object("pullRequest", "Pull requests that Grafana opens.",
-             {text("titleTemplate", "Their titles.").at_most(1024), enforce()}),
+             {text("titleTemplate", "Their titles.").at_most(1024), enforce()})
+          .into(&GitRepository::pull_request),
       commit_field(),
       object("webhook", "The webhook that Grafana registers.", {safe_url("baseUrl", "Its address.").required()}),
-      secure_field(),
-      integer("secureVersion", "Passed on, without effect.").at_least(1),
   };
+  for (Field& setting : fields) std::move(setting).passed_on_in(&GitRepository::settings);
+  fields.push_back(secure_field());
+  fields.push_back(
+      integer("secureVersion", "Passed on, without effect.").at_least(1).into(&GitRepository::secure_version));
+  return fields;
 }
 
-std::optional<std::string> check_type_block(const Json& repository) {
-  const std::string type = repository.at("type");
+Complaint check_type_block(const GitRepository& repository) {
+  const std::string& type = repository.type;
   for (const std::string& block : type_names())
-    if (repository.contains(block) != (block == type))
+    if (repository.settings.contains(block) != (block == type))
       return "must have the block " + type + ", which its type names, and that of no other type";
   return std::nullopt;
-}
-
-GitRepository decode_repository(const Json& repository, std::string uid, std::string connection) {
-  Json settings = repository;
-  for (const char* key : {"uid", "connectionRef", "secure", "secureVersion"}) settings.erase(key);
-  return {std::move(uid), std::move(connection), std::move(settings), repository.contains("secure"),
-          optional_at<std::int64_t>(repository, "secureVersion")};
 }
 
 Child repository_child(const std::string& name, const GitRepository& repository) {
@@ -105,7 +105,7 @@ Child repository_child(const std::string& name, const GitRepository& repository)
 Json repository_spec(const GitRepository& repository, const std::string& provider_config) {
   Json fields = {{"metadata", {{"uid", repository.uid}}}, {"spec", repository.settings}};
   fields["spec"]["connection"]["name"] = repository.connection;
-  if (repository.has_secure) fields["secure"] = Json::object();
+  if (repository.secure) fields["secure"] = Json::object();
   if (repository.secure_version) fields["secureVersion"] = *repository.secure_version;
   return managed(provider_config, std::move(fields));
 }

@@ -16,16 +16,22 @@ struct GitRepository {
   std::string uid;
   std::string connection;  // its UID in Grafana
   Json settings;           // passed on as they are
-  bool has_secure = false;
+  std::optional<Json> secure;
   std::optional<std::int64_t> secure_version;
+
+  // Those of the settings that admission looks at.
+  std::string type;
+  std::string sync_target;
+  std::optional<Json> pull_request;
+  std::string signer_name;
+  std::string signer_email;
+  std::string signing_method;
 };
 
 // The fields of spec.repository, but for uid and connectionRef.
 std::vector<Field> repository_fields();
 // The rule for an object of those fields: it has the block that its type names, and no other.
-std::optional<std::string> check_type_block(const Json& repository);
-// A uid and a connectionRef in `repository` are passed over.
-GitRepository decode_repository(const Json& repository, std::string uid, std::string connection);
+Complaint check_type_block(const GitRepository& repository);
 
 Child repository_child(const std::string& name, const GitRepository& repository);
 Json repository_spec(const GitRepository& repository, const std::string& provider_config);

@@ -165,7 +165,7 @@ void Handover::report(const std::string& awaited) {
 }
 
 std::string bootstrap_secret(const Child& token, const Child& installation, const char* field, Rendering& out) {
-  const int serving = out.surroundings().stack.memory.token(token.name).value_or(TokenState()).serving;
+  const int serving = out.referred(kStackKind).memory.token(token.name).value_or(TokenState()).serving;
   std::string secret = of_generation(token.secret, serving);
   const Lookup seen = out.look(installation);
   const bool moved = has_in_spec(seen, std::string("/forProvider/") + field + "/name", secret);

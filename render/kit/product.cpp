@@ -1,14 +1,14 @@
 #include "render/kit/product.hpp"
 
 #include "render/base/text.hpp"
-#include "render/kinds/stack/profiles.hpp"
 #include "render/provider/types.hpp"
 
 namespace stackvend {
 
 std::optional<ProductHost> admit_host(const Admission& in) {
-  if (!in.stack) return std::nullopt;
-  ProductHost host{.stack = decode_stack(*in.stack), .store = secret_store(in.policy, in.findings)};
+  std::optional<StackSpec> stack = accepted_stack(in);
+  if (!stack) return std::nullopt;
+  ProductHost host{.stack = std::move(*stack), .store = secret_store(in.policy, in.findings)};
   if (const auto organization =
           in.policy.required_entry(organization_section(), host.stack.organization, in.findings, "spec.stackRef.name"))
     host.organization_provider = organization->provider_config;
@@ -16,7 +16,7 @@ std::optional<ProductHost> admit_host(const Admission& in) {
 }
 
 Gate host_gate(const Child& installation, Rendering& out) {
-  const std::optional<std::string>& stack_id = out.surroundings().stack.id;
+  const std::optional<std::string> stack_id = out.stack_id();
   const Lookup seen = out.look(installation);
   if (const auto installed_on = seen.fact(types::kK6Installation.stack_id);
       installed_on && stack_id && installed_on != stack_id)
@@ -29,7 +29,7 @@ Gate host_gate(const Child& installation, Rendering& out) {
                         "Installation " + installation.name +
                             " is not Synced: the provider cannot give it a new user or bootstrap token",
                         "Delete that object in the cluster, and Argo CD creates it again.");
-  const Gate& open = out.require_open_stack();
+  const Gate open = out.require_references();
   return open.as_holding() && Gate::holding(open.name, stack_id && positive_integer(*stack_id), {"the stack's ID"});
 }
 
@@ -38,7 +38,7 @@ Child product_push(std::string logical_name, std::string name, const std::string
           .type = &types::kPushSecret,
           .name = std::move(name),
           .wave = Wave::Credential,
-          .store_path = out.surroundings().stack.output_path + "/" + document,
+          .store_path = out.referred(kStackKind).memory.find(kOutputPathKey).value_or("") + "/" + document,
           .shares_store_path = true};
 }
 

@@ -3,9 +3,9 @@
 #include <optional>
 #include <string>
 
-#include "render/kinds/stack/spec.hpp"
 #include "render/kit/kind.hpp"
 #include "render/kit/secrets.hpp"
+#include "render/kit/stack.hpp"
 
 // What k6 and Synthetic Monitoring share: an installation that trades one of the stack's tokens for the product's own.
 namespace stackvend {

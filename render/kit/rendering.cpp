@@ -31,11 +31,21 @@ Lookup Rendering::look_at(const ResourceType& type, const std::string& name) {
   return look({.type = &type, .name = name});
 }
 
-const Gate& Rendering::require_open_stack() { return require_open(surroundings_.stack.gate); }
+Gate Rendering::require_references() {
+  Gate gate;
+  for (const Referred& each : surroundings_.references) gate = gate && each.gate;
+  require_open(gate);
+  return gate;
+}
 
-const Gate& Rendering::require_open(const Gate& gate) {
+const Referred& Rendering::referred(std::string_view kind) const {
+  for (const Referred& each : surroundings_.references)
+    if (each.id.kind == kind) return each;
+  throw std::logic_error(to_string(surroundings_.id) + " refers to no " + std::string(kind));
+}
+
+void Rendering::require_open(const Gate& gate) {
   if (!gate.open()) not_ready({false, "GateClosed", "Waiting for " + gate.blocker->text + "."});
-  return gate;  // NOLINT(bugprone-return-const-ref-from-parameter): for use within one expression
 }
 
 void Rendering::note_use(const std::string& what, std::int64_t used, double limit) {

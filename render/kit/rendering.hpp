@@ -14,11 +14,10 @@
 
 namespace stackvend {
 
-// What a dependant knows of its stack in this pass.
-struct StackState {
-  Gate gate;  // open while the stack is accepted, Ready and not armed
-  std::optional<std::string> id;
-  std::string output_path;
+// What a request knows, in this pass, of one that it refers to.
+struct Referred {
+  Identity id;
+  Gate gate;  // open while that one is accepted, Ready and not armed
   Memory memory;
 };
 
@@ -43,13 +42,13 @@ struct Surroundings {
   const Record* record = nullptr;  // as last published
   const Observation& observed;
   Time now;
-  StackState stack;
+  std::vector<Referred> references;
   std::function<std::optional<Owner>(const ObjectKey&)> owner_of;
   std::size_t siblings = 0;  // other requests of this kind on the same stack
   TokenTerms tokens;
 };
 
-// A request draws its children on this. It is wanted twice in a pass: first with nothing observed and no manifest
+// A request renders its children into this. That is done twice in a pass: first with nothing observed and no manifest
 // built, to learn what it claims, and then for real. So it must name every child that it wants, whatever the gates.
 class Rendering {
  public:
@@ -66,7 +65,7 @@ class Rendering {
     std::string reason;
     std::string message;
   };
-  // An error that lets the rendered be published all the same.
+  // An error that lets the children be published all the same.
   struct Violation {
     std::string code;
     std::string field;
@@ -95,14 +94,20 @@ class Rendering {
   void want(const Child& child, const Gate& gate, const std::function<Json()>& spec);
   void claim(Claim claim) { result_.claims.insert(std::move(claim)); }
 
-  // The gate on a dependant's stack. While it is closed the request is not Ready, whatever its children say.
-  const Gate& require_open_stack();
+  // The gate on all that the request refers to. While it is closed the request is not Ready, whatever its children say.
+  Gate require_references();
+  // The first of this kind.
+  const Referred& referred(std::string_view kind) const;
+  // A dependant's stack, whose slug also names the ProviderConfig for what lies in it.
+  const std::string& stack() const { return referred(kStackKind).id.name; }
+  std::optional<std::string> stack_id() const { return referred(kStackKind).memory.find(kStackIdKey); }
+  const std::string& name() const { return surroundings_.id.name; }
 
   Lookup look(const Child& child) const;
   // Another's object in the request's namespace.
   Lookup look_at(const ResourceType& type, const std::string& name);
   bool published(const Child& child) const;
-  // The child, rendered earlier in this rendered, is live as rendered, and Ready and Synced at that generation.
+  // The child, rendered earlier, is live as rendered, and Ready and Synced at that generation.
   bool current(const Child& child) const;
   // A following gate that is open while all of these are Ready.
   Gate when_ready(std::string name, std::initializer_list<const Child*> children) const;
@@ -121,7 +126,7 @@ class Rendering {
   void not_ready(Obstacle obstacle) { result_.obstacles.push_back(std::move(obstacle)); }
   void violate(Violation violation) { result_.violations.push_back(std::move(violation)); }
   // Keeps the request from being Ready while the gate is closed.
-  const Gate& require_open(const Gate& gate);
+  void require_open(const Gate& gate);
   // How much of a cap or budget the request uses. It goes into the ledger, so that a plan can show before and after.
   void note_use(const std::string& what, std::int64_t used, double limit);
   void wake_at(Time time) { result_.wake_at = std::min(time, result_.wake_at.value_or(time)); }

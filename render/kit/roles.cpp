@@ -4,8 +4,7 @@
 #include <format>
 
 #include "render/base/text.hpp"
-#include "render/input/fields/validate.hpp"
-#include "render/kinds/stack/spec.hpp"
+#include "render/kit/stack.hpp"
 
 namespace stackvend::access {
 namespace {
@@ -14,7 +13,8 @@ constexpr std::string_view kPublicDashboards = "dashboards.public:write";
 
 bool may_publish_dashboards(const Admission& in) {
   const auto exempt = in.policy.value(public_dashboard_section(), in.findings, "spec.stackRef");
-  return exempt && in.stack && std::ranges::find(*exempt, decode_stack(*in.stack).profile) != exempt->end();
+  const std::optional<StackSpec> stack = exempt ? accepted_stack(in) : std::nullopt;
+  return stack && std::ranges::count(*exempt, stack->profile) > 0;
 }
 
 }  // namespace
@@ -22,41 +22,35 @@ bool may_publish_dashboards(const Admission& in) {
 std::vector<Field> role_fields() {
   using namespace field;
   return {
-      text("name", "The role's name in Grafana.").between(1, 190).required(),
+      text("name", "The role's name in Grafana.").between(1, 190).required().into(&Role::name),
       text("uid", "The role's UID, unique in the stack.")
           .between(1, 190)
           .matching("^[a-zA-Z0-9._-]+$", "letters, digits and . _ -")
-          .required(),
-      text("displayName", "Shown in Grafana's role picker.").at_most(190),
-      text("description", "What the role is for.").at_most(1024),
+          .required()
+          .into(&Role::uid),
+      text("displayName", "Shown in Grafana's role picker.").at_most(190).into(&Role::display_name),
+      text("description", "What the role is for.").at_most(1024).into(&Role::description),
       list("permissions",
            "What the role allows. dashboards.public:write is removed unless the policy exempts the stack's profile.",
-           object({text("action", "Such as dashboards:read.").between(1, 190).required(),
-                   text("scope", "Such as folders:*.").at_most(190)}))
+           object({text("action", "Such as dashboards:read.").between(1, 190).required().into(&Permission::action),
+                   text("scope", "Such as folders:*.").at_most(190).into(&Permission::scope)}))
           .between(1, 200)
-          .required()};
+          .required()
+          .into(&Role::permissions)};
 }
 
 const Section<std::vector<std::string>>& public_dashboard_section() {
   static const Section<std::vector<std::string>> section{
       {.field = field::list("publicDashboardProfiles",
-                            "The stack profiles whose custom roles may make dashboards public.", field::nonempty())},
-      [](const Json& json) { return json.get<std::vector<std::string>>(); }};
+                            "The stack profiles whose custom roles may make dashboards public.", field::nonempty())}};
   return section;
 }
 
-Role admit_role(const Json& json, const std::string& field, const Admission& in) {
-  Role role{json.at("name"),
-            json.at("uid"),
-            optional_at<std::string>(json, "displayName"),
-            optional_at<std::string>(json, "description"),
-            optional_at<std::string>(json, "group"),
-            optional_at<bool>(json, "hidden")};
-  const Json& asked = json.at("permissions");
+void admit_role(Role& role, const std::string& field, const Admission& in) {
+  const std::vector<Permission> asked = std::exchange(role.permissions, {});
   for (std::size_t i = 0; i < asked.size(); ++i) {
-    Permission permission{asked[i].at("action"), optional_at<std::string>(asked[i], "scope")};
-    if (permission.action != kPublicDashboards || may_publish_dashboards(in))
-      role.permissions.push_back(std::move(permission));
+    if (asked[i].action != kPublicDashboards || may_publish_dashboards(in))
+      role.permissions.push_back(asked[i]);
     else
       in.findings.warn("PermissionRemoved", std::format("{}.permissions[{}]", field, i),
                        std::format("{} is left out of the role", kPublicDashboards),
@@ -66,7 +60,6 @@ Role admit_role(const Json& json, const std::string& field, const Admission& in)
     in.findings.error("EmptyRole", field + ".permissions",
                       std::format("without {}, the role has no permission", kPublicDashboards),
                       "Add another permission, or remove the role.");
-  return role;
 }
 
 Json role_for_provider(const Role& role) {
@@ -84,18 +77,18 @@ Json role_for_provider(const Role& role) {
 }
 
 void refuse_groups_beside_scim(const std::string& field, const Admission& in) {
-  if (in.stack_findings && in.stack_findings->failed_at("spec.scim"))
+  if (const Findings* of_stack = in.referent(kStackKind).findings; of_stack && of_stack->failed_at("spec.scim"))
     in.findings.error("ConflictsWithScim", field, "groups cannot be mapped while the stack's request has spec.scim",
                       "Remove spec.scim from the stack's request.");
 }
 
-Claim in_stack(const std::string& what, const std::string& stack, const Rendering& out) {
-  return {what + " on stack " + out.surroundings().id.namespace_ + "/" + stack};
+Claim in_stack(const std::string& what, const Rendering& out) {
+  return {what + " on stack " + out.surroundings().id.namespace_ + "/" + out.stack()};
 }
 
 // Grafana does not tell team names apart by case.
-Claim team_claim(const std::string& name, const std::string& stack, const Rendering& out) {
-  return in_stack("team " + Json(lower_case(name)).dump(), stack, out);
+Claim team_claim(const std::string& name, const Rendering& out) {
+  return in_stack("team " + Json(lower_case(name)).dump(), out);
 }
 
 std::optional<std::string> team_id(const Lookup& team) {

@@ -4,10 +4,10 @@
 #include <string>
 #include <vector>
 
-#include "render/kit/kind.hpp"
+#include "render/kit/stack.hpp"
 #include "render/provider/types.hpp"
 
-// What the three access claims share: teams, custom roles and the public-dashboard filter.
+// What the three kinds of access share: teams, custom roles and the public-dashboard filter.
 namespace stackvend::access {
 
 struct Permission {
@@ -28,17 +28,17 @@ struct Role {
 std::vector<Field> role_fields();
 const Section<std::vector<std::string>>& public_dashboard_section();
 
-// Decodes the role at `field`, without the right to make dashboards public unless the stack's profile is exempt.
-Role admit_role(const Json& json, const std::string& field, const Admission& in);
+// Takes the right to make dashboards public from the role at `field`, unless the stack's profile is exempt.
+void admit_role(Role& role, const std::string& field, const Admission& in);
 // forProvider of a Role.
 Json role_for_provider(const Role& role);
 
 // Group mapping and SCIM would both own a team's members.
 void refuse_groups_beside_scim(const std::string& field, const Admission& in);
 
-// Names one thing inside the claim's stack, for ownership.
-Claim in_stack(const std::string& what, const std::string& stack, const Rendering& out);
-Claim team_claim(const std::string& name, const std::string& stack, const Rendering& out);
+// Names one thing inside the request's stack, for ownership.
+Claim in_stack(const std::string& what, const Rendering& out);
+Claim team_claim(const std::string& name, const Rendering& out);
 
 // The numeric ID that Grafana gave a team.
 std::optional<std::string> team_id(const Lookup& team);

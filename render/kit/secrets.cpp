@@ -12,13 +12,6 @@ namespace {
 // External Secrets respells "1h" when it adds its finalizer, and Argo CD would put it back for ever.
 constexpr const char* kRefreshInterval = "1h0m0s";
 
-SecretStore decode_store(const Json& json) {
-  SecretStore store;
-  if (const std::string name = json.value("name", ""); !name.empty()) store.name = name;
-  if (const std::string kind = json.value("kind", ""); !kind.empty()) store.kind = kind;
-  return store;
-}
-
 Json reference(const SecretStore& store) { return {{"name", store.name}, {"kind", store.kind}}; }
 
 }  // namespace
@@ -27,14 +20,15 @@ const Section<SecretStore>& secret_store_section() {
   using namespace field;
   static const Section<SecretStore> section{
       {.field = object("secretStoreRef", "The External Secrets store that holds every credential.",
-                       {text("name", "The store's name; grafana-vending-secrets if empty."),
-                        choice("kind", "SecretStore if empty.", {"SecretStore", "ClusterSecretStore", ""})})},
-      decode_store};
+                       {text("name", "The store's name; grafana-vending-secrets if empty.").into(&SecretStore::name),
+                        choice("kind", "SecretStore if empty.", {"SecretStore", "ClusterSecretStore", ""})
+                            .into(&SecretStore::kind)})}};
   return section;
 }
 
 SecretStore secret_store(const Policy& policy, Findings& findings) {
-  return policy.value(secret_store_section(), findings, "spec").value_or(SecretStore());
+  const SecretStore usual, given = policy.value(secret_store_section(), findings, "spec").value_or(usual);
+  return {given.name.empty() ? usual.name : given.name, given.kind.empty() ? usual.kind : given.kind};
 }
 
 std::string template_literal(std::string_view text) {

@@ -14,19 +14,18 @@ namespace {
 
 using namespace std::chrono;
 
-std::optional<std::string> check_ceiling(const Json& value) {
-  const nanoseconds ceiling = *parse_duration(value.get<std::string>());
+Complaint check_ceiling(nanoseconds ceiling) {
   if (ceiling >= 2s && ceiling % 1s == 0s) return std::nullopt;
   return "must be a whole number of seconds, and at least 2s";
 }
 
-std::optional<std::string> check_overlap(const Json& value) {
-  if (*parse_duration(value.get<std::string>()) > 0s) return std::nullopt;
+Complaint check_overlap(nanoseconds overlap) {
+  if (overlap > 0s) return std::nullopt;
   return "must be longer than 0s";
 }
 
-std::optional<std::string> check_cidr(const Json& value) {
-  const std::vector<std::string> parts = split(value.get<std::string>(), '/');
+Complaint check_cidr(const std::string& subnet) {
+  const std::vector<std::string> parts = split(subnet, '/');
   const bool v6 = parts[0].find(':') != std::string::npos;
   in6_addr address{};
   if (parts.size() == 2 && matches(parts[0], "^[0-9A-Fa-f:.]+$") &&
@@ -43,12 +42,11 @@ TokenLifetime TokenLifetime::under(seconds ceiling) {
   return {lifetime, lifetime > 168h ? seconds(168h) : lifetime / 2};
 }
 
-const Section<TokenLifetime>& token_lifetime_section() {
-  static const Section<TokenLifetime> section{
+const Section<seconds>& token_lifetime_section() {
+  static const Section<seconds> section{
       {.field = field::duration("maximumTokenLifetime",
                                 "The longest that a token may live, such as 720h; more than 720h counts as 720h.")
-                    .checked(check_ceiling)},
-      [](const Json& json) { return TokenLifetime::under(floor<seconds>(*parse_duration(json.get<std::string>()))); }};
+                    .checked(check_ceiling)}};
   return section;
 }
 
@@ -57,23 +55,24 @@ const Section<TokenRotation>& token_rotation_section() {
   static const Section<TokenRotation> section{
       {.field = object(
            "tokenRotation", "Whether stackvend replaces tokens before they expire.",
-           {choice("mode", "Managed hands each token over to a successor.", {"Off", "Managed"}).otherwise("Off"),
+           {choice("mode", "Managed hands each token over to a successor.", {"Off", "Managed"})
+                .otherwise("Off")
+                .into(&TokenRotation::mode),
             field::duration("overlap", "How long a predecessor stays after its successor is in the secret store.")
                 .checked(check_overlap)
-                .otherwise("3h"),
-            integer("maxConcurrent", "How many handovers run at once.").at_least(1).otherwise(10),
+                .otherwise("3h")
+                .into(&TokenRotation::written_overlap),
+            integer("maxConcurrent", "How many handovers run at once.")
+                .at_least(1)
+                .otherwise(10)
+                .into(&TokenRotation::max_concurrent),
             list("rotateNow",
                  "Token objects to replace at once. An entry does nothing once its object has a successor.",
-                 object({dns_label("namespace", "The request's namespace.").required(),
-                         nonempty("name", "The token object's name, such as paymentsdev-admin.").required()}))})},
-      [](const Json& json) {
-        TokenRotation rotation{json.at("mode") == "Managed",
-                               ceil<seconds>(*parse_duration(json.at("overlap").get<std::string>())),
-                               json.at("maxConcurrent")};
-        for (const Json& token : json.value("rotateNow", Json::array()))
-          rotation.rotate_now.emplace(token.at("namespace"), token.at("name"));
-        return rotation;
-      }};
+                 object({dns_label("namespace", "The request's namespace.").required().into(&TokenObject::namespace_),
+                         nonempty("name", "The token object's name, such as paymentsdev-admin.")
+                             .required()
+                             .into(&TokenObject::name)}))
+                .into(&TokenRotation::rotate_now)})}};
   return section;
 }
 
@@ -86,14 +85,15 @@ const Section<NetworkProfile>& network_profile_section() {
                              list("allowedSubnets", "Leave the key out for no restriction.",
                                   text("", "Write a subnet as 192.0.2.0/24.").checked(check_cidr))
                                  .at_least(1)
-                                 .never_null()}))
-                    .unique_by("name")},
-      [](const Json& json) { return NetworkProfile{json.value("allowedSubnets", std::vector<std::string>())}; }};
+                                 .never_null()
+                                 .into(&NetworkProfile::allowed_subnets)}))
+                    .unique_by("name")}};
   return section;
 }
 
 TokenLifetime token_lifetime(const Policy& policy, Findings& findings) {
-  std::optional<TokenLifetime> found = policy.value(token_lifetime_section(), findings, "spec");
+  const std::optional<seconds> ceiling = policy.value(token_lifetime_section(), findings, "spec");
+  std::optional<TokenLifetime> found = ceiling ? std::optional(TokenLifetime::under(*ceiling)) : std::nullopt;
   if (!found && policy.contents(token_lifetime_section()).whole.faults.empty())
     findings.error("NotInPolicy", "spec", "the policy sets no maximumTokenLifetime",
                    "Ask the platform team to set one, such as 720h.");
@@ -104,13 +104,13 @@ TokenLifetime token_lifetime(const Policy& policy, Findings& findings) {
                       " before they expire, and a new one can take 2h to reach its readers",
                   "Ask the platform team to raise maximumTokenLifetime above 4h.");
   const std::optional<TokenRotation> rotation = policy.value(token_rotation_section(), findings, "spec");
-  if (found && rotation && rotation->managed) {
-    found->overlap = rotation->overlap;
-    if (found->window <= rotation->overlap)
+  if (found && rotation && rotation->overlap()) {
+    found->overlap = rotation->overlap();
+    if (found->window <= *found->overlap)
       findings.error("LifetimeTooShort", "spec",
                      "tokens are due for rotation " + format_duration(found->window) +
                          " before they expire, which leaves no time for an overlap of " +
-                         format_duration(rotation->overlap),
+                         format_duration(*found->overlap),
                      "Ask the platform team to raise maximumTokenLifetime or to lower tokenRotation.overlap.");
   }
   return found.value_or(TokenLifetime());

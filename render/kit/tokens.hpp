@@ -19,18 +19,30 @@ struct TokenLifetime {
   static TokenLifetime under(std::chrono::seconds ceiling);
 };
 
+struct TokenObject {
+  std::string namespace_;
+  std::string name;
+
+  bool operator==(const TokenObject&) const = default;
+};
+
 struct TokenRotation {
-  bool managed = false;
-  std::chrono::seconds overlap{};
+  enum class Mode { Off, Managed } mode = Mode::Off;
+  std::chrono::nanoseconds written_overlap{};
   std::int64_t max_concurrent = 0;
-  std::set<std::pair<std::string, std::string>> rotate_now;  // token objects, by namespace and name
+  std::vector<TokenObject> rotate_now;
+
+  // None unless stackvend hands tokens over.
+  std::optional<std::chrono::seconds> overlap() const {
+    return mode == Mode::Managed ? std::optional(ceil<std::chrono::seconds>(written_overlap)) : std::nullopt;
+  }
 };
 
 struct NetworkProfile {
   std::vector<std::string> allowed_subnets;  // empty means no restriction
 };
 
-const Section<TokenLifetime>& token_lifetime_section();
+const Section<std::chrono::seconds>& token_lifetime_section();
 const Section<TokenRotation>& token_rotation_section();
 const Section<NetworkProfile>& network_profile_section();
 

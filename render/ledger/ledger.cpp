@@ -4,7 +4,6 @@
 
 #include "render/base/hash.hpp"
 #include "render/base/text.hpp"
-#include "render/input/fields/validate.hpp"
 #include "render/provider/outside_type.hpp"
 
 namespace stackvend {
@@ -26,7 +25,8 @@ Ledger read_heading(const Tree& output) {
                                        format, kLedgerFormat)}};
     return {.binding =
                 Binding{json.at("apiGroup"), json.at("defaultNamespace"), json.at("sourceBranch"),
-                        optional_at<std::string>(json, "cluster"), json.value("namespaces", std::set<std::string>())}};
+                        json.contains("cluster") ? std::optional(json["cluster"].get<std::string>()) : std::nullopt,
+                        json.value("namespaces", std::set<std::string>())}};
   } catch (const Json::exception&) {
     return {.stop = damaged_ledger(kBindingPath)};
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 
 namespace stackvend {
 
@@ -14,6 +15,9 @@ struct Identity {
 };
 
 inline std::string to_string(const Identity& id) { return id.kind + " " + id.namespace_ + "/" + id.name; }
+
+// The kind that the others are grouped around: in the output, in the removal limit, and in ownership.
+inline constexpr std::string_view kStackKind = "GrafanaCloudStackRequest";
 
 // A kind of object in the cluster. Every one that stackvend renders is namespaced.
 struct ResourceType {

@@ -36,6 +36,11 @@ struct TokenState {
 // The first generation has no suffix.
 std::string of_generation(const std::string& name, int generation);
 
+// What a stack keeps in its Memory for its dependants and its history.
+inline constexpr const char* kStackIdKey = "stackId";
+inline constexpr const char* kStackUrlKey = "stackUrl";
+inline constexpr const char* kOutputPathKey = "outputSecretPath";
+
 // Values that must outlive an observation, such as provider-assigned IDs. Each kind names its own keys. The others,
 // which the engine reads too, are known only here.
 struct Memory {

@@ -125,6 +125,7 @@ struct Record {
   Decommission decommission;
   std::set<LeftBehind> left_behind;
   std::vector<ChildRecord> watched;  // those with a last_manifest that were then seen gone
+  std::vector<Identity> references;  // its stack among them; not stored, as they follow from its spec
   bool damaged = false;              // this only stands in for a file that cannot be read, which `path` names
 
   const ChildRecord* child(const ResourceType& type, std::string_view name) const {

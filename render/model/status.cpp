@@ -1,6 +1,7 @@
 #include "render/model/status.hpp"
 
 #include <array>
+#include <format>
 
 namespace stackvend {
 namespace {
@@ -25,6 +26,11 @@ Json as_json(const ChildStatus& child) {
 }
 
 }  // namespace
+
+std::string authorization_entry(const Authorization& authorization) {
+  return std::format(R"(- {{namespace: "{}", name: "{}", uid: "{}", profile: "{}"}})", authorization.namespace_,
+                     authorization.name, authorization.uid, authorization.profile);
+}
 
 std::string_view to_string(Phase phase) {
   constexpr std::array kWords = {"Refused", "Waiting", "Progressing", "Ready", "Degraded", "Removing", "Removed"};

@@ -38,6 +38,19 @@ struct ChildStatus {
   std::optional<Time> expires_at;  // of a token, as observed
 };
 
+// An entry of the policy's deletionAuthorizations.
+struct Authorization {
+  std::string namespace_;
+  std::string name;
+  std::string uid;
+  std::string profile;
+
+  bool operator==(const Authorization&) const = default;
+};
+
+// The line to paste under deletionAuthorizations.
+std::string authorization_entry(const Authorization& authorization);
+
 // How much of an accepted request's present spec has reached the cluster.
 enum class Delivery { Unpublished, Unknown, Unapplied, Applied };
 

@@ -7,6 +7,7 @@
 #include "render/base/text.hpp"
 #include "render/input/fields/validate.hpp"
 #include "render/input/yaml/reader.hpp"
+#include "render/kinds/registry.hpp"
 #include "render/kit/kind.hpp"
 
 namespace stackvend {

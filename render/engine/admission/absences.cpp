@@ -74,7 +74,8 @@ void apply_removal_limit(Absences& absences, std::size_t limit) {
     if (const auto& parent = absences.requests.at(id).record->parent) held.insert(*parent);
   for (auto& [id, absence] : absences.requests)
     if (starts_removal(absence) &&
-        (held.contains(id) || held.contains({std::string(kStackKind), id.namespace_, absence.record->stack})))
+        (held.contains(id) ||
+         std::ranges::any_of(absence.record->references, [&](const Identity& each) { return held.contains(each); })))
       absence = {absence.record, SourceState::Missing, cause};
 }
 

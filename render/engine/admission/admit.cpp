@@ -7,6 +7,7 @@
 #include "render/base/text.hpp"
 #include "render/engine/admission/expansion.hpp"
 #include "render/engine/admission/ownership.hpp"
+#include "render/engine/admission/rules.hpp"
 #include "render/input/fields/validate.hpp"
 #include "render/lifecycle/protection.hpp"
 
@@ -45,14 +46,15 @@ void check_child_name(const Child& child, Findings& findings) {
 
 void learn_claims(Candidate& candidate, const PassInput& input) {
   const Observation nothing;
-  const Surroundings blind{.id = candidate.id,
-                           .record = candidate.record,
-                           .observed = nothing,
-                           .now = input.now,
-                           .owner_of = [](const ObjectKey&) { return std::nullopt; }};
+  Surroundings blind{.id = candidate.id,
+                     .record = candidate.record,
+                     .observed = nothing,
+                     .now = input.now,
+                     .owner_of = [](const ObjectKey&) { return std::nullopt; }};
+  for (const Identity& id : candidate.references) blind.references.push_back({id});
   Findings unused(*candidate.document);
   Rendering rendering(blind, unused, Rendering::Purpose::Claims);
-  candidate.request->render(rendering);
+  candidate.request(rendering);
   Rendering::Result rendered = rendering.take();
   candidate.claims = std::move(rendered.claims);
   for (const Rendering::Wanted& wanted : rendered.wanted) {
@@ -80,31 +82,38 @@ class Judge {
     const Record* record = candidate.record;
     candidate.uid = uid_of(candidate, input_);
     candidate.review =
-        judge_review(*candidate.kind, candidate.id, candidate.uid, candidate.spec, record, policy_, input_.now);
+        review_of(*candidate.kind, candidate.id, candidate.uid, candidate.spec, record, policy_, input_.now);
     if (record) check_immutable_fields(candidate);
     if (!policy_.usable()) return;
     const bool may_delete =
         record && (candidate.review.complete() ||
                    (record->decommission.epoch > 0 && (record->decommission.protection != Protection::Retain ||
                                                        unapplied_protection(*record, input_.observed))));
-    const Candidate* stack = stack_candidate(candidate);
-    candidate.request =
-        candidate.kind->admit({candidate.id, candidate.spec, record, stack_spec(candidate), policy_, candidate.findings,
-                               candidate.details, may_delete, stack ? &stack->findings : nullptr});
+    const Field& declared = candidate.kind->spec;
+    Admission in{.id = candidate.id,
+                 .spec = {declared, candidate.spec},
+                 .record = record,
+                 .accepted = record ? std::optional<Spec>({declared, record->spec}) : std::nullopt,
+                 .policy = policy_,
+                 .findings = candidate.findings,
+                 .details = candidate.details,
+                 .may_delete = may_delete};
+    for (const Identity& id : candidate.references) in.referents.push_back(referent(id));
+    candidate.request = candidate.kind->admit(in);
     if (!candidate.refused()) learn_claims(candidate, input_);
   }
 
-  const Candidate* stack_candidate(const Candidate& dependant) const {
-    const auto found = intake_.candidates.find(dependant.stack_id());
-    return found == intake_.candidates.end() ? nullptr : &found->second;
-  }
-
  private:
-  const Json* stack_spec(const Candidate& dependant) const {
-    if (dependant.stack.empty()) return nullptr;
-    if (const Candidate* stack = stack_candidate(dependant); stack && !stack->refused()) return &stack->spec;
-    const Record* accepted = ledger_.find(dependant.stack_id());
-    return accepted && !accepted->decommission.removed() ? &accepted->spec : nullptr;
+  Referent referent(const Identity& id) const {
+    const Field& declared = find_kind(id.kind)->spec;
+    Referent known{id};
+    if (const Record* record = ledger_.find(id); record && !record->decommission.removed())
+      known.spec.emplace(declared, record->spec);
+    if (const auto found = intake_.candidates.find(id); found != intake_.candidates.end()) {
+      known.findings = &found->second.findings;
+      if (!found->second.refused()) known.spec.emplace(declared, found->second.spec);
+    }
+    return known;
   }
 
   Intake& intake_;
@@ -123,9 +132,7 @@ void set_aside_as_broken(Candidate& candidate, const Diagnostic& cause) {
 
 void admit_all(Intake& intake, const Ledger& ledger, const Policy& policy, const PassInput& input) {
   const Judge judge(intake, ledger, policy, input);
-  for (const bool dependants : {false, true})
-    for (auto& [id, candidate] : intake.candidates)
-      if (candidate.kind->is_dependant() == dependants) judge.admit(candidate);
+  for (Candidate* candidate : intake.in_order()) judge.admit(*candidate);
   spread_refusals(intake.candidates);
   for (const auto& [id, candidate] : intake.candidates)
     if (candidate.findings.failed() && !candidate.parent)
@@ -134,9 +141,12 @@ void admit_all(Intake& intake, const Ledger& ledger, const Policy& policy, const
 
 void readmit_dependants(Intake& intake, const Ledger& ledger, const Policy& policy, const PassInput& input) {
   const Judge judge(intake, ledger, policy, input);
-  for (auto& [id, candidate] : intake.candidates)
-    if (const Candidate* stack = judge.stack_candidate(candidate); stack && stack->refused() && !candidate.refused())
-      judge.admit(candidate);
+  const auto is_refused = [&](const Identity& id) {
+    const auto found = intake.candidates.find(id);
+    return found != intake.candidates.end() && found->second.refused();
+  };
+  for (Candidate* candidate : intake.in_order())
+    if (!candidate->refused() && std::ranges::any_of(candidate->references, is_refused)) judge.admit(*candidate);
 }
 
 }  // namespace stackvend

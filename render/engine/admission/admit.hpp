@@ -12,7 +12,7 @@ void admit_all(Intake& intake, const Ledger& ledger, const Policy& policy, const
 // Refuses it, and takes back its Review 1.
 void set_aside_as_broken(Candidate& candidate, const Diagnostic& cause);
 
-// Judges again the dependants of stacks that were refused since, this time by the stack's last accepted spec.
+// Judges again those that refer to a request that was refused since, this time by its last accepted spec.
 void readmit_dependants(Intake& intake, const Ledger& ledger, const Policy& policy, const PassInput& input);
 
 }  // namespace stackvend

@@ -5,7 +5,7 @@
 #include <set>
 #include <string>
 
-#include "render/kit/kind.hpp"
+#include "render/kinds/registry.hpp"
 #include "render/lifecycle/arming.hpp"
 
 namespace stackvend {
@@ -18,14 +18,15 @@ struct Candidate {
   const Document* document = nullptr;
   std::string path;  // the file under enabled/ that asks for it
   Findings findings;
-  Json spec;          // validated, with defaults
-  std::string stack;  // the stack that it depends on, if any
+  Json spec;  // validated, with defaults
+  std::vector<Identity> references;
+  std::string stack;  // the one of those that is a stack, if any
 
   std::optional<Identity> parent;  // the request that it was expanded from
   const Record* record = nullptr;  // null unless it is published and not wholly removed
   std::string uid;
   Review review;
-  std::unique_ptr<Request> request;
+  Renderer request;
   Json details = Json::object();
   std::set<Claim> claims;  // its children among them
 

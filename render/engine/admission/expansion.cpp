@@ -8,7 +8,7 @@ std::vector<Candidate> expand(const Candidate& parent) {
   std::vector<Candidate> members;
   if (!parent.kind->expand || parent.findings.failed()) return members;
   const Position& position = parent.document->root.position;
-  for (Expansion& expansion : parent.kind->expand(parent.id, parent.spec)) {
+  for (Expansion& expansion : parent.kind->expand(parent.id, {parent.kind->spec, parent.spec})) {
     const Kind* kind = find_kind(expansion.kind);
     Diagnostics errors;
     validate(node_from_json(expansion.name, position), field::object_name("", ""), "metadata.name", errors);

@@ -110,7 +110,9 @@ class Reader {
 
  private:
   void enter(Candidate candidate) {
-    if (candidate.kind->is_dependant()) candidate.stack = candidate.spec["stackRef"]["name"];
+    candidate.references = references_in(*candidate.kind, candidate.spec, candidate.id.namespace_);
+    for (const Identity& referred : candidate.references)
+      if (referred.kind == kStackKind) candidate.stack = referred.name;
     const Record* record = ledger_.find(candidate.id);
     if (record && !record->decommission.removed()) candidate.record = record;
     std::vector<Candidate>& contenders = contenders_[candidate.id];
@@ -167,6 +169,14 @@ class Reader {
 };
 
 }  // namespace
+
+std::vector<Candidate*> Intake::in_order() {
+  std::vector<Candidate*> ordered;
+  ordered.reserve(candidates.size());
+  for (auto& [id, candidate] : candidates) ordered.push_back(&candidate);
+  std::ranges::stable_sort(ordered, {}, [](const Candidate* each) { return rank_of(*each->kind); });
+  return ordered;
+}
 
 void Intake::mention(const Document& document, const Mention& mention) {
   const auto bears = [&](const std::string& name, const std::string& as_kind) {

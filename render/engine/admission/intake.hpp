@@ -29,11 +29,16 @@ struct Intake {
   // By file, the first document that could not be told to be any request.
   std::map<std::string, Diagnostic> strangers;
 
+  // Each after those that it refers to or expands into, and otherwise by identity.
+  std::vector<Candidate*> in_order();
   void mention(const Document& document, const Mention& mention);
 };
 
 // Validates every document against its schema, and leaves one candidate for each identity.
 Intake take_in(const Source& source, const Ledger& ledger, const Policy& policy, const RenderSettings& settings);
+
+// Where a kind comes in that order.
+inline int rank_of(const Kind& kind) { return kind.expand ? std::numeric_limits<int>::max() : kind.depth; }
 
 // What a document says that it is, valid or not.
 Identity identity_of(const Node& document, const RenderSettings& settings);

@@ -14,22 +14,25 @@ const Section<std::size_t>& removal_limit_section() {
       {.field = field::integer("removalLimit",
                                "If more stacks than this are removed at once, or more requests whose removal deletes "
                                "something, all are held; 5 if left out.")
-                    .at_least(0)},
-      [](const Json& json) { return json.get<std::size_t>(); }};
+                    .at_least(0)}};
   return section;
 }
 
-const Section<std::vector<std::string>>& namespace_owner_section() {
+struct NamespaceOwner {
+  std::vector<std::string> paths;
+};
+
+const Section<NamespaceOwner>& namespace_owner_section() {
   using namespace field;
-  static const Section<std::vector<std::string>> section{
+  static const Section<NamespaceOwner> section{
       {.shape = PolicySection::Shape::NamedList,
        .field = list("namespaceOwners", "A namespace that is listed takes requests only from matching directories.",
                      object({dns_label("namespace", "The namespace.").required(),
                              list("paths", "Globs over the directories under enabled/, such as enabled/payments-*.",
                                   nonempty())
-                                 .required()}))
-                    .unique_by("namespace")},
-      [](const Json& json) { return json.at("paths").get<std::vector<std::string>>(); }};
+                                 .required()
+                                 .into(&NamespaceOwner::paths)}))
+                    .unique_by("namespace")}};
   return section;
 }
 
@@ -47,20 +50,30 @@ const std::vector<const PolicySection*>& policy_sections() {
   return all;
 }
 
+Review review_of(const Kind& kind, const Identity& id, const std::string& uid, const Json& spec, const Record* record,
+                 const Policy& policy, Time now) {
+  const auto intent = kind.deletion ? kind.deletion->intent({kind.spec, spec}) : std::nullopt;
+  return intent ? judge_review(*intent, authorization_for(kind, id, uid, spec), record, policy, now) : Review();
+}
+
+Authorization authorization_for(const Kind& kind, const Identity& id, const std::string& uid, const Json& spec) {
+  return {id.namespace_, id.name, uid, kind.deletion->profile({kind.spec, spec})};
+}
+
 bool check_namespace_owner(Candidate& candidate, const Policy& policy) {
-  const auto globs =
+  const auto owner =
       policy.entry(namespace_owner_section(), candidate.id.namespace_, candidate.findings, "metadata.namespace");
-  if (!globs) return true;
+  if (!owner) return true;
   const std::string& directory = candidate.folder->path;
   const std::string name = directory.substr(directory.find('/') + 1);
-  for (const std::string& glob : *globs)
+  for (const std::string& glob : owner->paths)
     for (const std::string& form : {directory, directory + "/", name, name + "/"})
       if (matches_glob(form, glob)) return true;
   candidate.findings.error("NamespaceNotOwned", "metadata.namespace",
                            "the namespace " + candidate.id.namespace_ + " takes no requests from " + directory,
-                           globs->empty()
+                           owner->paths.empty()
                                ? "Use another namespace."
-                               : "Move the request to " + join(*globs, " or ") + ", or use another namespace.");
+                               : "Move the request to " + join(owner->paths, " or ") + ", or use another namespace.");
   return false;
 }
 

@@ -11,6 +11,11 @@ namespace stackvend {
 // Every section that any kind or the engine reads, each once.
 const std::vector<const PolicySection*>& policy_sections();
 
+// Review 1 of a request with this spec, which passes for none if its kind cannot be armed.
+Review review_of(const Kind& kind, const Identity& id, const std::string& uid, const Json& spec, const Record* record,
+                 const Policy& policy, Time now);
+Authorization authorization_for(const Kind& kind, const Identity& id, const std::string& uid, const Json& spec);
+
 // Refuses the candidate, and returns false, if its namespace is kept for other directories.
 bool check_namespace_owner(Candidate& candidate, const Policy& policy);
 

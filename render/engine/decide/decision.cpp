@@ -100,6 +100,7 @@ class Decider {
     record_.path = candidate.path;
     record_.unit = unit_of(candidate);
     record_.stack = candidate.stack;
+    record_.references = candidate.references;
     record_.parent = candidate.parent;
     record_.spec = candidate.spec;
     record_.claims = std::move(rendered.claims);
@@ -163,7 +164,7 @@ class Decider {
     next.evidence = evidence_for(before, result_, in_source);
   }
 
-  // The wanted children come first, in the rendered's order, and then those that are on their way out.
+  // The wanted children come first, in the order of rendering, and then those that are on their way out.
   void merge_children(const std::vector<Rendering::Wanted>& all_wanted) {
     std::vector<ChildRecord> leftover = std::exchange(record_.children, {});
     for (const auto& [child, gate, spec] : all_wanted) {

@@ -21,11 +21,12 @@ struct ChildNote {
   std::optional<std::string> differs_at;
 };
 
-// The requests that depend on one stack.
+// The requests that refer to one other.
 struct DependantsView {
   Dependants state = Dependants::None;
   bool one_just_left = false;
   std::vector<std::string> names;
+  std::multiset<std::string> kinds;
 };
 
 struct Decision {

@@ -35,8 +35,7 @@ class HeldToken {
         find(types::kPushSecret.kind, kPushedSecret, of_generation(first.secret, state.serving));
     if (!push) return;
 
-    Handover handover(
-        first, {state.lifetime, state.window, rotation.managed ? std::optional(rotation.overlap) : std::nullopt}, out);
+    Handover handover(first, {state.lifetime, state.window, rotation.overlap()}, out);
     for (const Child& token : handover.advance({}, {.type = &types::kPushSecret, .name = push->record.name}, nullptr)) {
       if (!record_.child(*token.type, token.name)) add_successor(*newest, token);
       held_.notes[record_.child(*token.type, token.name) - record_.children.data()].may_be_unsynced =

@@ -9,7 +9,7 @@ namespace stackvend {
 namespace {
 
 bool is_called_for(const TokenInLine& token, const TokenRotation& rotation) {
-  return rotation.rotate_now.contains({token.request.namespace_, token.name});
+  return std::ranges::count(rotation.rotate_now, TokenObject{token.request.namespace_, token.name}) > 0;
 }
 
 }  // namespace
@@ -38,7 +38,7 @@ bool wants_turn(const TokenInLine& token, const TokenRotation& rotation, Time no
 }
 
 TokenTurns grant_turns(std::vector<TokenInLine> line, const TokenRotation& rotation, Time now) {
-  if (!rotation.managed) return {};
+  if (!rotation.overlap()) return {};
   auto running =
       static_cast<std::int64_t>(std::erase_if(line, [](const TokenInLine& token) { return token.handing_over; }));
   std::ranges::sort(line, {},

@@ -10,8 +10,10 @@
 #include "render/engine/admission/absences.hpp"
 #include "render/engine/admission/admit.hpp"
 #include "render/engine/admission/ownership.hpp"
+#include "render/engine/admission/rules.hpp"
 #include "render/engine/admission/slips.hpp"
 #include "render/engine/group/journal.hpp"
+#include "render/engine/group/relations.hpp"
 #include "render/engine/incremental/stored_records.hpp"
 #include "render/engine/status/guidance.hpp"
 #include "render/lifecycle/withdrawal.hpp"
@@ -44,13 +46,6 @@ Identity stack_of(const Record& dependant) {
   return {std::string(kStackKind), dependant.id.namespace_, dependant.stack};
 }
 
-enum class Turn { Independent, Dependant, Parent };
-
-Turn turn_of(const Kind& kind) {
-  if (kind.expand) return Turn::Parent;
-  return kind.is_dependant() ? Turn::Dependant : Turn::Independent;
-}
-
 // What a run over a group found out too late to act on. The group is then decided again, knowing it from the start.
 struct Hindsight {
   std::map<Identity, Diagnostic> defects;
@@ -77,42 +72,63 @@ class Pass {
         intake_(take_in(group.source, group.all, policy, input.settings)) {}
 
   PassResult run() {
-    set_aside_broken();
-    admit_all(intake_, ledger_, policy_, input_);
-    mention_doubtful(intake_, ledger_, hindsight_.late_refusals);
-    Absences absences = explain_absences(intake_, source_, own_, policy_);
-    std::set<Identity> admitted;
-    for (const auto& [id, candidate] : intake_.candidates)
-      if (!candidate.refused()) admitted.insert(id);
-    link_candidates();
-    link_removals(absences);
-    for (const auto& [id, record] : ledger_.records) link_record(*record);
-    for (const auto& [id, candidate] : intake_.candidates) count_dependant(candidate);
-
+    Absences absences = admit();
+    link(absences);
     // Removals come before ownership, so that one commit can hand a team or a child to a new request.
-    for (const bool stacks : {false, true})
-      for (const auto& [id, absence] : absences.requests)
-        if ((id.kind == kStackKind) == stacks) guarded(id, [&] { decide(absence); });
-    for (const auto& [id, record] : ledger_.records)
-      if ((!own_.find(id) || record->damaged) && !intake_.candidates.contains(id)) absent_.push_back(record.get());
-    const Ownership ownership(intake_.candidates, absent_);
-    readmit_dependants(intake_, ledger_, policy_, input_);
-    if (std::ranges::any_of(intake_.candidates, [](const auto& entry) { return entry.second.refused(); }))
-      link_candidates();
+    decide_absent(absences);
+    const Ownership ownership = assign_owners();
     line_up_tokens(absences);
-
-    // Stacks come before their dependants, so that a commit that arms a stack and adds a claim admits nothing.
-    for (const Turn turn : {Turn::Independent, Turn::Dependant, Turn::Parent})
-      for (auto& [id, candidate] : intake_.candidates)
-        if (turn_of(*candidate.kind) == turn && input_.settings.serves(id.namespace_))
-          guarded(id, [&] { decide(candidate, ownership); });
-    note_late_refusals(admitted, absences);
-
+    decide_present(ownership);
+    note_late_refusals(absences);
     journal_.enter(intake_.unplaced);
     return journal_.close(std::move(absences.holds));
   }
 
  private:
+  Absences admit() {
+    set_aside_broken();
+    admit_all(intake_, ledger_, policy_, input_);
+    mention_doubtful(intake_, ledger_, hindsight_.late_refusals);
+    Absences absences = explain_absences(intake_, source_, own_, policy_);
+    for (const auto& [id, candidate] : intake_.candidates) {
+      if (!candidate.refused()) admitted_.insert(id);
+      relations_.count_as_dependant(candidate);
+    }
+    return absences;
+  }
+
+  void link(const Absences& absences) {
+    link_candidates();
+    link_removals(absences);
+    for (const auto& [id, record] : ledger_.records) link_record(*record);
+  }
+
+  // Each before those that it refers to, whose removal waits for it.
+  void decide_absent(const Absences& absences) {
+    std::multimap<int, const Absence*, std::greater<>> by_depth;
+    for (const auto& [id, absence] : absences.requests) {
+      const Kind* kind = find_kind(id.kind);
+      by_depth.emplace(kind ? kind->depth : std::numeric_limits<int>::max(), &absence);
+    }
+    for (const auto& [depth, absence] : by_depth) guarded(absence->record->id, [&] { decide(*absence); });
+  }
+
+  Ownership assign_owners() {
+    for (const auto& [id, record] : ledger_.records)
+      if ((!own_.find(id) || record->damaged) && !intake_.candidates.contains(id)) absent_.push_back(record.get());
+    Ownership ownership(intake_.candidates, absent_);
+    readmit_dependants(intake_, ledger_, policy_, input_);
+    if (std::ranges::any_of(intake_.candidates, [](const auto& entry) { return entry.second.refused(); }))
+      link_candidates();
+    return ownership;
+  }
+
+  // Each after those that it refers to, so that a commit that arms a stack and adds a dependant publishes none of that.
+  void decide_present(const Ownership& ownership) {
+    for (Candidate* candidate : intake_.in_order())
+      if (input_.settings.serves(candidate->id.namespace_))
+        guarded(candidate->id, [&] { decide(*candidate, ownership); });
+  }
   // A defect holds that request alone.
   void guarded(const Identity& id, const std::function<void()>& step) {
     leave_if_stopped(input_.stop);
@@ -143,11 +159,11 @@ class Pass {
         set_aside_as_broken(found->second, cause);
   }
 
-  // Ownership is decision after the removals, and a refusal that it brings can show that one of those was a slip.
-  void note_late_refusals(const std::set<Identity>& admitted, const Absences& absences) {
+  // Owners are assigned after the removals, and a refusal that it brings can show that one of those was a slip.
+  void note_late_refusals(const Absences& absences) {
     const bool any_started =
         std::ranges::any_of(absences.requests, [](const auto& entry) { return starts_removal(entry.second); });
-    for (const Identity& id : admitted) {
+    for (const Identity& id : admitted_) {
       const Candidate& candidate = intake_.candidates.at(id);
       if (!candidate.refused()) continue;
       notes_.links.push_back(kRemovals);
@@ -198,7 +214,7 @@ class Pass {
   void link_candidates() {
     for (const auto& [id, candidate] : intake_.candidates) {
       notes_.links.push_back(link_of(id));
-      if (!candidate.stack.empty()) notes_.links.push_back(link_of(candidate.stack_id()));
+      for (const Identity& referred : candidate.references) notes_.links.push_back(link_of(referred));
       for (const Claim& claim : candidate.claims) notes_.links.push_back(link_of(claim));
       if (!input_.settings.serves(id.namespace_)) notes_.foreign_namespaces.insert(id.namespace_);
       if (!candidate.record || candidate.record->uid != candidate.uid) notes_.depends_on_commits = true;
@@ -218,36 +234,6 @@ class Pass {
         notes_.links.insert(notes_.links.end(), {kRemovals, link_of_name(id.kind, id.name)});
   }
 
-  void count_dependant(const Identity& stack, const Identity& dependant, Dependants state) {
-    DependantsView& view = dependants_[stack];
-    view.state = std::max(view.state, state);
-    view.names.push_back(dependant.kind + "/" + dependant.name);
-  }
-
-  void count_dependant(const Candidate& candidate) {
-    if (!candidate.stack.empty()) count_dependant(candidate.stack_id(), candidate.id, Dependants::Remain);
-    if (candidate.record && candidate.record->stack != candidate.stack)
-      count_dependant(stack_of(*candidate.record), candidate.id, Dependants::Remain);
-  }
-
-  void count_dependant(const Absence& absence, const Record& now) {
-    if (now.stack.empty() || absence.record->decommission.removed()) return;
-    if (absence.in_source != SourceState::Refused && !absence.record->decommission.removing())
-      dependants_[stack_of(now)].one_just_left = true;
-    if (now.decommission.removed()) return;
-    const bool remains =
-        !now.decommission.removing() || std::ranges::any_of(now.children, [&](const ChildRecord& child) {
-          return child.standing == Standing::Published || input_.observed.look(child.key(now.id.namespace_)).present();
-        });
-    count_dependant(stack_of(now), now.id, remains ? Dependants::Remain : Dependants::Unknown);
-  }
-
-  const DependantsView& dependants_of(const Identity& id) const {
-    static const DependantsView none;
-    const auto found = dependants_.find(id);
-    return found == dependants_.end() ? none : found->second;
-  }
-
   void decide(Absence absence) {
     const Record& record = *absence.record;
     if (is_broken(record.id)) absence = {&record, SourceState::Refused, broken_.at(record.id)};
@@ -255,9 +241,9 @@ class Pass {
     // A request that cannot be read does not show Delete.
     const bool shows_intent = kind && absence.in_source != SourceState::Refused;
     const Review review =
-        shows_intent ? judge_review(*kind, record.id, record.uid, record.spec, &record, policy_, input_.now) : Review();
-    Decision decision = decide_unrendered(context_, kind, record, absence.in_source, review, dependants_of(record.id),
-                                          turns_of(record.id));
+        shows_intent ? review_of(*kind, record.id, record.uid, record.spec, &record, policy_, input_.now) : Review();
+    Decision decision = decide_unrendered(context_, kind, record, absence.in_source, review,
+                                          relations_.dependants_of(record.id), turns_of(record.id));
     Report report =
         report_unrendered(decision, absence.in_source, absence.cause ? &*absence.cause : nullptr, input_.observed);
     if (absence.cause)
@@ -266,7 +252,7 @@ class Pass {
       report.status.diagnostics = review_mistakes(&record, decision, {record.path});
     if (const Record* stack = ledger_.find(stack_of(record)); stack && stack->decommission.stage == Stage::Deleted)
       std::erase_if(report.status.left_behind, std::not_fn(outlives_stack));
-    count_dependant(absence, decision.record);
+    relations_.count_as_dependant(absence, decision.record);
     enter(decision, std::move(report));
     absent_.push_back(&absent_records_.emplace_back(std::move(decision.record)));
   }
@@ -287,7 +273,7 @@ class Pass {
     }
     const Decision decision =
         decide_unrendered(context_, candidate.broken ? nullptr : candidate.kind, *published, SourceState::Refused,
-                          candidate.review, dependants_of(candidate.id), turns_of(candidate.id));
+                          candidate.review, relations_.dependants_of(candidate.id), turns_of(candidate.id));
     Report report = report_unrendered(decision, SourceState::Refused, &cause, input_.observed);
     report.status.path = candidate.path;
     report.status.details.update(candidate.details);
@@ -299,35 +285,33 @@ class Pass {
     // A request that gets a new UID must not build on IDs of objects that its removal may have deleted.
     std::optional<Record> forgetful;
     if (candidate.record && candidate.record->uid != candidate.uid) forgetful.emplace(*candidate.record).memory = {};
-    const std::vector<std::string>& on_same_stack = dependants_of(candidate.stack_id()).names;
-    const auto same_kind = std::ranges::count_if(
-        on_same_stack, [&](const std::string& name) { return name.starts_with(candidate.id.kind + "/"); });
+    const std::size_t same_kind = relations_.dependants_of(candidate.stack_id()).kinds.count(candidate.id.kind);
     const Surroundings surroundings{.id = candidate.id,
                                     .record = forgetful ? &*forgetful : candidate.record,
                                     .observed = input_.observed,
                                     .now = input_.now,
-                                    .stack = stack_state(candidate),
+                                    .references = relations_.referred_by(candidate),
                                     .owner_of =
                                         [&](const ObjectKey& key) {
                                           notes_.links.push_back(link_of(key));
                                           return ownership.owner_of(key);
                                         },
-                                    .siblings = static_cast<std::size_t>(std::max<std::ptrdiff_t>(same_kind - 1, 0)),
+                                    .siblings = std::max<std::size_t>(same_kind, 1) - 1,
                                     .tokens = token_terms(candidate)};
     Rendering rendering(surroundings, candidate.findings, Rendering::Purpose::Manifests);
     rendering.details() = candidate.details;
-    candidate.request->render(rendering);
-    if (const auto found = unready_members_.find(candidate.id); found != unready_members_.end())
-      for (const Rendering::Obstacle& obstacle : found->second) rendering.not_ready(obstacle);
+    candidate.request(rendering);
+    for (Rendering::Obstacle& obstacle : relations_.obstacles_of(candidate.id))
+      rendering.not_ready(std::move(obstacle));
     return rendering.take();
   }
 
   void accept(Candidate& candidate, Rendering::Result& rendered) {
     const Record* published = ledger_.find(candidate.id);
-    Decision decision = decide_accepted(context_, candidate, published, rendered, dependants_of(candidate.id));
+    Decision decision =
+        decide_accepted(context_, candidate, published, rendered, relations_.dependants_of(candidate.id));
     if (!decision.printed.empty())
-      notes_.printed.push_back(
-          {{static_cast<int>(turn_of(*candidate.kind)), candidate.id}, std::move(decision.printed)});
+      notes_.printed.push_back({{rank_of(*candidate.kind), candidate.id}, std::move(decision.printed)});
     Report report = report_accepted(decision, rendered, input_.observed);
     for (const auto& [code, field, message, remedy] : rendered.violations)
       candidate.findings.error(code, field, message, remedy);
@@ -343,32 +327,11 @@ class Pass {
 
   void enter(const Decision& decision, Report report) {
     const Record& record = decision.record;
-    if (record.id.kind == kStackKind && dependants_.contains(record.id)) {
-      const std::string stack = "the stack " + record.id.name;
-      const std::string blocker = record.decommission.armed()
-                                      ? stack + " to be disarmed"
-                                      : stack + " to be Ready; it is " + std::string(to_string(report.status.phase)) +
-                                            " (" + report.status.reason + ")";
-      stacks_[record.id] = {Gate::following(kStackGate, report.serving && !record.decommission.armed(), {blocker}),
-                            record.recall(kStackIdKey), record.recall(kOutputPathKey).value_or(""), record.memory};
-    }
-    if (const RequestStatus& status = report.status; record.parent && status.phase != Phase::Ready)
-      unready_members_[*record.parent].push_back(
-          {status.phase == Phase::Degraded, status.reason, record.id.name + ": " + status.message});
+    relations_.enter(decision, report);
     if (const Record* before = own_.find(record.id); !before || *before != record) link_record(record);
     journal_.enter(decision);
     journal_.enter(std::move(report.status));
   }
-
-  StackState stack_state(const Candidate& candidate) const {
-    if (candidate.stack.empty()) return {};
-    if (const auto found = stacks_.find(candidate.stack_id()); found != stacks_.end()) return found->second;
-    return {Gate::following(
-        kStackGate, false,
-        {"a stack request named " + candidate.stack + " to be accepted in the namespace " + candidate.id.namespace_})};
-  }
-
-  static constexpr const char* kStackGate = "stack open";
 
   const PassInput& input_;
   const Source& source_;
@@ -382,10 +345,9 @@ class Pass {
   Journal journal_;
   Intake intake_;
   std::map<Identity, Diagnostic> broken_;
-  std::map<Identity, DependantsView> dependants_;  // by stack
-  std::map<Identity, StackState> stacks_;
+  Relations relations_{input_.observed};
+  std::set<Identity> admitted_;  // before ownership and rendering, which can refuse more
   std::map<Identity, TokenTerms> token_terms_;
-  std::map<Identity, std::vector<Rendering::Obstacle>> unready_members_;  // by parent
   std::deque<Record> absent_records_;
   std::vector<const Record*> absent_;
 };

@@ -40,7 +40,7 @@ Links links_of(const Folder& folder, const RenderSettings& settings) {
 
 Links links_of(const Record& record) {
   Links links{link_of(record.id), link_of_unit(record.directory())};
-  if (!record.stack.empty()) links.push_back(link_of_stack(record.stack));
+  for (const Identity& referred : record.references) links.push_back(link_of(referred));
   if (record.parent) links.push_back(link_of(*record.parent));
   if (record.removal_deletes()) links.push_back(hash(record.source_folder()));
   return links;

@@ -2,7 +2,7 @@
 
 #include "render/base/text.hpp"
 #include "render/input/fields/validate.hpp"
-#include "render/kit/kind.hpp"
+#include "render/kinds/registry.hpp"
 
 namespace stackvend {
 namespace {
@@ -27,7 +27,11 @@ std::shared_ptr<const Record> load_record(const Tree& output, const std::string&
     if (record->id.kind == kStackKind) record->claims = {slug_claim(record->id.name)};
   } else if (const Kind* kind = find_kind(record->id.kind)) {
     add_defaults(record->spec, kind->spec);
+    record->references = references_in(*kind, record->spec, record->id.namespace_);
   }
+  // Its stack is known even where its kind or its spec is not.
+  const Identity stack{std::string(kStackKind), record->id.namespace_, record->stack};
+  if (!stack.name.empty() && std::ranges::count(record->references, stack) == 0) record->references.push_back(stack);
   return std::make_shared<const Record>(std::move(*record));
 }
 

@@ -1,6 +1,7 @@
 #include "render/engine/status/guidance.hpp"
 
 #include "render/base/text.hpp"
+#include "render/engine/admission/rules.hpp"
 
 namespace stackvend {
 namespace {
@@ -14,7 +15,7 @@ constexpr const char* kRearm =
     "Set lifecycle.externalResources to Retain, wait for stage None, then set it to Delete again.";
 
 Authorization authorization_for(const Record& record, const Kind& kind) {
-  return {record.id.namespace_, record.id.name, record.uid, kind.deletion->profile(record.spec)};
+  return stackvend::authorization_for(kind, record.id, record.uid, record.spec);
 }
 
 Step before_arming(const Decision& decision) {

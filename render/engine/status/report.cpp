@@ -50,7 +50,8 @@ RequestStatus outline(const Decision& decision, SourceState in_source, const Jso
   RequestStatus status{
       .id = record.id, .uid = record.uid, .path = record.path, .unit = record.directory(), .details = wanted_details};
   status.spec_digest = std::to_string(fnv1a_64(record.uid + record.spec.dump()));
-  if (decision.kind && decision.kind->describe) decision.kind->describe(record, observed, status.details);
+  if (decision.kind && decision.kind->describe)
+    decision.kind->describe({decision.kind->spec, record.spec}, record, observed, status.details);
   if (record.parent) status.details["ladder"] = record.parent->name;
   describe_decommission(decision, in_source, status);
   status.left_behind.assign(record.left_behind.begin(), record.left_behind.end());

@@ -42,7 +42,31 @@ Field&& Field::never_null() && { return with(*this, &Field::is_null_refused, tru
 Field&& Field::sensitive() && { return with(*this, &Field::is_sensitive, true); }
 Field&& Field::immutable() && { return with(*this, &Field::change, Change::Never); }
 Field&& Field::immutable_once_set() && { return with(*this, &Field::change, Change::NeverOnceSet); }
-Field&& Field::checked(Check rule) && { return with(*this, &Field::check, std::move(rule)); }
+Field&& Field::refers_to(std::string_view kind) && { return with(*this, &Field::referred_kind, kind); }
+
+Field&& Field::with_exactly_one_of(std::vector<std::string> names) && {
+  return std::move(*this).checked([names = std::move(names)](const Json& value) -> Complaint {
+    if (std::ranges::count_if(names, [&](const std::string& name) { return value.contains(name); }) == 1)
+      return std::nullopt;
+    return "must have exactly one of " + join(names, ", ");
+  });
+}
+
+void Field::decode_members(const Json& json, const std::any& owner) const {
+  for (const Field& member : members) {
+    if (!member.is_required && !member.fallback && !json.contains(member.name)) continue;
+    const Json& value = json.at(member.name);
+    bool done = member.type != Type::Object;
+    for (const Store& store : member.stores) done = store(member, value, owner) || done;
+    if (!done) member.decode_members(value, owner);
+  }
+}
+
+std::size_t Field::index_of_choice(const Json& json) const {
+  const auto found = std::ranges::find(choices, json.get_ref<const std::string&>());
+  if (found == choices.end()) throw std::invalid_argument(json.dump() + " is no choice of " + name);
+  return found - choices.begin();
+}
 
 namespace field {
 
@@ -74,14 +98,6 @@ Field list(string name, string description, Field element) {
 }
 Field map(string name, string description, Field element) {
   return make(Map, std::move(name), std::move(description), {std::move(element)});
-}
-
-Field::Check exactly_one_of(std::vector<string> names) {
-  return [names = std::move(names)](const Json& value) -> std::optional<string> {
-    if (std::ranges::count_if(names, [&](const string& name) { return value.contains(name); }) == 1)
-      return std::nullopt;
-    return "must have exactly one of " + join(names, ", ");
-  };
 }
 
 Field nonempty(string name, string description) { return text(std::move(name), std::move(description)).at_least(1); }
@@ -123,14 +139,8 @@ Field short_name(string name, string description) {
 
 Field secret_ref(string name, string description) {
   return object(std::move(name), std::move(description),
-                {nonempty("name", "A Secret in the request's namespace.").required(),
-                 nonempty("key", "The key in that Secret.").required()});
-}
-
-Field stack_ref() {
-  return object("stackRef", "The stack that this request belongs to.",
-                {slug("name", "The slug of a stack request in the same namespace.").required().immutable()})
-      .required();
+                {nonempty("name", "A Secret in the request's namespace.").required().into(&SecretRef::name),
+                 nonempty("key", "The key in that Secret.").required().into(&SecretRef::key)});
 }
 
 }  // namespace field

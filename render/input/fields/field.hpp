@@ -1,20 +1,26 @@
 #pragma once
 
+#include <any>
 #include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "render/base/json.hpp"
+#include "render/base/time.hpp"
 
 namespace stackvend {
 
-// The one declaration of a field. Validation, immutability, the JSON Schema and the field reference all read it.
+// The one declaration of a field. Validation, decoding, immutability, references, the JSON Schema and the field
+// reference all read it.
 struct Field {
   enum class Type { Text, Flag, Integer, Number, Time, Duration, Object, List, Map, Anything, Ignored, Forbidden };
   enum class Change { Free, Never, NeverOnceSet };
   // Returns what is wrong with a value that passed the other rules, as "must ...".
-  using Check = std::function<std::optional<std::string>(const Json&)>;
+  using Complaint = std::optional<std::string>;
+  using Check = std::function<Complaint(const Field&, const Json&)>;
+  // Writes a value into the struct that `owner` points to. True if that took care of an Object's members too.
+  using Store = std::function<bool(const Field&, const Json&, const std::any& owner)>;
 
   Type type = Type::Text;
   std::string name;
@@ -34,6 +40,8 @@ struct Field {
   bool is_sensitive = false;     // messages never show the value
   Change change = Change::Free;
   Check check;
+  std::vector<Store> stores;
+  std::string referred_kind;
 
   const Field& element() const { return members.front(); }
   const Field* member(std::string_view key) const;
@@ -51,7 +59,91 @@ struct Field {
   Field&& sensitive() &&;
   Field&& immutable() &&;
   Field&& immutable_once_set() &&;
-  Field&& checked(Check rule) &&;
+  // For an Object that must have one of these members, and only one.
+  Field&& with_exactly_one_of(std::vector<std::string> names) &&;
+  // For a Text that names a request of this kind in the same namespace. The engine then decides that one first, gates
+  // this one on it, and removes this one first.
+  Field&& refers_to(std::string_view kind) &&;
+
+  // `rule` takes the decoded value, in any type that `into` allows, and returns a Complaint.
+  template <class Rule>
+  Field&& checked(Rule rule) && {
+    check = decoding_for(std::function(rule));
+    return std::move(*this);
+  }
+
+  // Binds it to a member: a string, number, bool, Time, duration or Json; an enum whose values are in the order of the
+  // choices; a struct, for an Object whose members are bound to that; or an optional or vector of these. The members
+  // of an Object that is bound to no struct belong to the struct around it. An omitted field leaves its member alone.
+  template <class Owner, class Value>
+  Field&& into(Value Owner::* member) && {
+    stores.emplace_back([member](const Field& field, const Json& json, const std::any& owner) {
+      return field.decode_into(json, std::any_cast<Owner*>(owner)->*member);
+    });
+    return std::move(*this);
+  }
+
+  // Copies it, under its own name, into an object that goes to the provider as it is.
+  template <class Owner>
+  Field&& passed_on_in(Json Owner::* object) && {
+    stores.emplace_back([object](const Field& field, const Json& json, const std::any& owner) {
+      (std::any_cast<Owner*>(owner)->*object)[field.name] = json;
+      return false;
+    });
+    return std::move(*this);
+  }
+
+  // Throws if the value was not validated against this field.
+  template <class T>
+  T decode(const Json& json) const {
+    T value{};
+    decode_into(json, value);
+    return value;
+  }
+
+ private:
+  template <class T>
+  static Check decoding_for(std::function<Complaint(T)> rule) {
+    return [rule](const Field& field, const Json& json) { return rule(field.decode<std::decay_t<T>>(json)); };
+  }
+
+  template <class T>
+  bool decode_into(const Json& json, std::optional<T>& value) const {
+    return decode_into(json, value.emplace());
+  }
+  template <class T>
+  bool decode_into(const Json& json, std::vector<T>& values) const {
+    for (const Json& item : json.get_ref<const Json::array_t&>()) element().decode_into(item, values.emplace_back());
+    return false;
+  }
+  template <class Rep, class Period>
+  bool decode_into(const Json& json, std::chrono::duration<Rep, Period>& span) const {
+    using Span = std::chrono::duration<Rep, Period>;
+    span =
+        type == Type::Duration ? floor<Span>(parse_duration(json.get<std::string>()).value()) : Span(json.get<Rep>());
+    return false;
+  }
+  template <class T>
+  bool decode_into(const Json& json, T& value) const {
+    if constexpr (std::is_same_v<T, Time>)
+      value = parse_time(json.get<std::string>()).value();
+    else if constexpr (std::is_enum_v<T>)
+      value = static_cast<T>(index_of_choice(json));
+    else if constexpr (std::is_aggregate_v<T>)
+      decode_members(json, &value);
+    else
+      value = json.get<T>();
+    return std::is_aggregate_v<T>;
+  }
+  void decode_members(const Json& json, const std::any& owner) const;
+  std::size_t index_of_choice(const Json& json) const;
+};
+
+using Complaint = Field::Complaint;
+
+struct SecretRef {
+  std::string name;
+  std::string key;
 };
 
 // The element of a list or map needs no name or description.
@@ -72,9 +164,6 @@ Field anything(std::string name, std::string description);
 Field ignored(std::string name);
 Field forbidden(std::string name, std::string remedy);
 
-// For an object that must have one of these members, and only one.
-Field::Check exactly_one_of(std::vector<std::string> names);
-
 // Shapes that several kinds share.
 Field nonempty(std::string name = "", std::string description = "");
 Field nonblank(std::string name = "", std::string description = "");
@@ -84,9 +173,8 @@ Field dns_label(std::string name, std::string description);
 Field object_name(std::string name, std::string description);
 // The name of a usage, profile or class.
 Field short_name(std::string name, std::string description);
+// It decodes to a SecretRef.
 Field secret_ref(std::string name, std::string description);
-// spec.stackRef. A kind that has it is a dependant of that stack.
-Field stack_ref();
 
 }  // namespace field
 }  // namespace stackvend

@@ -110,7 +110,7 @@ class Validator {
                   : field.type == Type::List ? list(node, field, path, where)
                                              : scalar(node, field, path);
     if (field.check && faults_ == before)
-      if (const auto fault = field.check(result)) fail(where, "InvalidValue", path, *fault, field.description);
+      if (const auto fault = field.check(field, result)) fail(where, "InvalidValue", path, *fault, field.description);
     return result;
   }
 

@@ -25,12 +25,4 @@ struct ForbiddenChange {
 std::vector<ForbiddenChange> forbidden_changes(const Json& accepted, const Json& proposed, const Field& schema,
                                                const std::string& path);
 
-// The member `key` of a validated object, if it was given.
-template <class T>
-std::optional<T> optional_at(const Json& object, const char* key) {
-  const auto found = object.find(key);
-  if (found == object.end()) return std::nullopt;
-  return std::optional<T>(std::in_place, found->template get<T>());
-}
-
 }  // namespace stackvend

@@ -68,6 +68,9 @@ class Merger {
 
   Policy::Contents finish() {
     if (single_) contents_.whole.json = validate(*single_, section_.field, path_, contents_.whole.faults);
+    if (Policy::Value& whole = contents_.whole; !whole.json.is_null())
+      whole.decoded = section_.decode(section_.field, whole.json);
+    for (auto& [name, entry] : contents_.entries) entry.decoded = section_.decode(section_.field.element(), entry.json);
     return std::move(contents_);
   }
 

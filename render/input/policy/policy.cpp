@@ -76,8 +76,8 @@ std::vector<const Node*> find_specs(const Folder& platform, const std::string& a
   return specs;
 }
 
-const Json* unless_faulty(const Json* value, const Diagnostics& faults, const std::string& what, Findings& findings,
-                          const std::string& field) {
+const Policy::Value* unless_faulty(const Policy::Value* value, const Diagnostics& faults, const std::string& what,
+                                   Findings& findings, const std::string& field) {
   if (faults.empty()) return value;
   const Diagnostic& first = faults.front();
   findings.error("InvalidPolicy", field, "depends on " + what + " in the policy, which is invalid",
@@ -135,18 +135,17 @@ const Policy::Contents& Policy::contents(const PolicySection& section) const {
   return found == sections_.end() ? nothing : found->second;
 }
 
-const Json* Policy::whole(const PolicySection& section, Findings& findings, const std::string& field) const {
+const Policy::Value* Policy::whole(const PolicySection& section, Findings& findings, const std::string& field) const {
   const Value& found = contents(section).whole;
-  return unless_faulty(found.json.is_null() ? nullptr : &found.json, found.faults, section.key(), findings, field);
+  return unless_faulty(&found, found.faults, section.key(), findings, field);
 }
 
-const Json* Policy::named(const PolicySection& section, const std::string& name, Findings& findings,
-                          const std::string& field, bool required) const {
+const Policy::Value* Policy::named(const PolicySection& section, const std::string& name, Findings& findings,
+                                   const std::string& field, bool required) const {
   const Contents& all = contents(section);
   if (!all.whole.faults.empty()) return unless_faulty(nullptr, all.whole.faults, section.key(), findings, field);
   if (const auto found = all.entries.find(name); found != all.entries.end())
-    return unless_faulty(&found->second.json, found->second.faults, section.key() + " " + in_quotes(name), findings,
-                         field);
+    return unless_faulty(&found->second, found->second.faults, section.key() + " " + in_quotes(name), findings, field);
   if (!all.nameless.empty() || !required) return unless_faulty(nullptr, all.nameless, section.key(), findings, field);
 
   std::vector<std::string> names;

@@ -26,13 +26,25 @@ struct PolicySection {
   // A name that one list repeats normally makes its entry invalid. With this, the first wins, with a warning.
   bool first_wins = false;
 
+  std::any (*decode)(const Field&, const Json&) = nullptr;
+
   const std::string& key() const { return field.name; }
 };
 
 // A section whose value, or each of whose entries, decodes to a T.
 template <class T>
 struct Section : PolicySection {
-  T (*decode)(const Json&);
+  explicit Section(PolicySection section) : PolicySection(std::move(section)) {
+    decode = [](const Field& of, const Json& json) { return std::any(of.decode<T>(json)); };
+  }
+};
+
+template <class T>
+struct PolicyEntry {
+  const std::string& name;
+  const T& value;  // holds stand-ins where it has faults
+  const Location& where;
+  const Diagnostics& faults;
 };
 
 // The merged platform policy. A fault in one entry refuses only the requests that depend on that entry.
@@ -42,6 +54,7 @@ class Policy {
     Json json;
     Location where;
     Diagnostics faults;
+    std::any decoded;  // empty if it is not given
   };
   struct Contents {
     Value whole;  // the value of a Single or Concatenated section; for the others, only faults of the list itself
@@ -73,17 +86,18 @@ class Policy {
     return decoded(section, named(section, name, findings, field, true));
   }
 
-  // These report nothing, and pass over what is invalid.
+  // These report nothing.
   template <class T>
   std::optional<T> valid_value(const Section<T>& section) const {
     const Value& found = contents(section).whole;
-    return decoded(section, found.faults.empty() && !found.json.is_null() ? &found.json : nullptr);
+    return decoded(section, found.faults.empty() ? &found : nullptr);
   }
+  // This has the invalid ones too.
   template <class T>
-  std::vector<T> valid_entries(const Section<T>& section) const {
-    std::vector<T> all;
+  std::vector<PolicyEntry<T>> all_entries(const Section<T>& section) const {
+    std::vector<PolicyEntry<T>> all;
     for (const auto& [name, found] : contents(section).entries)
-      if (found.faults.empty()) all.push_back(section.decode(found.json));
+      all.push_back({name, std::any_cast<const T&>(found.decoded), found.where, found.faults});
     return all;
   }
 
@@ -91,13 +105,13 @@ class Policy {
 
  private:
   template <class T>
-  static std::optional<T> decoded(const Section<T>& section, const Json* json) {
-    if (!json) return std::nullopt;
-    return std::optional<T>(std::in_place, section.decode(*json));
+  static std::optional<T> decoded(const Section<T>& /*section*/, const Value* found) {
+    if (!found || !found->decoded.has_value()) return std::nullopt;
+    return std::any_cast<const T&>(found->decoded);
   }
-  const Json* whole(const PolicySection& section, Findings& findings, const std::string& field) const;
-  const Json* named(const PolicySection& section, const std::string& name, Findings& findings, const std::string& field,
-                    bool required) const;
+  const Value* whole(const PolicySection& section, Findings& findings, const std::string& field) const;
+  const Value* named(const PolicySection& section, const std::string& name, Findings& findings,
+                     const std::string& field, bool required) const;
 
   std::map<std::string, Contents> sections_;
   Diagnostics diagnostics_;

@@ -58,7 +58,7 @@ void check_schedules(const Project& project, Findings& findings) {
         !matches(*schedule.cron, R"(^\s*(\S+(\s+\S+){4}|@(yearly|annually|monthly|weekly|daily|hourly))\s*$)"))
       findings.warn("DoubtfulSchedule", field + ".cron.schedule", "k6 may reject this expression",
                     "Use five fields, or a word such as @daily.");
-    if (schedule.has_days_but_is_not_weekly)
+    if (!schedule.days.empty() && schedule.frequency != "WEEKLY")
       findings.warn("DoubtfulSchedule", field + ".recurrenceRule.byday", "k6 takes byday only with WEEKLY",
                     "Remove it, or change the frequency.");
   }
@@ -75,23 +75,21 @@ void check_against_stack(Project& project, const Admission& in) {
   project.limits = *limits;
   project.violations = beyond_the_profile(project);
   // Refusing a request that only the policy has overtaken would leave the old, higher caps in force.
-  if (in.record && in.record->spec == in.spec && !in.record->children.empty() &&
+  if (in.accepted == in.spec && !in.record->children.empty() &&
       in.record->children.front().standing == Standing::Published)
     return;
   for (auto& [code, field, message, remedy] : project.violations) in.findings.error(code, field, message, remedy);
 }
 
-std::unique_ptr<Request> admit(const Admission& in) {
-  auto project = std::make_unique<Project>();
-  static_cast<ProjectSpec&>(*project) = decode_project(in.spec);
-  project->name = in.id.name;
-  project->host = admit_host(in);
-  if (!project->usage && (!project->tests.empty() || !project->schedules.empty()))
+Renderer admit(const Admission& in) {
+  auto project = in.spec.as<Project>();
+  project.host = admit_host(in);
+  if (!project.usage && (!project.tests.empty() || !project.schedules.empty()))
     in.findings.error("MissingField", "spec.usage", "is required once there is a test or schedule",
                       "Add it, equal to the stack's usage.");
-  check_test_zones(*project, in.findings);
-  check_schedules(*project, in.findings);
-  if (project->host) check_against_stack(*project, in);
+  check_test_zones(project, in.findings);
+  check_schedules(project, in.findings);
+  if (project.host) check_against_stack(project, in);
   return project;
 }
 

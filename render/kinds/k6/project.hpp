@@ -25,16 +25,8 @@ struct Schedule {
   std::string load_test;
   Json timing;  // starts, and cron or recurrenceRule; passed on as given
   std::optional<std::string> cron;
-  bool has_days_but_is_not_weekly = false;
-};
-
-struct ProjectSpec {
-  std::string stack;
-  std::string grafana_user;
-  std::optional<std::string> usage;
-  Zones zones;
-  std::vector<LoadTest> tests;
-  std::vector<Schedule> schedules;
+  std::optional<std::string> frequency;  // of a recurrenceRule
+  std::vector<std::string> days;
 };
 
 struct Limits {
@@ -46,20 +38,23 @@ struct Limits {
 };
 
 Field project_schema();
-ProjectSpec decode_project(const Json& validated);
 const Section<Limits>& limits_section();
 
 // The k6 module that runs a test. Equal tests give equal bytes, whatever the order of their zones.
 std::string script(const LoadTest& test);
 
-struct Project : Request, ProjectSpec {
-  std::string name;
+struct Project {
+  std::string grafana_user;
+  std::optional<std::string> usage;
+  Zones zones;
+  std::vector<LoadTest> tests;
+  std::vector<Schedule> schedules;
   std::optional<ProductHost> host;
   Limits limits;
   // An accepted request that a tighter policy has overtaken. The new caps are published all the same.
   std::vector<Rendering::Violation> violations;
 
-  void render(Rendering& out) const override;
+  void render(Rendering& out) const;
 };
 
 }  // namespace stackvend::k6

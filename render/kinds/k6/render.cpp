@@ -3,7 +3,6 @@
 
 #include "render/base/text.hpp"
 #include "render/kinds/k6/project.hpp"
-#include "render/kinds/stack/stack.hpp"
 #include "render/kit/handover.hpp"
 #include "render/provider/types.hpp"
 
@@ -19,7 +18,7 @@ Json plain_number(double value) {
 class ProjectRenderer {
  public:
   ProjectRenderer(const Project& project, Rendering& out)
-      : project_(project), out_(out), name_(project.name), provider_(name_ + "-k6") {}
+      : project_(project), out_(out), name_(out.name()), provider_(name_ + "-k6") {}
 
   void render() {
     for (const Rendering::Violation& violation : project_.violations) out_.violate(violation);
@@ -60,11 +59,11 @@ class ProjectRenderer {
                       .name = secret,
                       .wave = Wave::Credential,
                       .secret = secret};
-    const std::optional<std::string>& stack_id = out_.surroundings().stack.id;
+    const std::optional<std::string> stack_id = out_.stack_id();
 
     const Gate hosted = host_gate(installation, out_);
     const std::string token =
-        bootstrap_secret(administrator_chain(project_.stack, "").token, installation, "grafanaSaTokenSecretRef", out_);
+        bootstrap_secret(administrator_chain(out_.stack(), "").token, installation, "grafanaSaTokenSecretRef", out_);
     out_.want(installation, while_compliant(hosted), [&] {
       const Json bootstrap = {{"name", token}, {"key", "attribute.key"}};
       return writing_to(installation.secret,

@@ -65,26 +65,25 @@ void report_failures(Staging& staging) {
     // External Secrets has no Synced condition, and says so with Ready.
     const bool is_secret = traits_of(*wanted.child.type).controller == Controller::ExternalSecrets;
     if ((is_secret ? seen.object->ready : seen.object->synced).status == Truth::False)
-      staging.report({side_of(wanted.child), "ChildFailing",
+      staging.report({staging.side_of(wanted.child), "ChildFailing",
                       name_of(wanted.child) + " reports " + (is_secret ? "Ready" : "Synced") + "=False",
                       "The cause is in that object's conditions (kubectl describe)."});
   }
 }
 
-struct ProjectContent : Request {
-  explicit ProjectContent(Json& details) : held_details(details) {}
-
+struct ProjectContent {
+  std::string profile_name;
   ProjectProfile profile;
   Credential credential;
-  Json& held_details;  // a rendered that ends in a hold is dropped, with its own status fields
+  Json* held_details = nullptr;  // a rendering that ends in a hold is dropped, with its own status fields
 
-  void render(Rendering& out) const override {
+  void render(Rendering& out) const {
     Staging staging(out, profile.identity(credential));
     const ChainChildren central(credential);
     const Child observer =
-        observer_child("project-observed-stack", profile.name + "-project-observed-stack", profile.project);
+        observer_child("project-observed-stack", profile.name + "-project-observed-stack", profile.project.target());
     const std::optional<std::string> id =
-        render_observer(observer, profile.project, credential.profile.provider, staging);
+        render_observer(observer, profile.project.target(), credential.profile.provider, staging);
     // No child uses that ID, so once the policy is there the rest can do without it.
     const bool carries_on = !id && staging.exists(central.policy) && !staging.migrating();
     if (carries_on && staging.live(observer).presence != Presence::Unknown)
@@ -118,14 +117,14 @@ struct ProjectContent : Request {
                              {{kPasswordKey, R"({"basicAuthPassword":{{ .token | toJson }}})"}});
     });
     const ConnectionChildren git = connection_children(profile.connection_name(), "git-");
-    render_connection(profile.git, git, credential.store, profile.project_provider, located, out);
+    render_connection(profile.git, git, credential.store, profile.project.provider, located, out);
     const Gate has_key = located && out.when_ready("Git key fetched", {&git.credential}) &&
                          Gate::following("Git key fetched", out.look(git.secure_value).present(),
                                          Blocker::on("", git.secure_value, " to be applied"));
     for (const Backend& backend : backends) {
       const std::string name = profile.name + "-" + backend.role;
       out.want({std::string(backend.role) + "-datasource", &types::kDataSource, name, name}, has_key, [&] {
-        return managed(profile.project_provider,
+        return managed(profile.project.provider,
                        {{"uid", name},
                         {"name", name},
                         {"type", backend.type},
@@ -138,10 +137,10 @@ struct ProjectContent : Request {
     }
     const std::string folder = profile.name + "-folder";
     out.want({"folder", &types::kFolder, folder, folder}, has_key,
-             [&] { return managed(profile.project_provider, {{"uid", folder}, {"title", profile.name}}); });
+             [&] { return managed(profile.project.provider, {{"uid", folder}, {"title", profile.name}}); });
     out.claim(repository_claim(profile.repository.uid, profile.project.slug));
     out.want(repository_child(profile.repository.uid, profile.repository), has_key,
-             [&] { return repository_spec(profile.repository, profile.project_provider); });
+             [&] { return repository_spec(profile.repository, profile.project.provider); });
   }
 
   static bool all_ready(const Child& token, Staging& staging) {
@@ -156,7 +155,7 @@ struct ProjectContent : Request {
     const std::vector<Fault>& faults = staging.faults();
     if (const auto hold = std::ranges::find(faults, true, &Fault::holds); hold != faults.end()) {
       out.findings().error(hold->code, "spec.profile", hold->message, hold->remedy);
-      return show_held(record, hold->side, held_details);
+      return show_held(record, hold->side, *held_details);
     }
     const bool ready = all_ready(token, staging);
     if (ready) sides = {SideState::Ready, SideState::Ready};
@@ -175,8 +174,8 @@ struct ProjectContent : Request {
 
 // Returns the side that the first failed rule belongs to.
 std::optional<Side> resolve(const Admission& in, ProjectContent& request) {
-  const std::string name = in.spec.at("profile");
-  require_named_after_profile(in);
+  const std::string& name = request.profile_name;
+  require_named_after_profile(in, name);
   if (name.size() > kLongestProfile)
     in.findings.error("NameTooLong", "spec.profile",
                       "would make " + name + "-repository a folder UID, and Grafana allows those 40 characters",
@@ -192,23 +191,28 @@ std::optional<Side> resolve(const Admission& in, ProjectContent& request) {
   check_git_key(profile->git.private_key.store_path, in.policy, in.findings, "spec.profile");
   if (in.findings.failed()) return Side::Project;
   const auto changed = Consent(in.id, in.policy).require(in.record, profile->identity(*credential), in.findings);
-  if (!changed.empty()) return side_of_value(changed.front());
+  if (!changed.empty()) return side_of_value(*profile, changed.front());
   request.profile = *profile;
+  request.profile.repository.uid = profile->name + "-repository";
+  request.profile.repository.connection = profile->connection_name();
   request.credential = *credential;
   return std::nullopt;
 }
 
-std::unique_ptr<Request> admit_project_content(const Admission& in) {
-  auto request = std::make_unique<ProjectContent>(in.details);
-  if (const std::optional<Side> refused = resolve(in, *request))
+Renderer admit_project_content(const Admission& in) {
+  auto request = in.spec.as<ProjectContent>();
+  request.held_details = &in.details;
+  if (const std::optional<Side> refused = resolve(in, request))
     show_held(in.record, *refused, in.details);
   else
     Sides::recall(in.record).value_or(Sides()).show(in.details, false);
   return request;
 }
 
-void describe(const Record& record, const Observation& /*observed*/, Json& details) {
-  if (!details.contains("projectContent")) Sides::recall(&record).value_or(Sides()).show(details, false);
+void describe(const Spec& /*accepted*/, const Record& record, const Observation& /*observed*/, Json& details) {
+  Json last_published;
+  Sides::recall(&record).value_or(Sides()).show(last_published, false);
+  details.insert(last_published.begin(), last_published.end());  // unless this pass has said more
 }
 
 }  // namespace
@@ -223,7 +227,8 @@ Kind project_content_kind() {
                                 "limit on UIDs leaves room for 29 characters.")
                           .at_most(40)
                           .required()
-                          .immutable()}),
+                          .immutable()
+                          .into(&ProjectContent::profile_name)}),
       .policy = {&project_profile_section(), &consumer_profile_section(), &migration_section(),
                  &token_lifetime_section(), &token_rotation_section(), &network_profile_section(),
                  &secret_store_section(), &git_key_prefix_section()},

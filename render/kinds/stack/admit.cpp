@@ -42,11 +42,11 @@ void select_network(Stack& stack, const Admission& in) {
 void select_profiles(Stack& stack, const Admission& in) {
   if (stack.sso_mode != SsoMode::Disabled)
     stack.sso = in.policy.required_entry(sso_section(), stack.sso_profile, in.findings, "spec.sso.profile");
-  if (stack.sso && stack.sso->settings.is_null() && stack.sso_mode != SsoMode::ObserveOnly)
+  if (stack.sso && !stack.sso->settings() && stack.sso_mode != SsoMode::ObserveOnly)
     in.findings.error("InvalidPolicy", "spec.sso.profile", "this profile has no settings to write",
                       "Use the mode observeOnly, or ask the platform team to complete the profile.");
-  if (stack.incident)
-    stack.relay = in.policy.required_entry(incident_section(), stack.incident->profile, in.findings,
+  if (stack.incident.enabled)
+    stack.relay = in.policy.required_entry(incident_section(), stack.incident.profile, in.findings,
                                            "spec.incidentIntegration.profile");
   if (stack.retention_class)
     stack.retention =
@@ -57,11 +57,11 @@ void select_profiles(Stack& stack, const Admission& in) {
 }
 
 void check_report(const Stack& stack, Findings& findings) {
-  if (!stack.report) return;
-  if (stack.report->recipients.empty())
+  if (!stack.report.enabled) return;
+  if (stack.report.recipients.empty())
     findings.error("IncompleteReport", "spec.monthlyReport.recipients", "an enabled report needs a recipient",
                    "Add one, or switch the report off.");
-  if (stack.report->reply_to.empty())
+  if (stack.report.reply_to.empty())
     findings.error("IncompleteReport", "spec.monthlyReport.replyTo", "an enabled report needs an address for replies",
                    "Add one, or switch the report off.");
   if (!stack.baseline)
@@ -71,7 +71,7 @@ void check_report(const Stack& stack, Findings& findings) {
 }
 
 void check_expiry(const Stack& stack, Findings& findings) {
-  if (stack.expiry && !stack.incident)
+  if (stack.expiry && !stack.incident.enabled)
     findings.error("NeedsIncidentIntegration", "spec.expiry",
                    "the expiry warning is sent through the incident integration, which is off",
                    "Switch incidentIntegration on.");
@@ -90,28 +90,27 @@ void check_reserved_names(const Stack& stack, const Admission& in) {
     in.findings.error("ReservedName", "spec.slug", "this slug would overwrite the platform's " + what,
                       "Choose another slug.");
   };
-  for (const Organization& organization : in.policy.valid_entries(organization_section()))
-    if (organization.provider_config == stack.slug) refuse("ProviderConfig " + stack.slug);
+  for (const auto& entry : in.policy.all_entries(organization_section()))
+    if (entry.faults.empty() && entry.value.provider_config == stack.slug) refuse("ProviderConfig " + stack.slug);
   std::vector<std::string> secrets;
-  for (const SsoProfile& profile : in.policy.valid_entries(sso_section()))
-    secrets.insert(secrets.end(), profile.secrets.begin(), profile.secrets.end());
-  for (const IncidentProfile& profile : in.policy.valid_entries(incident_section()))
-    secrets.push_back(profile.authorization.name);
+  for (const auto& [name, sso, where, faults] : in.policy.all_entries(sso_section()))
+    if (faults.empty())
+      secrets.insert(secrets.end(), {sso.client_secret.name, sso.certificate.name, sso.private_key.name});
+  for (const auto& entry : in.policy.all_entries(incident_section()))
+    if (entry.faults.empty()) secrets.push_back(entry.value.authorization.name);
   for (const char* suffix :
        {"-stack-details", "-token", "-provider-credentials", "-fleet-management-token", "-telemetry-token"})
     if (std::ranges::find(secrets, stack.slug + suffix) != secrets.end()) refuse("Secret " + stack.slug + suffix);
 }
 
 void check_changes(const Stack& stack, const Admission& in) {
-  const StackSpec before = decode_stack(in.record->spec);
+  const auto before = in.accepted->as<StackSpec>();
   if (before.expiry && stack.expiry && !in.findings.failed_at("spec.expiry.extensions"))
-    for (const Json& extension : before.expiry->extensions)
-      if (std::find(stack.expiry->extensions.begin(), stack.expiry->extensions.end(), extension) ==
-          stack.expiry->extensions.end())
-        in.findings.error(
-            "ExtensionChanged", "spec.expiry.extensions",
-            "the extension recorded at " + extension.at("recordedAt").get<std::string>() + " is gone or changed",
-            "Extensions are append-only: put it back as it was.");
+    for (const Extension& extension : before.expiry->extensions)
+      if (std::ranges::count(stack.expiry->extensions, extension.as_written, &Extension::as_written) == 0)
+        in.findings.error("ExtensionChanged", "spec.expiry.extensions",
+                          "the extension recorded at " + extension.recorded_at + " is gone or changed",
+                          "Extensions are append-only: put it back as it was.");
   if (!in.may_delete) return;
   // Under Delete, External Secrets deletes a document as soon as its PushSecret stops naming it.
   constexpr const char* kRemedy =
@@ -136,7 +135,7 @@ std::string placement(const Stack& stack) {
 }
 
 Stack admit_stack(const Admission& in) {
-  Stack stack{decode_stack(in.spec), in.id.namespace_};
+  Stack stack{in.spec.as<StackSpec>(), in.id.namespace_};
   if (in.id.name != stack.slug && !in.findings.failed_at("metadata.name"))
     in.findings.error("NameMismatch", "spec.slug",
                       in_quotes(stack.slug) + " differs from metadata.name, " + in_quotes(in.id.name),

@@ -67,7 +67,7 @@ void render_sso(const Stack& stack, const SsoProfile& profile, const Gate& gate,
     if (child.observe_only) return managed(stack.slug, std::move(provider), Management::Observe);
     return managed_by_mode(stack.slug, std::move(provider),
                            stack.sso_mode == SsoMode::Enforced ? Reconcile::Enforced : Reconcile::CreateOnly,
-                           profile.settings);
+                           {{profile.settings_key(), one(*profile.settings())}});
   });
 }
 
@@ -104,7 +104,7 @@ void render_incident_relay(const Stack& stack, const IncidentProfile& relay, con
                               {"httpMethod", "POST"},
                               {"authorizationHeaderSecretRef", secret()},
                               {"triggerType", state == "firing" ? "escalation" : "resolve"}},
-                             stack.incident->template_mode, {{"data", payload("event", "{{ payload | toJson }}")}});
+                             stack.incident.template_mode, {{"data", payload("event", "{{ payload | toJson }}")}});
     });
   out.want(child_of(stack, "incident-alerting-" + environment, types::kContactPoint), gate, [&] {
     const Json webhook = {{"url", relay.url},
@@ -131,7 +131,8 @@ void render_golden_slo(const Stack& stack, const GoldenSlo& slo, const Gate& gat
              const Json ratio = {{"successMetric", slo.success_metric}, {"totalMetric", slo.total_metric}};
              return managed(stack.slug, Json::object(), Management::Keep,
                             {{"name", slo.name},
-                             {"description", slo.description},
+                             // The provider rejects an SLO without a description.
+                             {"description", slo.description.empty() ? slo.name : slo.description},
                              {"objectives", one({{"value", slo.objective}, {"window", slo.window}})},
                              {"query", one({{"type", "ratio"}, {"ratio", one(ratio)}})},
                              {"alerting", one({{"fastburn", one(Json::object())}, {"slowburn", one(Json::object())}})},
@@ -149,18 +150,12 @@ void render_retention(const Stack& stack, const RetentionProfile& profile, const
 
 }  // namespace
 
-Json pipeline(const std::string& name, const std::string& config_type, const std::string& contents,
-              const std::vector<std::string>& matchers) {
-  return {{"name", name},         {"configType", config_type}, {"contents", contents},
-          {"matchers", matchers}, {"enabled", true},           {"terraformSourceNamespace", "default"}};
-}
-
 void render_content(const Stack& stack, const StackGates& gates, Rendering& out) {
   for (const Plugin& plugin : stack.plugins) render_plugin(stack, plugin, gates.created, out);
   if (stack.baseline) render_baseline(stack, gates.serving, out);
   render_products(stack, gates.serving, out);
   if (stack.sso) render_sso(stack, *stack.sso, gates.serving, out);
-  if (stack.report) render_report(stack, *stack.report, gates.serving, out);
+  if (stack.report.enabled) render_report(stack, stack.report, gates.serving, out);
   if (stack.relay)
     for (const char* environment : {"test", "production"})
       render_incident_relay(stack, *stack.relay, environment, gates.serving, out);

@@ -28,7 +28,7 @@ Json warning_rule(const std::string& slug, const std::string& deadline) {
 }  // namespace
 
 void render_expiry(const Stack& stack, const Gate& serving, Rendering& out) {
-  const Time deadline = stack.expiry->deadline, warning_starts = deadline - stack.expiry_policy->warning_before;
+  const Time deadline = stack.expiry->deadline(), warning_starts = deadline - stack.expiry_policy->warning_before;
   const std::string shown = format_time(deadline);
   const Surroundings& around = out.surroundings();
   // Both moments go into the ledger, so that a daemon with an earlier clock undoes neither.
@@ -40,10 +40,10 @@ void render_expiry(const Stack& stack, const Gate& serving, Rendering& out) {
   else
     out.wake_at(warning ? deadline : warning_starts);
 
-  out.details()["expiry"] = {{"effectiveExpiresAt", shown},
-                             {"expired", expired},
-                             {"warningActive", warning},
-                             {"extensions", stack.expiry->extensions}};
+  Json extensions = Json::array();
+  for (const Extension& extension : stack.expiry->extensions) extensions.push_back(extension.as_written);
+  out.details()["expiry"] = {
+      {"effectiveExpiresAt", shown}, {"expired", expired}, {"warningActive", warning}, {"extensions", extensions}};
   if (!warning) return;
   out.remember(kWarnedKey, format_time(warning_starts));
   const std::string& folder = stack.expiry_policy->warning_folder_uid;

@@ -6,29 +6,6 @@
 namespace stackvend {
 namespace {
 
-Child lifecycle_child(std::string logical_name, const ResourceType& type, std::string name, Wave wave,
-                      std::string secret = "") {
-  return {.logical_name = std::move(logical_name),
-          .type = &type,
-          .name = std::move(name),
-          .wave = wave,
-          .deletion = Deletion::WhenArmed,
-          .secret = std::move(secret)};
-}
-
-Child push_child(std::string logical_name, std::string name, std::string store_path) {
-  Child child = lifecycle_child(std::move(logical_name), types::kPushSecret, std::move(name), Wave::Credential);
-  child.store_path = std::move(store_path);
-  return child;
-}
-
-CredentialChain policy_chain(const std::string& role, const std::string& name, std::string secret,
-                             std::string store_path) {
-  return {lifecycle_child(role + "-access-policy", types::kAccessPolicy, name, Wave::Account),
-          lifecycle_child(role + "-token", types::kPolicyToken, name, Wave::Credential, std::move(secret)),
-          push_child(role + "-credentials", name, std::move(store_path))};
-}
-
 struct PolicyWording {
   std::string memory_key;
   std::string policy_title;
@@ -231,22 +208,6 @@ class Foundation {
 };
 
 }  // namespace
-
-CredentialChain administrator_chain(const std::string& slug, const std::string& output_path) {
-  return {lifecycle_child("stack-service-account", types::kServiceAccount, slug + "-admin", Wave::Account),
-          lifecycle_child("stack-token", types::kAccountToken, slug + "-admin", Wave::Credential, slug + "-token"),
-          push_child("credentials", slug + "-credentials", output_path)};
-}
-
-CredentialChain fleet_management_chain(const std::string& slug, const std::string& output_path) {
-  return policy_chain("fleet-management", slug + "-fleet-management", slug + "-fleet-management-token",
-                      output_path + "/fleet-management");
-}
-
-CredentialChain telemetry_chain(const std::string& slug, const std::string& output_path) {
-  return policy_chain("telemetry", slug + "-telemetry-publisher", slug + "-telemetry-token",
-                      output_path + "/telemetry-publisher");
-}
 
 StackGates render_foundation(const Stack& stack, Rendering& out) { return Foundation(stack, out).render(); }
 

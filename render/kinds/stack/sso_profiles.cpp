@@ -1,5 +1,5 @@
 #include "render/base/text.hpp"
-#include "render/kinds/stack/profiles.hpp"
+#include "render/kinds/stack/stack.hpp"
 #include "render/provider/managed.hpp"
 
 namespace stackvend {
@@ -21,53 +21,43 @@ Field literal_secret(std::string name, const std::string& instead) {
 
 Field oauth_settings() {
   return object(
-      "oauth2Settings", "For every provider but saml.",
-      settings("allowAssignGrafanaAdmin allowSignUp autoLogin defineAllowedGroups defineAllowedTeamsIds emptyScopes "
-               "enabled roleAttributeStrict skipOrgRoleSync tlsSkipVerifyInsecure usePkce useRefreshToken",
-               "allowedDomains allowedGroups allowedOrganizations apiUrl authStyle authUrl clientId emailAttributeName "
-               "emailAttributePath groupsAttributePath idTokenAttributeName loginAttributePath loginPrompt name "
-               "nameAttributePath orgAttributePath orgMapping roleAttributePath scopes signoutRedirectUrl teamIds "
-               "teamIdsAttributePath teamsUrl tlsClientCa tlsClientCert tokenUrl",
-               {secret_ref("clientSecretSecretRef", "The client secret.").required(),
-                map("custom", "Further settings, as strings.", text()),
-                literal_secret("clientSecret", "Use clientSecretSecretRef."),
-                literal_secret("tlsClientKey", "Remove it.")}));
+             "oauth2Settings", "For every provider but saml.",
+             settings(
+                 "allowAssignGrafanaAdmin allowSignUp autoLogin defineAllowedGroups defineAllowedTeamsIds emptyScopes "
+                 "enabled roleAttributeStrict skipOrgRoleSync tlsSkipVerifyInsecure usePkce useRefreshToken",
+                 "allowedDomains allowedGroups allowedOrganizations apiUrl authStyle authUrl clientId "
+                 "emailAttributeName "
+                 "emailAttributePath groupsAttributePath idTokenAttributeName loginAttributePath loginPrompt name "
+                 "nameAttributePath orgAttributePath orgMapping roleAttributePath scopes signoutRedirectUrl teamIds "
+                 "teamIdsAttributePath teamsUrl tlsClientCa tlsClientCert tokenUrl",
+                 {secret_ref("clientSecretSecretRef", "The client secret.").required().into(&SsoProfile::client_secret),
+                  map("custom", "Further settings, as strings.", text()),
+                  literal_secret("clientSecret", "Use clientSecretSecretRef."),
+                  literal_secret("tlsClientKey", "Remove it.")}))
+      .into(&SsoProfile::oauth);
 }
 
 Field saml_settings() {
   return object(
-      "samlSettings", "For the provider saml.",
-      settings("allowIdpInitiated allowSignUp autoLogin enabled forceUseGraphApi singleLogout skipOrgRoleSync",
-               "allowedOrganizations assertionAttributeEmail assertionAttributeExternalUid assertionAttributeGroups "
-               "assertionAttributeLogin assertionAttributeName assertionAttributeOrg assertionAttributeRole clientId "
-               "entityId idpMetadata idpMetadataUrl maxIssueDelay metadataValidDuration name nameIdFormat orgMapping "
-               "relayState roleValuesAdmin roleValuesEditor roleValuesGrafanaAdmin roleValuesNone roleValuesViewer "
-               "signatureAlgorithm tokenUrl",
-               {secret_ref("certificateSecretRef", "The signing certificate."),
-                secret_ref("privateKeySecretRef", "The signing key."),
-                literal_secret("privateKey", "Use privateKeySecretRef.")}));
+             "samlSettings", "For the provider saml.",
+             settings(
+                 "allowIdpInitiated allowSignUp autoLogin enabled forceUseGraphApi singleLogout skipOrgRoleSync",
+                 "allowedOrganizations assertionAttributeEmail assertionAttributeExternalUid assertionAttributeGroups "
+                 "assertionAttributeLogin assertionAttributeName assertionAttributeOrg assertionAttributeRole clientId "
+                 "entityId idpMetadata idpMetadataUrl maxIssueDelay metadataValidDuration name nameIdFormat orgMapping "
+                 "relayState roleValuesAdmin roleValuesEditor roleValuesGrafanaAdmin roleValuesNone roleValuesViewer "
+                 "signatureAlgorithm tokenUrl",
+                 {secret_ref("certificateSecretRef", "The signing certificate.").into(&SsoProfile::certificate),
+                  secret_ref("privateKeySecretRef", "The signing key.").into(&SsoProfile::private_key),
+                  literal_secret("privateKey", "Use privateKeySecretRef.")}))
+      .into(&SsoProfile::saml);
 }
 
-const char* settings_key(const Json& profile) {
-  return profile.at("providerName") == "saml" ? "samlSettings" : "oauth2Settings";
-}
-
-std::optional<std::string> check_settings(const Json& profile) {
-  const std::string wanted = settings_key(profile);
-  if (profile.contains(wanted == "samlSettings" ? "oauth2Settings" : "samlSettings"))
-    return "may hold only " + wanted + " with this providerName";
-  if (profile.contains(wanted) && profile[wanted].empty()) return "must have at least one setting under " + wanted;
+Complaint check_settings(const SsoProfile& profile) {
+  const std::string wanted = profile.settings_key();
+  if (profile.is_saml() ? profile.oauth : profile.saml) return "may hold only " + wanted + " with this providerName";
+  if (profile.settings() && profile.settings()->empty()) return "must have at least one setting under " + wanted;
   return std::nullopt;
-}
-
-SsoProfile decode_profile(const Json& json) {
-  SsoProfile profile{.provider_name = json.at("providerName")};
-  const char* key = settings_key(json);
-  if (!json.contains(key)) return profile;
-  profile.settings[key] = one(json[key]);
-  for (const auto& [name, value] : json[key].items())
-    if (name.ends_with("SecretRef")) profile.secrets.push_back(value.at("name"));
-  return profile;
 }
 
 }  // namespace
@@ -82,11 +72,11 @@ const Section<SsoProfile>& sso_section() {
                        {nonempty("name", "What a request gives as spec.sso.profile.").required(),
                         choice("providerName", "Grafana's name for the provider.",
                                {"github", "gitlab", "google", "azuread", "okta", "generic_oauth", "saml"})
-                            .required(),
+                            .required()
+                            .into(&SsoProfile::provider_name),
                         oauth_settings(), saml_settings()})
                     .checked(check_settings))
-               .unique_by("name")},
-      decode_profile};
+               .unique_by("name")}};
   return section;
 }
 

@@ -7,11 +7,11 @@
 namespace stackvend {
 namespace {
 
-class StackRequest : public Request {
+class StackRequest {
  public:
   explicit StackRequest(Stack stack) : stack_(std::move(stack)) {}
 
-  void render(Rendering& out) const override {
+  void render(Rendering& out) const {
     // Slugs are global in Grafana Cloud. The two paths are kept for the stack's product requests.
     out.claim(slug_claim(stack_.slug));
     for (const char* product : {"/k6", "/synthetic-monitoring"}) out.claim(store_claim(stack_.output_path + product));
@@ -50,7 +50,7 @@ class StackRequest : public Request {
   Stack stack_;
 };
 
-void describe(const Record& record, const Observation& observed, Json& details) {
+void describe(const Spec& accepted, const Record& record, const Observation& observed, Json& details) {
   const std::string& slug = record.id.name;
   const std::string path = record.recall(kOutputPathKey).value_or("");
   const auto expiry = [&](const char* name, Child token) {
@@ -63,32 +63,31 @@ void describe(const Record& record, const Observation& observed, Json& details) 
   if (const auto url = record.recall(kStackUrlKey)) details["stack"]["url"] = *url;
   expiry("administrator", administrator_chain(slug, path).token);
   expiry("fleetManagement", fleet_management_chain(slug, path).token);
-  if (!decode_stack(record.spec).telemetry) return;
+  if (!accepted.as<StackSpec>().telemetry) return;
   const CredentialChain telemetry = telemetry_chain(slug, path);
   details["telemetrySecretPath"] = telemetry.push.store_path;
   expiry("telemetryPublisher", telemetry.token);
 }
 
-std::optional<DeletionIntent> deletion_intent(const Json& spec) {
-  const StackSpec stack = decode_stack(spec);
-  if (!stack.wants_deletion) return std::nullopt;
-  return DeletionIntent{stack.expiry ? std::optional(stack.expiry->deadline) : std::nullopt};
+std::optional<DeletionIntent> deletion_intent(const Spec& spec) {
+  const auto stack = spec.as<StackSpec>();
+  if (stack.external_resources == ExternalResources::Retain) return std::nullopt;
+  return DeletionIntent{stack.expiry ? std::optional(stack.expiry->deadline()) : std::nullopt};
 }
 
 }  // namespace
 
 Kind stack_kind() {
   return {.name = std::string(kStackKind),
+          .noun = "stack",
           .spec = stack_schema(),
           .policy = {&organization_section(), &allowed_usages_section(), &token_lifetime_section(),
                      &token_rotation_section(), &network_profile_section(), &secret_prefix_section(),
                      &secret_store_section(), &sso_section(), &incident_section(), &expiry_section(),
                      &golden_slo_section(), &retention_section()},
-          .admit = [](const Admission& in) -> std::unique_ptr<Request> {
-            return std::make_unique<StackRequest>(admit_stack(in));
-          },
+          .admit = [](const Admission& in) -> Renderer { return StackRequest(admit_stack(in)); },
           .describe = describe,
-          .deletion = DeletionRules{deletion_intent, [](const Json& spec) { return decode_stack(spec).profile; },
+          .deletion = DeletionRules{deletion_intent, [](const Spec& spec) { return spec.as<StackSpec>().profile; },
                                     armed_evidence}};
 }
 

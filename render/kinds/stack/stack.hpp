@@ -1,16 +1,66 @@
 #pragma once
 
 #include <array>
+#include <chrono>
 #include <optional>
 #include <string>
-
-#include "render/kinds/stack/profiles.hpp"
-#include "render/kinds/stack/spec.hpp"
+#include <vector>
+#include "render/input/policy/policy.hpp"
 #include "render/kit/kind.hpp"
 #include "render/kit/secrets.hpp"
+#include "render/kit/stack.hpp"
 #include "render/kit/tokens.hpp"
 
+// The parts of the policy that a stack request selects from.
 namespace stackvend {
+
+struct SsoProfile {
+  std::string provider_name;
+  std::optional<Json> oauth;  // these two as written
+  std::optional<Json> saml;
+  SecretRef client_secret;
+  SecretRef certificate;
+  SecretRef private_key;
+
+  bool is_saml() const { return provider_name == "saml"; }
+  std::string settings_key() const { return is_saml() ? "samlSettings" : "oauth2Settings"; }
+  // None in a profile that is only observed.
+  const std::optional<Json>& settings() const { return is_saml() ? saml : oauth; }
+};
+
+struct IncidentProfile {
+  std::string url;
+  SecretRef authorization;
+};
+
+struct ExpiryPolicy {
+  std::chrono::seconds warning_before{};
+  std::string warning_folder_uid;
+};
+
+struct GoldenSlo {
+  std::string name;
+  std::string description;
+  std::string datasource_uid;
+  double objective = 0;
+  std::string window;
+  std::string success_metric;
+  std::string total_metric;
+};
+
+struct RetentionProfile {
+  std::string config_type;
+  std::string contents;
+  std::vector<std::string> matchers;
+};
+
+const Section<std::vector<std::string>>& allowed_usages_section();
+
+const Section<SsoProfile>& sso_section();
+const Section<IncidentProfile>& incident_section();
+const Section<ExpiryPolicy>& expiry_section();
+const Section<GoldenSlo>& golden_slo_section();
+const Section<RetentionProfile>& retention_section();
 
 // An admitted stack request with all that it selects from the policy.
 struct Stack : StackSpec {
@@ -27,29 +77,6 @@ struct Stack : StackSpec {
   std::optional<ExpiryPolicy> expiry_policy;
 };
 
-// A credential on its way from the provider to the secret store.
-struct CredentialChain {
-  Child issuer;  // the service account or access policy
-  Child token;
-  Child push;
-};
-
-// `output_path` is the stack's own document in the secret store.
-CredentialChain administrator_chain(const std::string& slug, const std::string& output_path);
-CredentialChain fleet_management_chain(const std::string& slug, const std::string& output_path);
-CredentialChain telemetry_chain(const std::string& slug, const std::string& output_path);
-
-struct BaselineDashboard {
-  const char* name;  // its Folder and Dashboard objects are both <slug>-<name>
-  const char* title;
-  const char* folder_uid;
-  const char* uid;
-};
-inline constexpr std::array<BaselineDashboard, 3> kBaselineDashboards = {{
-    {"billing", "Billing and usage", "vending-billing-folder", "vending-billing"},
-    {"endpoints", "Telemetry endpoints", "vending-endpoints-folder", "vending-endpoints"},
-    {"homepage", "Stack home", "vending-home-folder", "vending-home"},
-}};
 std::string dashboard_json(const BaselineDashboard& dashboard, const Stack& stack);
 
 struct StackGates {
@@ -57,14 +84,11 @@ struct StackGates {
   Gate serving;  // and the provider holds a credential for it
 };
 
+Field stack_schema();
 Stack admit_stack(const Admission& in);
 // Where the stack's credentials come from and go to, in words.
 std::string placement(const Stack& stack);
 inline constexpr const char* kPlacementKey = "placement";
-
-// forProvider of a Fleet Management Pipeline.
-Json pipeline(const std::string& name, const std::string& config_type, const std::string& contents,
-              const std::vector<std::string>& matchers);
 
 StackGates render_foundation(const Stack& stack, Rendering& out);
 void render_content(const Stack& stack, const StackGates& gates, Rendering& out);

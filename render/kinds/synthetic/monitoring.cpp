@@ -1,6 +1,5 @@
 #include "render/base/hash.hpp"
 #include "render/base/text.hpp"
-#include "render/kinds/stack/stack.hpp"
 #include "render/kinds/synthetic/spec.hpp"
 #include "render/kit/handover.hpp"
 #include "render/kit/product.hpp"
@@ -27,9 +26,9 @@ Json check_for_provider(const Check& check, bool enabled) {
                {"target", check.target},
                {"probeNames", check.probes}};
   if (check.type == CheckType::Http) {
-    json["settings"] = one({{"http", one({{"method", check.method}})}});
+    json["settings"] = one({{"http", one({{"method", *check.method}})}});
   } else {
-    json["settings"] = one({{"browser", one({{"script", check.script}})}});
+    json["settings"] = one({{"browser", one({{"script", *check.script}})}});
     // The provider's default of three seconds is too short for a browser.
     json["timeout"] = std::min(frequency, milliseconds(60'000)).count();
   }
@@ -60,7 +59,7 @@ std::optional<std::string> stamp_of(const Lookup& installation, const Gate& inst
 }
 
 // Every gate here holds: through an interruption, each child keeps its last manifest.
-struct Monitoring : Request {
+struct Monitoring {
   std::string stack;
   std::vector<Check> checks;
   std::optional<ProductHost> host;
@@ -68,7 +67,7 @@ struct Monitoring : Request {
 
   std::string provider() const { return stack + "-synthetic-monitoring"; }
 
-  void render(Rendering& out) const override {
+  void render(Rendering& out) const {
     const Child installation{.logical_name = "synthetic-monitoring-installation",
                              .type = &types::kSmInstallation,
                              .name = provider(),
@@ -87,7 +86,7 @@ struct Monitoring : Request {
   }
 
   Gate render_credentials(const Child& installation, Rendering& out) const {
-    const std::optional<std::string>& stack_id = out.surroundings().stack.id;
+    const std::optional<std::string> stack_id = out.stack_id();
     const Gate hosted = host_gate(installation, out);
     const std::string token =
         bootstrap_secret(telemetry_chain(stack, "").token, installation, "metricsPublisherKeySecretRef", out);
@@ -138,7 +137,7 @@ struct Monitoring : Request {
     });
     const bool has_tenant = positive_integer(out.look(verifier).fact(types::kCheck.tenant_id).value_or("")).has_value();
     return installed &&
-           Gate::holding("verified", seen.fact(types::kSmInstallation.stack_id) == out.surroundings().stack.id,
+           Gate::holding("verified", seen.fact(types::kSmInstallation.stack_id) == out.stack_id(),
                          Blocker::on("", installation, " to report its stack")) &&
            Gate::holding("verified", out.look(verifier).ready() && has_tenant,
                          Blocker::on("the verifier, ", verifier, ", to be Ready with a tenant"));
@@ -161,22 +160,19 @@ struct Monitoring : Request {
   }
 };
 
-std::unique_ptr<Request> admit(const Admission& in) {
-  auto request = std::make_unique<Monitoring>();
-  request->stack = in.spec.at("stackRef").at("name");
-  request->checks = decode_checks(in.spec);
-  request->host = admit_host(in);
+Renderer admit(const Admission& in) {
+  Monitoring request{in.referent(kStackKind).id.name, in.spec.as<MonitoringSpec>().checks, admit_host(in)};
   in.details["installationVerified"] = false;
-  if (in.id.name != request->stack)
+  if (in.id.name != request.stack)
     in.findings.error("NameMismatch", "spec.stackRef.name", "differs from metadata.name, " + in_quotes(in.id.name),
                       "Make the two equal: a stack's checks have one owner.");
-  if (!request->host) return request;
-  if (!request->host->stack.telemetry)
+  if (!request.host) return request;
+  if (!request.host->stack.telemetry)
     in.findings.error("NeedsTelemetry", "spec.stackRef.name",
                       "the installation needs the stack's telemetry token, which is switched off",
                       "Switch telemetryAccess on in the stack's request.");
-  request->spent = spend(request->checks, request->host->stack.usage, in);
-  if (const std::optional<Spending>& spent = request->spent)
+  request.spent = spend(request.checks, request.host->stack.usage, in);
+  if (const std::optional<Spending>& spent = request.spent)
     in.details["budget"] = {{"apiChecks", spent->api_checks},
                             {"browserChecks", spent->browser_checks},
                             {"weightedExecutionsPerHour", spent->executions_per_hour},

@@ -1,26 +1,27 @@
 #include "render/kinds/synthetic/spec.hpp"
 
 #include "render/base/url.hpp"
+#include "render/kit/stack.hpp"
 
 namespace stackvend::synthetic {
 namespace {
 
 using namespace field;
 
-std::optional<std::string> check_target(const Json& url) {
-  return is_plain_url(url.get<std::string>())
-             ? std::nullopt
-             : std::optional<std::string>("must be a URL with a host name and no user information");
+Complaint check_target(const std::string& url) {
+  return is_plain_url(url) ? std::nullopt
+                           : std::optional<std::string>("must be a URL with a host name and no user information");
 }
 
-std::optional<std::string> check_name(const Json& name) {
-  if (!name.get<std::string>().starts_with(kVerifierPrefix)) return std::nullopt;
+Complaint check_name(const std::string& name) {
+  if (!name.starts_with(kVerifierPrefix)) return std::nullopt;
   return "must not start with " + std::string(kVerifierPrefix);
 }
 
-std::optional<std::string> check_settings(const Json& check) {
-  const std::string type = check.at("type");
-  if (check.contains(type) && !check.contains(type == "http" ? "browser" : "http")) return std::nullopt;
+Complaint check_settings(const Check& check) {
+  const bool http = check.type == CheckType::Http;
+  if (check.method.has_value() == http && check.script.has_value() != http) return std::nullopt;
+  const std::string type = http ? "http" : "browser";
   return "must have the block " + type + ", and not the other, as its type is " + type;
 }
 
@@ -29,35 +30,44 @@ Field check() {
              "", "Give the block that its type names.",
              {dns_label("name", "Its job name and identity: renaming deletes one check and creates another.")
                   .checked(check_name)
-                  .required(),
-              choice("type", "The kind of check.", {"http", "browser"}).required(),
+                  .required()
+                  .into(&Check::name),
+              choice("type", "The kind of check.", {"http", "browser"}).required().into(&Check::type),
               text("target", "The address to check. Keep credentials out of it.")
                   .between(8, 2048)
                   .matching("^https?://", "an http or https address")
                   .checked(check_target)
                   .sensitive()
-                  .required(),
+                  .required()
+                  .into(&Check::target),
               integer("frequencySeconds", "The interval. One that the budget does not allow is refused, never raised.")
                   .between(1, 3600)
-                  .required(),
+                  .required()
+                  .into(&Check::frequency),
               list("probeNames", "The probes that run it.", text().between(1, 190))
                   .between(1, 10)
                   .distinct()
-                  .required(),
+                  .required()
+                  .into(&Check::probes),
               object("http", "For the type http.",
-                     {choice("method", "The request's method.", {"GET", "HEAD"}).required()}),
+                     {choice("method", "The request's method.", {"GET", "HEAD"}).required().into(&Check::method)}),
               object("browser", "For the type browser.",
                      {text("script", "A k6 browser script, copied as it is and not inspected.")
                           .between(1, 65536)
                           .sensitive()
-                          .required()}),
+                          .required()
+                          .into(&Check::script)}),
               list("alerts", "Leave it out for none.",
-                   object({text("name", "Such as ProbeFailedExecutionsTooHigh.").between(1, 128).required(),
-                           number("threshold", "When it fires.").at_least(0).required(),
-                           text("period", "Such as 15m.").at_most(32),
-                           text("runbookURL", "Linked from the alert.").at_most(2048)}))
+                   object({text("name", "Such as ProbeFailedExecutionsTooHigh.")
+                               .between(1, 128)
+                               .required()
+                               .into(&Alert::name),
+                           number("threshold", "When it fires.").at_least(0).required().into(&Alert::threshold),
+                           text("period", "Such as 15m.").at_most(32).into(&Alert::period),
+                           text("runbookURL", "Linked from the alert.").at_most(2048).into(&Alert::runbook_url)}))
                   .between(1, 5)
-                  .unique_by("name")})
+                  .unique_by("name")
+                  .into(&Check::alerts)})
       .checked(check_settings);
 }
 
@@ -70,22 +80,9 @@ Field monitoring_schema() {
                  list("checks", "The whole set. Taking one off the list deletes it in Grafana.", check())
                      .at_most(100)
                      .unique_by("name")
-                     .otherwise(Json::array()),
+                     .otherwise(Json::array())
+                     .into(&MonitoringSpec::checks),
                  forbidden("privateProbes", "Remove it: the provider cannot bound the lifetime of a probe's token.")});
-}
-
-std::vector<Check> decode_checks(const Json& validated) {
-  std::vector<Check> checks;
-  for (const Json& json : validated.at("checks")) {
-    Check& next = checks.emplace_back(
-        Check{json.at("name"), json.at("type") == "http" ? CheckType::Http : CheckType::Browser, json.at("target"),
-              std::chrono::seconds(json.at("frequencySeconds").get<int>()), json.at("probeNames"),
-              json.value("/http/method"_json_pointer, ""), json.value("/browser/script"_json_pointer, "")});
-    for (const Json& alert : json.value("alerts", Json::array()))
-      next.alerts.push_back(
-          {alert.at("name"), alert.at("threshold"), alert.value("period", ""), alert.value("runbookURL", "")});
-  }
-  return checks;
 }
 
 }  // namespace stackvend::synthetic

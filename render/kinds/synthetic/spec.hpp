@@ -24,15 +24,24 @@ struct Check {
   std::string target;
   std::chrono::seconds frequency{};
   std::vector<std::string> probes;
-  std::string method;  // of an HTTP check
-  std::string script;  // of a browser check
+  std::optional<std::string> method;  // of an HTTP check
+  std::optional<std::string> script;  // of a browser check
   std::vector<Alert> alerts;
+};
+
+struct MonitoringSpec {
+  std::vector<Check> checks;
 };
 
 inline constexpr std::string_view kVerifierPrefix = "synthetic-monitoring-verifier-";
 
 Field monitoring_schema();
-std::vector<Check> decode_checks(const Json& validated);
+
+// Its figures may be anything, and count as whole numbers.
+struct WrittenBudget {
+  std::string verification_probe;
+  Json figures = Json::object();
+};
 
 struct Budget {
   std::int64_t api_checks = 0;
@@ -54,7 +63,7 @@ struct Spending {
   std::int64_t executions_per_hour = 0;  // weighted
 };
 
-const Section<Budget>& budget_section();
+const Section<WrittenBudget>& budget_section();
 
 // Refuses the request unless the usage has a valid budget that the checks fit. Empty if there is no valid budget.
 std::optional<Spending> spend(const std::vector<Check>& checks, const std::string& usage, const Admission& in);

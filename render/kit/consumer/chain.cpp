@@ -10,7 +10,7 @@ namespace {
 
 constexpr const char* kFindEditor = "Argo CD puts back what is published; find out what else writes to the object.";
 
-std::string logical(const char* role) { return std::string(kCentralPrefix) + role; }
+std::string logical(const char* role) { return std::string("stack-consumer-") + role; }
 
 // What shows that a live observer is not looking at `target`.
 std::optional<std::string> wrong_stack(const Lookup& seen, const Target& target) {
@@ -34,6 +34,7 @@ class ChainRenderer {
         children_(credential),
         handover_(children_.token, credential.lifetime, staging.out()) {
     children_.token = handover_.serving();
+    staging.put_on_central_side(children_.observer);
   }
 
   Chain render(const Gate& before) {
@@ -107,6 +108,7 @@ class ChainRenderer {
   }
 
   void want(const Child& child, const Gate& gate, const std::function<Json()>& spec) {
+    staging_.put_on_central_side(child);
     if (const auto field = staging_.want_checked(child, gate, spec, rules_.compare).foreign)
       staging_.report({Side::Central, "ChildMismatch",
                        name_of(child) + " has a " + *field + " that was never published", kFindEditor});
@@ -178,7 +180,7 @@ std::optional<std::string> render_observer(const Child& observer, const Target& 
   const std::optional<std::string> wrong =
       match.foreign ? "has a " + *match.foreign + " that was never published" : wrong_stack(seen, target);
   if (!wrong) return seen.fact(Fact::Id);
-  staging.report({side_of(observer), "ObserverMismatch",
+  staging.report({staging.side_of(observer), "ObserverMismatch",
                   name_of(observer) + " should observe " + target.slug + " in " + target.region + ", but " + *wrong,
                   "Check the slug and the region. If the object's managementPolicies are [Observe], it is safe to "
                   "delete, and Argo CD creates it anew."});

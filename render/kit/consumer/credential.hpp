@@ -17,9 +17,6 @@ struct Target {
   bool operator==(const Target&) const = default;
 };
 
-// From a validated object with `slug` and `region`.
-Target decode_target(const Json& json);
-
 struct ConsumerProfile {
   std::string name;
   std::string namespace_;
@@ -52,7 +49,7 @@ std::optional<Credential> admit_credential(const Admission& in, const std::strin
                                            const std::string& target_field);
 
 // Both kinds are named after their profile, so that a profile has one request.
-void require_named_after_profile(const Admission& in);
+void require_named_after_profile(const Admission& in, const std::string& profile);
 void require_namespace(const Admission& in, const std::string& profile, const std::string& authorized);
 
 }  // namespace stackvend::consumer

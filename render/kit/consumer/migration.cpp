@@ -23,27 +23,21 @@ std::string double_quoted(std::string_view text) {
 
 namespace {
 
-std::vector<Migration> decode_migrations(const Json& list) {
-  std::vector<Migration> all;
-  for (const Json& entry : list)
-    all.push_back({{entry.at("kind"), entry.at("namespace"), entry.at("name")}, entry.at("values")});
-  return all;
-}
-
 Field values_field() {
   using namespace field;
   return object(
-      "values", "The new value of everything that changes.",
-      {nonempty("consumerName", "The consumer profile's consumer.name."),
-       nonempty("outputSecretPath", "Its consumer.outputSecretPath."),
-       nonempty("providerConfigName", "Its providerConfigName."),
-       nonempty("stackId", "For a stack consumer, the ID of a stack that was created anew."),
-       nonempty("policyId", "For a stack consumer, the ID of an access policy that was created anew."),
-       nonempty("projectSlug", "The project profile's projectStack.slug."),
-       nonempty("projectRegion", "Its projectStack.region."),
-       nonempty("projectProviderConfigName", "Its projectStack.providerConfigName."),
-       nonempty("centralSlug", "Its centralStack.slug."), nonempty("centralRegion", "Its centralStack.region."),
-       nonempty("labelName", "Its projectLabel.name."), nonempty("labelValue", "Its projectLabel.value.")});
+             "values", "The new value of everything that changes.",
+             {nonempty("consumerName", "The consumer profile's consumer.name."),
+              nonempty("outputSecretPath", "Its consumer.outputSecretPath."),
+              nonempty("providerConfigName", "Its providerConfigName."),
+              nonempty("stackId", "For a stack consumer, the ID of a stack that was created anew."),
+              nonempty("policyId", "For a stack consumer, the ID of an access policy that was created anew."),
+              nonempty("projectSlug", "The project profile's projectStack.slug."),
+              nonempty("projectRegion", "Its projectStack.region."),
+              nonempty("projectProviderConfigName", "Its projectStack.providerConfigName."),
+              nonempty("centralSlug", "Its centralStack.slug."), nonempty("centralRegion", "Its centralStack.region."),
+              nonempty("labelName", "Its projectLabel.name."), nonempty("labelValue", "Its projectLabel.value.")})
+      .into(&Migration::values);
 }
 
 }  // namespace
@@ -52,18 +46,19 @@ const Section<std::vector<Migration>>& migration_section() {
   using namespace field;
   static const Section<std::vector<Migration>> section{
       {.shape = PolicySection::Shape::Concatenated,
-       .field = list(
-           "acceptedMigrations", "Releases a held change to what a credential is for, or where it goes.",
-           object({choice("kind", "The request's kind.", {"GrafanaStackConsumer", "GrafanaProjectContent"}).required(),
-                   nonempty("namespace", "The request's namespace.").required(),
-                   nonempty("name", "The request's name.").required(), values_field().required()}))},
-      decode_migrations};
+       .field = list("acceptedMigrations", "Releases a held change to what a credential is for, or where it goes.",
+                     object({choice("kind", "The request's kind.", {"GrafanaStackConsumer", "GrafanaProjectContent"})
+                                 .required()
+                                 .into(&Migration::kind),
+                             nonempty("namespace", "The request's namespace.").required().into(&Migration::namespace_),
+                             nonempty("name", "The request's name.").required().into(&Migration::name),
+                             values_field().required()}))}};
   return section;
 }
 
 Consent::Consent(const Identity& request, const Policy& policy) : request_(request) {
   for (Migration& entry : policy.valid_value(migration_section()).value_or(std::vector<Migration>()))
-    if (entry.request == request) accepted_.push_back(std::move(entry.values));
+    if (Identity{entry.kind, entry.namespace_, entry.name} == request) accepted_.push_back(std::move(entry.values));
 }
 
 std::vector<std::string> Consent::require(const Record* record, const Values& now, Findings& findings) const {

@@ -16,7 +16,9 @@ std::string double_quoted(std::string_view text);
 using Values = std::map<std::string, std::string>;
 
 struct Migration {
-  Identity request;
+  std::string kind;
+  std::string namespace_;
+  std::string name;
   Values values;
 };
 

@@ -9,17 +9,17 @@ namespace stackvend::consumer {
 namespace {
 
 using namespace field;
-using Complaint = std::optional<std::string>;
 
 Field git_field() {
   std::vector<Field> fields = connection_fields();
   fields.push_back(ignored("stackRef"));
   return object("git", "A connection request's spec, without stackRef and never with Delete.", std::move(fields))
-      .checked([](const Json& git) -> Complaint {
-        if (!decode_connection(git).wants_deletion) return std::nullopt;
+      .checked([](const GitConnection& git) -> Complaint {
+        if (git.external_resources == ExternalResources::Retain) return std::nullopt;
         return "must not ask for Delete: project content is always retained";
       })
-      .required();
+      .required()
+      .into(&ProjectProfile::git);
 }
 
 Field repository_field() {
@@ -27,74 +27,76 @@ Field repository_field() {
   fields.insert(fields.end(), {ignored("uid"), ignored("connectionRef")});
   return object("repository", "A repository request's spec.repository, without uid and connectionRef.",
                 std::move(fields))
-      .checked([](const Json& repository) -> Complaint {
-        if (repository.at("sync").at("target") != "folder") return "must have sync.target: folder";
+      .checked([](const GitRepository& repository) -> Complaint {
+        if (repository.sync_target != "folder") return "must have sync.target: folder";
         return check_type_block(repository);
       })
-      .required();
+      .required()
+      .into(&ProjectProfile::repository);
 }
 
 Field label_field() {
-  const auto printable = [](const Json& value) -> Complaint {
-    if (!matches(value.get<std::string>(), R"(\p{Cc})")) return std::nullopt;
+  const auto printable = [](const std::string& value) -> Complaint {
+    if (!matches(value, R"(\p{Cc})")) return std::nullopt;
     return "must have no control character";
   };
   return object("projectLabel", "The token reads only series and streams that have this label.",
                 {text("name", "The label's name.")
                      .matching("^[a-zA-Z_][a-zA-Z0-9_]*$", "letters, digits and underscores, with no digit first")
-                     .required(),
-                 nonempty("value", "Its exact value, on one line.").checked(printable).required()})
+                     .required()
+                     .into(&ProjectProfile::label_name),
+                 nonempty("value", "Its exact value, on one line.")
+                     .checked(printable)
+                     .required()
+                     .into(&ProjectProfile::label_value)})
       .required();
 }
 
 Field profile_field() {
-  const auto two_stacks = [](const Json& profile) -> Complaint {
-    if (profile.at("projectStack").at("slug") != profile.at("centralStack").at("slug")) return std::nullopt;
+  const auto two_stacks = [](const ProjectProfile& profile) -> Complaint {
+    if (profile.project.slug != profile.central.slug) return std::nullopt;
     return "must have different slugs in projectStack and centralStack";
   };
-  return object("", "Name two stacks.",
-                {nonempty("name", "What a request gives as spec.profile.").required(),
-                 dns_label("namespace", "The one namespace that may use it.").required(),
-                 nonempty("consumerProfile",
-                          "An entry of stackConsumerProfiles for the central stack, with exactly the scopes "
-                          "metrics:read and logs:read. Nothing else may use it.")
-                     .required(),
-                 object("projectStack", "The stack that gets the content.",
-                        {slug("slug", "Its slug.").required(), region("region", "Its region.").required(),
-                         object_name("providerConfigName", "A ProviderConfig for that stack's own API.").required()})
-                     .required(),
-                 object("centralStack", "The stack that holds the metrics and logs.",
-                        {slug("slug", "Its slug.").required(), region("region", "Its region.").required()})
-                     .required(),
-                 label_field(), git_field(), repository_field()})
+  return object(
+             "", "Name two stacks.",
+             {nonempty("name", "What a request gives as spec.profile.").required().into(&ProjectProfile::name),
+              dns_label("namespace", "The one namespace that may use it.").required().into(&ProjectProfile::namespace_),
+              nonempty("consumerProfile",
+                       "An entry of stackConsumerProfiles for the central stack, with exactly the scopes "
+                       "metrics:read and logs:read. Nothing else may use it.")
+                  .required()
+                  .into(&ProjectProfile::consumer_profile),
+              object("projectStack", "The stack that gets the content.",
+                     {slug("slug", "Its slug.").required().into(&ProjectStack::slug),
+                      region("region", "Its region.").required().into(&ProjectStack::region),
+                      object_name("providerConfigName", "A ProviderConfig for that stack's own API.")
+                          .required()
+                          .into(&ProjectStack::provider)})
+                  .required()
+                  .into(&ProjectProfile::project),
+              object("centralStack", "The stack that holds the metrics and logs.",
+                     {slug("slug", "Its slug.").required().into(&Target::slug),
+                      region("region", "Its region.").required().into(&Target::region)})
+                  .required()
+                  .into(&ProjectProfile::central),
+              label_field(), git_field(), repository_field()})
       .checked(two_stacks);
-}
-
-ProjectProfile decode_project_profile(const Json& json) {
-  ProjectProfile profile{.name = json.at("name"),
-                         .namespace_ = json.at("namespace"),
-                         .consumer_profile = json.at("consumerProfile"),
-                         .project = decode_target(json.at("projectStack")),
-                         .project_provider = json.at("projectStack").at("providerConfigName"),
-                         .central = decode_target(json.at("centralStack")),
-                         .label_name = json.at("projectLabel").at("name"),
-                         .label_value = json.at("projectLabel").at("value"),
-                         .git = decode_connection(json.at("git"))};
-  profile.repository =
-      decode_repository(json.at("repository"), profile.name + "-repository", profile.connection_name());
-  return profile;
 }
 
 }  // namespace
 
 std::string ProjectProfile::label_selector() const { return "{" + label_name + "=" + double_quoted(label_value) + "}"; }
 
+Values ProjectProfile::project_identity() const {
+  return {{"projectSlug", project.slug},
+          {"projectRegion", project.region},
+          {"projectProviderConfigName", project.provider}};
+}
+
 Values ProjectProfile::identity(const Credential& credential) const {
   Values values = credential.identity();
-  values.insert({{"projectSlug", project.slug},
-                 {"projectRegion", project.region},
-                 {"projectProviderConfigName", project_provider},
-                 {"centralSlug", central.slug},
+  values.merge(project_identity());
+  values.insert({{"centralSlug", central.slug},
                  {"centralRegion", central.region},
                  {"labelName", label_name},
                  {"labelValue", label_value}});
@@ -106,8 +108,7 @@ const Section<ProjectProfile>& project_profile_section() {
       {.shape = PolicySection::Shape::NamedList,
        .field = list("projectContentProfiles", "What each project's stack reads from a central one, and its Git Sync.",
                      profile_field())
-                    .unique_by("name")},
-      decode_project_profile};
+                    .unique_by("name")}};
   return section;
 }
 
@@ -121,15 +122,17 @@ Side side_of_faults(const Policy& policy, const std::string& profile) {
   return std::ranges::any_of(entry->second.faults, is_central) ? Side::Central : Side::Project;
 }
 
-Side side_of_value(const std::string& key) { return key.starts_with("project") ? Side::Project : Side::Central; }
+Side side_of_value(const ProjectProfile& profile, const std::string& key) {
+  return profile.project_identity().contains(key) ? Side::Project : Side::Central;
+}
 
 std::optional<Credential> admit_project_credential(const Admission& in, const ProjectProfile& profile) {
   const std::string named = "consumer profile " + in_quotes(profile.consumer_profile);
-  for (const auto& [other, entry] : in.policy.contents(project_profile_section()).entries)
-    if (other != profile.name && entry.json.at("consumerProfile") == profile.consumer_profile)
+  for (const auto& [other, entry, where, faults] : in.policy.all_entries(project_profile_section()))
+    if (other != profile.name && entry.consumer_profile == profile.consumer_profile)
       in.findings.error("ConsumerReserved", "spec.profile",
                         "the " + named + " is also named by the project profile " + in_quotes(other),
-                        "Ask the platform team to give each project its own.", {{entry.where, "the other profile"}});
+                        "Ask the platform team to give each project its own.", {{where, "the other profile"}});
   std::optional<Credential> credential =
       admit_credential(in, profile.consumer_profile, profile.central, "spec.profile");
   if (!credential) return std::nullopt;
@@ -146,14 +149,14 @@ std::optional<Credential> admit_project_credential(const Admission& in, const Pr
 void require_unreserved(const Admission& in, const std::string& consumer_profile) {
   // No entry has an empty name, so this reports only the faults that could hide a reservation.
   in.policy.entry(project_profile_section(), "", in.findings, "spec.profile");
-  for (const auto& [name, entry] : in.policy.contents(project_profile_section()).entries) {
-    const std::string reserved = entry.json.at("consumerProfile");
+  for (const auto& [name, entry, where, faults] : in.policy.all_entries(project_profile_section())) {
+    const std::string& reserved = entry.consumer_profile;
     if (reserved.empty())
       in.policy.entry(project_profile_section(), name, in.findings, "spec.profile");
     else if (reserved == consumer_profile)
       in.findings.error("ConsumerReserved", "spec.profile",
                         "the project profile " + in_quotes(name) + " reserves this consumer profile",
-                        "Ask the platform team for a profile of your own.", {{entry.where, "the project profile"}});
+                        "Ask the platform team for a profile of your own.", {{where, "the project profile"}});
   }
 }
 

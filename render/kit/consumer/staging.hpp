@@ -19,7 +19,7 @@ struct Fault {
   bool holds = false;  // the children cannot be rendered; otherwise the kind decides
 };
 
-// One rendered of a request that builds on stacks which it only observes, and the faults that the cluster shows.
+// One rendering of a request that builds on stacks which it only observes, and the faults that the cluster shows.
 class Staging {
  public:
   // Records `identity`. Admission has seen to it that any change in it is accepted.
@@ -47,10 +47,16 @@ class Staging {
   // may still have applied.
   Match want_checked(const Child& child, const Gate& gate, const std::function<Json()>& spec, Compare compare);
 
+  // A child is the project's unless it is put on the central side, before it is wanted.
+  void put_on_central_side(const Child& child) { central_.insert(child.logical_name); }
+  Side side_of(const Child& child) const {
+    return central_.contains(child.logical_name) ? Side::Central : Side::Project;
+  }
+
   void report(Fault fault) { faults_.push_back(std::move(fault)); }
   const std::vector<Fault>& faults() const { return faults_; }
 
-  // Ends a rendered whose last holding gate is `last`. Holds if that leaves a child unrendered that exists, unless
+  // Ends a rendering whose last holding gate is `last`. Holds if that leaves a child unrendered that exists, unless
   // only the view of the cluster is lacking or a migration explains it.
   void finish(const Gate& last);
   // These are set by `finish`.
@@ -62,12 +68,8 @@ class Staging {
   bool migrating_ = false;
   bool sees_all_ = false;
   std::vector<Fault> faults_;
+  std::set<std::string> central_;
   std::vector<Rendering::Wanted> wanted_;
 };
-
-inline constexpr std::string_view kCentralPrefix = "stack-consumer-";
-inline Side side_of(const Child& child) {
-  return child.logical_name.starts_with(kCentralPrefix) ? Side::Central : Side::Project;
-}
 
 }  // namespace stackvend::consumer
