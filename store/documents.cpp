@@ -2,6 +2,7 @@
 
 #include <array>
 #include <ctime>
+#include <format>
 #include <utility>
 
 #include "store/ladder_documents.hpp"
@@ -11,6 +12,9 @@ namespace stackvend::store {
 namespace {
 
 using Json = nlohmann::json;
+
+// The key of a document's notes, which sorts after all others.
+constexpr const char* kNotes = "~notes";
 
 Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
 Json time_or_null(const std::optional<Time>& time) { return time ? Json(format_time(*time)) : Json(); }
@@ -70,7 +74,12 @@ void append_unclosed(std::string& text, std::string_view object) {
 std::string request_document(const StoredRequest& request) {
   if (request.rungs) return to_text(as_json(request));
   std::string text;
-  append_unclosed(text, request.row.document);
+  const std::string_view document = request.row.document;
+  const std::size_t notes = document.rfind(std::format(",\"{}\":", kNotes));
+  if (notes == std::string_view::npos)
+    append_unclosed(text, document);
+  else
+    text = document.substr(0, notes + 1);
   return text + to_text(ages_json(request)).substr(1);
 }
 
@@ -105,10 +114,18 @@ Json as_json(const Summary& summary) {
 
 Json as_json(const StoredRequest& request) {
   Json document = Json::parse(request.row.document);
+  document.erase(kNotes);
   document.update(ages_json(request));
   if (request.rungs) add_looks(document.at("status"), *request.rungs);
   return document;
 }
+
+std::string document_of(Json status, Json notes) {
+  if (!notes.empty()) status[kNotes] = std::move(notes);
+  return to_text(status);
+}
+
+Json notes_of(const StoredRequest& request) { return Json::parse(request.row.document).value(kNotes, Json::object()); }
 
 Json as_json(const StoredCommit& stored) {
   const SourceCommit& commit = stored.commit;
@@ -155,12 +172,6 @@ Json as_json(const StoredDecommissionEvent& stored) {
 
 std::string to_text(const Json& document) { return document.dump(-1, ' ', false, Json::error_handler_t::replace); }
 
-std::string format_time(Time time) {
-  const std::time_t seconds = time.time_since_epoch().count();
-  std::tm parts{};
-  gmtime_r(&seconds, &parts);
-  std::array<char, 40> text{};
-  return {text.data(), std::strftime(text.data(), text.size(), "%Y-%m-%dT%H:%M:%SZ", &parts)};
-}
+std::string format_time(Time time) { return std::format("{:%FT%TZ}", time); }
 
 }  // namespace stackvend::store

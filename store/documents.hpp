@@ -19,6 +19,9 @@ nlohmann::json as_json(const Summary& summary);
 nlohmann::json as_json(const StoredRequest& request);
 // The same, as text.
 std::string request_document(const StoredRequest& request);
+// A RequestRow's document. `notes` are for the page alone, and no part of what the three above give.
+std::string document_of(nlohmann::json status, nlohmann::json notes);
+nlohmann::json notes_of(const StoredRequest& request);
 nlohmann::json as_json(const StoredCommit& commit);
 // {kind, subject, detail, request, openedAt, closedAt}
 nlohmann::json as_json(const StoredDrift& drift);

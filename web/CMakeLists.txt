@@ -8,5 +8,5 @@ stackvend_embed(stackvend_web web_templates templates)
 stackvend_embed(stackvend_web api_description api/description)
 # httplib calls getaddrinfo_a, which is in libanl before glibc 2.34.
 target_link_libraries(stackvend_web
-  PUBLIC stackvend_store
-  PRIVATE stackvend_render httplib::httplib anl pantor::inja OpenSSL::SSL)
+  PUBLIC stackvend_store stackvend_render
+  PRIVATE httplib::httplib anl pantor::inja OpenSSL::SSL)

@@ -146,9 +146,7 @@ PassInput Proposal::pass_input(const Observation& observed, Time now) const {
 void raise_if_stopped(const std::optional<Stop>& stop) {
   if (!stop) return;
   if (stop->cause != Stop::Cause::Rebind) throw std::runtime_error(stop->message);
-  // The rest of the message is advice for the daemon.
-  throw UsageError(stop->message.substr(0, stop->message.find(". If ")) +
-                   ". Leave out --api-group and --default-namespace to use the ledger's.");
+  throw UsageError(stop->message + " Leave out --api-group and --default-namespace to use the ledger's.");
 }
 
 }  // namespace stackvend

@@ -5,23 +5,19 @@
 #include "daemon/support/printable.hpp"
 #include "render/base/diagnostic.hpp"
 #include "render/base/text.hpp"
+#include "store/documents.hpp"
+#include "store/names.hpp"
 
 namespace stackvend {
 namespace {
 
 using Rows = std::vector<TableRow>;
 
-std::string text_of(const Json& object, const char* key) { return object.value(key, ""); }
+std::string title_of(const RequestStatus& request) { return printable(to_string(request.id)); }
 
-std::string title_of(const Json& request) {
-  return printable(text_of(request, "kind") + " " + text_of(request, "namespace") + "/" + text_of(request, "name"));
-}
-
-// A row for each of these keys that has a value.
-Rows labelled(const Json& object, std::initializer_list<std::pair<const char*, const char*>> labels) {
-  Rows rows;
-  for (const auto& [label, key] : labels)
-    if (const std::string value = text_of(object, key); !value.empty()) rows.push_back({label, value});
+// Those that have a value.
+Rows filled(Rows rows) {
+  std::erase_if(rows, [](const TableRow& row) { return row.back().empty(); });
   return rows;
 }
 
@@ -34,9 +30,9 @@ std::string section(const std::string& title, const Rows& rows) {
   return rows.empty() ? "" : "\n" + title + "\n" + indented(rows);
 }
 
-Rows list_rows(const Json& list) {
+Rows left_behind_rows(const RequestStatus& request) {
   Rows rows;
-  for (const Json& item : list) rows.push_back({item.get<std::string>()});
+  for (const LeftBehind& left : request.left_behind) rows.push_back({left.text()});
   return rows;
 }
 
@@ -51,115 +47,112 @@ Rows field_rows(const Json& fields) {
   return rows;
 }
 
-Rows problem_rows(const Json& request) {
+Rows problem_rows(const RequestStatus& request) {
   Rows rows;
-  for (const Json& problem : request.at("diagnostics")) {
-    rows.push_back({text_of(problem, "severity"), problem_text(problem)});
-    if (const std::string remedy = text_of(problem, "remedy"); !remedy.empty()) rows.push_back({"", remedy});
+  for (const Diagnostic& problem : request.diagnostics) {
+    rows.push_back({problem.severity == Severity::Error ? "error" : "warning", problem_text(problem)});
+    if (!problem.remedy.empty()) rows.push_back({"", problem.remedy});
   }
   return rows;
 }
 
-Rows milestone_rows(const Json& request) {
-  if (text_of(request, "phase") == "Removing" || text_of(request, "phase") == "Removed") return {};
+std::string time_text(const std::optional<Time>& time) { return time ? format_time(*time) : ""; }
+
+Rows milestone_rows(const store::StoredRequest& stored, Phase phase) {
+  if (phase == Phase::Removing || phase == Phase::Removed) return {};
   Rows rows;
-  for (const char* name : {"accepted", "published", "applied", "ready"}) {
-    const Json& milestone = request.at("milestones").at(name);
-    if (const Json& reached = milestone.at("reached"); reached.is_null())
-      rows.push_back({name, "unknown"});
+  for (const auto& [name, member] : store::milestone_names<store::Milestone>) {
+    const auto& [reached, since] = stored.milestones.*member;
+    if (reached == store::Reached::Unknown)
+      rows.push_back({std::string(name), "unknown"});
     else
-      rows.push_back({name, reached.get<bool>() ? "yes" : "no", "since " + text_of(milestone, "since")});
+      rows.push_back({std::string(name), reached == store::Reached::Yes ? "yes" : "no", "since " + time_text(since)});
   }
   return rows;
 }
 
-Rows child_rows(const Json& request) {
+Rows child_rows(const RequestStatus& request) {
   Rows rows;
-  for (const Json& child : request.at("children"))
-    rows.push_back({text_of(child, "kind"), text_of(child, "name"), text_of(child, "state"), text_of(child, "health"),
-                    text_of(child, "detail")});
+  for (const ChildStatus& child : request.children)
+    rows.push_back({child.key.kind, child.key.name, std::string(to_string(child.state)),
+                    std::string(to_string(child.health)), child.detail()});
   if (!rows.empty()) rows.insert(rows.begin(), {"KIND", "NAME", "STATE", "HEALTH", "DETAIL"});
   return rows;
 }
 
-std::string decommission_section(const Json& decommission) {
-  if (!decommission.contains("next") && text_of(decommission, "stage") == "None") return "";
-  Rows rows = labelled(decommission, {{"Stage", "stage"},
-                                      {"Entered at commit", "sourceCommit"},
-                                      {"Evidence", "evidence"},
-                                      {"Next", "next"},
-                                      {"Blocked by", "blockedBy"}});
-  if (const auto dependants = decommission.value("dependants", std::vector<std::string>()); !dependants.empty())
-    rows.push_back({"Dependants", join(dependants, ", ")});
-  std::string text = section("Decommission", rows);
-  if (decommission.contains("authorizationEntry"))
-    text += section("Its entry under deletionAuthorizations", {{text_of(decommission, "authorizationEntry")}});
+std::string decommission_section(const DecommissionStatus& state) {
+  if (!state.can_be_armed() && state.stage == Stage::None) return "";
+  std::string text = section("Decommission", filled({{"Stage", std::string(to_string(state.stage))},
+                                                     {"Entered at commit", state.source_commit},
+                                                     {"Evidence", state.evidence},
+                                                     {"Next", state.next},
+                                                     {"Blocked by", state.blocked_by},
+                                                     {"Dependants", join(state.dependants, ", ")}}));
+  if (state.authorization)
+    text += section("Its entry under deletionAuthorizations", {{authorization_entry(*state.authorization)}});
   return text;
 }
 
-std::string rungs_section(const std::string& title, const Json& status) {
-  if (!status.contains("rungs")) return "";
+std::string rungs_section(const std::string& title, const std::optional<LadderStatus>& ladder) {
+  if (!ladder) return "";
   Rows rows{{"RUNG", "STACK", "READY", "BRANCH", "REVISION", "READ AT", "DRIFT", "SINCE", "MESSAGE"}};
-  for (const Json& rung : status.at("rungs"))
-    rows.push_back({text_of(rung, "name"), text_of(rung, "stackName"), rung.value("ready", false) ? "yes" : "no",
-                    text_of(rung, "branch"), short_commit(rung.value("observedRevision", "none")),
-                    text_of(rung, "observedAt"), text_of(rung, "drift"), text_of(rung, "driftedSince"),
-                    text_of(rung, "message")});
-  return section(title, rows) + (status.contains("note") ? indented({{text_of(status, "note")}}) : "");
+  for (const RungStatus& rung : ladder->rungs)
+    rows.push_back({rung.name, rung.stack, rung.ready ? "yes" : "no", rung.branch,
+                    rung.revision.empty() ? "none" : short_commit(rung.revision), time_text(rung.observed_at),
+                    rung.drift, time_text(rung.drifted_since), rung.message});
+  return section(title, rows) + (ladder->note.empty() ? "" : indented({{ladder->note}}));
 }
 
-Rows differing_file_rows(const Json& status) {
+Rows differing_file_rows(const LadderStatus& ladder) {
   Rows rows;
-  for (const Json& rung : status.value("rungs", Json::array())) {
-    const Json files = rung.value("files", Json::array());
-    for (const Json& file : files)
-      rows.push_back({text_of(rung, "name"), text_of(file, "path"), text_of(file, "state"),
-                      file.value("ownChange", false) ? "own change" : "behind"});
-    if (const std::size_t count = rung.value("fileCount", 0U); count > files.size())
-      rows.push_back({text_of(rung, "name"), "and " + std::to_string(count - files.size()) + " more"});
+  for (const RungStatus& rung : ladder.rungs) {
+    for (const DifferingFile& file : rung.files)
+      rows.push_back({rung.name, file.path, file.state, file.own_change ? "own change" : "behind"});
+    if (rung.file_count > rung.files.size())
+      rows.push_back({rung.name, "and " + std::to_string(rung.file_count - rung.files.size()) + " more"});
   }
   return rows;
 }
 
 }  // namespace
 
-std::string problem_text(const Json& problem) {
-  const Location where{problem.value("file", ""), problem.value("line", 0), problem.value("column", 0)};
-  return to_string(where) + ": " + text_of(problem, "message");
+std::string problem_text(const Diagnostic& problem) { return to_string(problem.where) + ": " + problem.message; }
+
+std::string decommission_text(const RequestStatus& request) {
+  const DecommissionStatus& state = request.decommission;
+  const bool begun = state.stage != Stage::None;
+  if (!state.can_be_armed() || (!begun && !state.delete_requested && state.blocked_by.empty())) return "";
+  Rows rows = filled({{"Next", state.next}, {"Blocked by", state.blocked_by}});
+  if (!begun && state.delete_requested && state.authorization)
+    rows.push_back({"Authorization", authorization_entry(*state.authorization)});
+  return section(title_of(request) + " is at stage " + std::string(to_string(state.stage)), rows);
 }
 
-std::string decommission_text(const Json& request) {
-  const Json& decommission = request.at("decommission");
-  const std::string stage = text_of(decommission, "stage");
-  const bool asks = decommission.value("deleteRequested", false);
-  if (!decommission.contains("next") || (stage == "None" && !asks && !decommission.contains("blockedBy"))) return "";
-  Rows rows = labelled(decommission, {{"Next", "next"}, {"Blocked by", "blockedBy"}});
-  if (stage == "None" && asks && decommission.contains("authorizationEntry"))
-    rows.push_back({"Authorization", text_of(decommission, "authorizationEntry")});
-  return section(title_of(request) + " is at stage " + stage, rows);
+std::string left_behind_text(const RequestStatus& request) {
+  return section(title_of(request) + " left behind", left_behind_rows(request));
 }
 
-std::string left_behind_text(const Json& request) {
-  return section(title_of(request) + " left behind", list_rows(request.at("leftBehind")));
+std::string ladder_text(const RequestStatus& request) {
+  return rungs_section(title_of(request), request.details.ladder);
 }
 
-std::string ladder_text(const Json& request) { return rungs_section(title_of(request), request.at("status")); }
-
-std::string request_text(const Json& request) {
-  const Rows outline = labelled(request, {{"File", "path"},
-                                          {"UID", "uid"},
-                                          {"Phase", "phase"},
-                                          {"Since", "phaseSince"},
-                                          {"Reason", "reason"},
-                                          {"Message", "message"}});
-  Json fields = request.at("status");
-  const Json tokens = fields.value("tokenExpiries", Json::object());
-  const std::string rungs = rungs_section("Rungs", fields) + section("Files that differ", differing_file_rows(fields));
-  for (const char* shown : {"tokenExpiries", "rungs", "note"}) fields.erase(shown);
-  return title_of(request) + "\n" + indented(outline) + section("Milestones", milestone_rows(request)) +
-         section("Problems", problem_rows(request)) + decommission_section(request.at("decommission")) +
-         section("Left behind", list_rows(request.at("leftBehind"))) + section("Tokens expire", field_rows(tokens)) +
-         rungs + section("Status", field_rows(fields)) + section("Children", child_rows(request));
+std::string request_text(const store::StoredRequest& stored) {
+  const RequestStatus request = status_in(store::as_json(stored));
+  const Rows outline = filled({{"File", request.path},
+                               {"UID", request.uid},
+                               {"Phase", std::string(to_string(request.phase))},
+                               {"Since", format_time(stored.phase_since)},
+                               {"Reason", request.reason},
+                               {"Message", request.message}});
+  Json fields = request.details.shown;
+  const Json tokens = std::exchange(fields["tokenExpiries"], nullptr);
+  const std::optional<LadderStatus>& ladder = request.details.ladder;
+  return title_of(request) + "\n" + indented(outline) + section("Milestones", milestone_rows(stored, request.phase)) +
+         section("Problems", problem_rows(request)) + decommission_section(request.decommission) +
+         section("Left behind", left_behind_rows(request)) + section("Tokens expire", field_rows(tokens)) +
+         rungs_section("Rungs", ladder) +
+         section("Files that differ", differing_file_rows(ladder.value_or(LadderStatus()))) +
+         section("Status", field_rows(fields)) + section("Children", child_rows(request));
 }
 
 }  // namespace stackvend

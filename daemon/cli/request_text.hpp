@@ -1,22 +1,21 @@
 #pragma once
 
-#include <string>
+#include "render/model/status.hpp"
+#include "store/snapshot.hpp"
 
-#include "render/base/json.hpp"
-
-// Parts of `stackvend status`. Each takes an element of "requests" in its JSON.
+// Parts of `stackvend status`.
 namespace stackvend {
 
 // Its next step and what blocks it. Empty unless it asks for Delete, or its removal has begun or is held.
-std::string decommission_text(const Json& request);
+std::string decommission_text(const RequestStatus& request);
 // Empty if it left nothing in Grafana Cloud or the secret store.
-std::string left_behind_text(const Json& request);
+std::string left_behind_text(const RequestStatus& request);
 // Its rungs, with their revisions and drift. Empty unless it is a ladder.
-std::string ladder_text(const Json& request);
+std::string ladder_text(const RequestStatus& request);
 // All that is known of it.
-std::string request_text(const Json& request);
+std::string request_text(const store::StoredRequest& stored);
 
-// "path:line:column: message", from a diagnostic's JSON.
-std::string problem_text(const Json& problem);
+// "path:line:column: message"
+std::string problem_text(const Diagnostic& problem);
 
 }  // namespace stackvend

@@ -46,7 +46,7 @@ std::vector<TableRow> overview(const store::Snapshot& snapshot) {
                              {"Drift", open_drift(snapshot)}};
   for (const std::string& hold : summary.holds) rows.push_back({"Held", hold});
   for (const std::string& problem : summary.diagnostics)
-    rows.push_back({"Problem", problem_text(Json::parse(problem))});
+    rows.push_back({"Problem", problem_text(diagnostic_in(Json::parse(problem)))});
   return rows;
 }
 
@@ -57,8 +57,8 @@ std::string fleet_text(const store::Snapshot& snapshot) {
   std::string left_behind;
   for (const store::StoredRequest& stored : snapshot.requests()) {
     const store::RequestRow& row = stored.row;
-    const Json request = store::as_json(stored);
-    const std::string stage = request.at("decommission").at("stage");
+    const RequestStatus request = status_in(store::as_json(stored));
+    const std::string stage(to_string(request.decommission.stage));
     rows.push_back({row.id.namespace_, row.id.kind, row.id.name, row.phase, stage, row.reason, row.message});
     ladders += ladder_text(request);
     decommissions += decommission_text(request);
@@ -71,7 +71,7 @@ std::string fleet_text(const store::Snapshot& snapshot) {
 std::string detail_text(const store::Snapshot& snapshot, const store::RequestFilter& filter) {
   std::string text;
   for (const store::StoredRequest& stored : snapshot.requests({.requests = filter}))
-    text += (text.empty() ? "" : "\n") + request_text(store::as_json(stored));
+    text += (text.empty() ? "" : "\n") + request_text(stored);
   return text;
 }
 

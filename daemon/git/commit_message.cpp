@@ -54,9 +54,7 @@ std::string why(const CommitCause& cause) {
 }
 
 std::string event_line(const Event& event) {
-  const std::string request = to_string(event.request) + ": ";
-  const std::string_view lead = event.summary.starts_with(request) ? std::string_view() : request;
-  return one_line(std::format("- {} {}{}", wording(event.type).name, lead, event.summary));
+  return one_line(std::format("- {} {}: {}", wording(event.type).name, to_string(event.request), event.summary));
 }
 
 std::optional<store::OutputChange> parse_event(const std::string& line) {

@@ -28,10 +28,6 @@ ObjectKey key_of(const std::string& subject) {
           .name = subject.substr(slash + 1)};
 }
 
-bool is_published(const ChildStatus& child) {
-  return child.state == ChildState::Published || child.state == ChildState::Held;
-}
-
 std::string unapplied_detail(const ChildStatus& child, Time since) {
   const std::string what = child.differs_at ? "differs from its manifest at " + *child.differs_at
                                             : "is published, but absent from the cluster";
@@ -45,7 +41,7 @@ std::string provider_detail(const ChildStatus& child) {
       "{} {} reports {}, so the provider cannot put Grafana's state back. The cause is in that "
       "object's conditions (kubectl describe).",
       child.key.kind, child.key.name,
-      child.health == ChildHealth::Failing ? child.detail : "Synced=False while it is being deleted");
+      child.health == ChildHealth::Failing ? child.detail() : "Synced=False while it is being deleted");
 }
 
 std::string stray_detail(const ObjectKey& key) {
@@ -132,7 +128,7 @@ void DriftTracker::update_unapplied(Time now) {
     for (const ChildStatus& child : children) {
       const bool unknown = child.health == ChildHealth::Unknown;
       const bool unapplied = child.health == ChildHealth::NotApplied || child.differs_at;
-      if (!is_published(child) || !(unapplied || (unknown && !unapplied_.empty()))) continue;
+      if (!child.published() || !(unapplied || (unknown && !unapplied_.empty()))) continue;
       const std::string subject = subject_of(child.key);
       const auto before = unapplied_.find(subject);
       if (unknown) {

@@ -19,21 +19,16 @@ store::Milestones<Reached> milestones_of(const RequestStatus& request) {
                                                               : reached_if(request.phase == Phase::Ready)};
 }
 
-std::optional<Time> deadline_of(const RequestStatus& request) {
-  const auto expiry = request.details.find("expiry");
-  return expiry == request.details.end() ? std::nullopt : parse_time(expiry->value("effectiveExpiresAt", ""));
-}
-
 // A token that is unseen or has lost its status keeps the expiry that was last seen.
 std::vector<store::Token> tokens_of(const RequestStatus& request) {
   std::vector<store::Token> tokens;
-  const Json handovers = request.details.value("tokenHandovers", Json::object());
+  const auto& handovers = request.details.handovers;
   for (const ChildStatus& child : request.children) {
-    if (!child.is_token || (child.state != ChildState::Published && child.state != ChildState::Held)) continue;
+    if (!child.is_token || !child.published()) continue;
     store::Token& token = tokens.emplace_back(child.logical_name, child.expires_at);
     if (const auto handover = handovers.find(child.logical_name); handover != handovers.end()) {
-      token.handover_step = handover->at("step");
-      token.handover_since = parse_time(handover->at("since").get<std::string>());
+      token.handover_step = handover->second.step;
+      token.handover_since = handover->second.since;
     }
   }
   return tokens;
@@ -54,12 +49,12 @@ store::RequestRow row_of(const RequestStatus& request) {
           .reason = request.reason,
           .message = request.message,
           .path = request.path,
-          .document = store::to_text(as_json(request)),
+          .document = store::document_of(as_json(request), awaited_children(request)),
           .spec_digest = request.spec_digest,
           .reached = milestones_of(request),
           .gate = request.phase == Phase::Refused ? "" : request.closed_gate,
-          .stage = request.decommission.value("stage", "None"),
-          .deadline = deadline_of(request),
+          .stage = std::string(to_string(request.decommission.stage)),
+          .deadline = request.details.expiry ? std::optional(request.details.expiry->deadline) : std::nullopt,
           .tokens = tokens_of(request)};
 }
 

@@ -36,7 +36,7 @@ Entry entry_at(const git::Repository& clone, const Content& tree, const std::str
   return entry;
 }
 
-struct DifferingFile {
+struct ComparedFile {
   store::FileDifference difference;
   Entry in_rung;
 };
@@ -58,7 +58,7 @@ class TreeDiff {
     }
   }
 
-  std::vector<DifferingFile> files;
+  std::vector<ComparedFile> files;
   bool complete = true;
 
  private:
@@ -126,12 +126,12 @@ store::Difference compare_content(const git::Repository& clone, const git::Id& r
       file.own_change = file.own_change && file_of(entry_at(clone, offered, file.path)) != in_rung;
   }
   // What a promotion could overwrite comes first, so that the cut keeps it.
-  const auto is_own = [](const DifferingFile& file) { return file.difference.own_change; };
+  const auto is_own = [](const ComparedFile& file) { return file.difference.own_change; };
   std::ranges::stable_partition(diff.files, is_own);
   store::Difference difference{.count = std::ssize(diff.files)};
   if (const bool own = std::ranges::any_of(diff.files, is_own); own || diff.complete) difference.own_change = own;
   diff.files.resize(std::min(diff.files.size(), kListedFiles));
-  for (DifferingFile& file : diff.files) difference.files.push_back(std::move(file.difference));
+  for (ComparedFile& file : diff.files) difference.files.push_back(std::move(file.difference));
   return difference;
 }
 

@@ -31,7 +31,7 @@ std::optional<Time> earlier(std::optional<Time> a, std::optional<Time> b) {
 
 void throw_if_stopped(const PassResult& result) {
   if (!result.stop) return;
-  if (result.stop->cause == Stop::Cause::Rebind) throw UsageError(result.stop->message);
+  if (result.stop->cause == Stop::Cause::Rebind) throw UsageError(result.stop->message + result.stop->for_the_daemon);
   throw std::runtime_error(result.stop->message);
 }
 

@@ -38,12 +38,12 @@ std::optional<std::int64_t> positive_integer(std::string_view text);
 std::string shortened(const std::string& name, std::size_t most);
 
 // For an enum whose values have these words, in its order.
-template <class Enum, std::size_t N>
-std::string_view word_of(Enum value, const std::array<const char*, N>& words) {
+template <class Enum>
+std::string_view word_of(Enum value, const auto& words) {
   return words.at(static_cast<std::size_t>(value));
 }
-template <class Enum, std::size_t N>
-std::optional<Enum> named(std::string_view word, const std::array<const char*, N>& words) {
+template <class Enum>
+std::optional<Enum> named(std::string_view word, const auto& words) {
   const auto found = std::ranges::find(words, word);
   return found == words.end() ? std::nullopt : std::optional(static_cast<Enum>(found - words.begin()));
 }

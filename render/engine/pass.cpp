@@ -23,8 +23,8 @@ std::optional<Stop> check_binding(const Binding& bound, const Binding& wanted) {
   compare("the namespaces", listed(bound.namespaces), listed(wanted.namespaces));
   if (bound.cluster) compare("the cluster", *bound.cluster, *wanted.cluster);
   if (differences.empty()) return std::nullopt;
-  return Stop{Stop::Cause::Rebind, "The output branch belongs to " + join(differences, "; and to ") +
-                                       ". If the change is meant, run once with --rebind."};
+  return Stop{Stop::Cause::Rebind, "The output branch belongs to " + join(differences, "; and to ") + ".",
+              " If the change is meant, run once with --rebind."};
 }
 
 // True if it was not the cached one.

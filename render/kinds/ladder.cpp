@@ -110,22 +110,17 @@ Renderer admit_ladder(const Admission& in) {
 }
 
 // Revisions are not read on the rendering path, so drift starts out unknown.
-void describe(const Spec& accepted, const Record& record, const Observation& observed, Json& details) {
+void describe(const Spec& accepted, const Record& record, const Observation& observed, Details& details) {
   const auto ladder = accepted.as<Ladder>();
   const bool forward = ladder.direction == Ladder::Direction::Forward;
-  details["promotionDirection"] = forward ? "forward" : "reverse";
-  details["repository"] = {{"url", ladder.url}, {"path", ladder.path}};
+  LadderStatus& status = details.ladder.emplace(LadderStatus{ladder.url, ladder.path, !forward});
   for (std::size_t i = 0; i < ladder.rungs.size(); ++i) {
     const Rung& rung = ladder.rungs[i];
     const bool is_source = i == (forward ? 0 : ladder.rungs.size() - 1);
-    Json entry = {
-        {"name", rung.name},
-        {"stackName", rung.slug},
-        {"branch", rung.branch},
-        {"ready", observed.look({types::kStack.group, types::kStack.kind, record.id.namespace_, rung.slug}).ready()},
-        {"drift", is_source ? "Source" : "Unknown"}};
-    if (!is_source) entry["sourceRung"] = ladder.rungs[forward ? i - 1 : i + 1].name;
-    details["rungs"].push_back(std::move(entry));
+    const Child stack{.type = &types::kStack, .name = rung.slug};
+    status.rungs.push_back({rung.name, rung.slug, rung.branch,
+                            is_source ? "" : ladder.rungs[forward ? i - 1 : i + 1].name,
+                            observed.look(stack.key(record.id.namespace_)).ready(), is_source ? "Source" : "Unknown"});
   }
 }
 

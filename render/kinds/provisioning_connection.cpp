@@ -161,12 +161,12 @@ DeletionRules connection_deletion_rules() {
 }
 
 void describe_connection(const Spec& /*accepted*/, const Record& record, const Observation& /*observed*/,
-                         Json& details) {
+                         Details& details) {
   const std::string phase = phase_of(record);
-  details["decommission"] = {{"mode", phase == "Retained" ? "Retain" : "Delete"},
-                             {"authorized", phase != "Retained"},
-                             {"phase", phase},
-                             {"complete", phase == "Complete"}};
+  details.shown["decommission"] = {{"mode", phase == "Retained" ? "Retain" : "Delete"},
+                                   {"authorized", phase != "Retained"},
+                                   {"phase", phase},
+                                   {"complete", phase == "Complete"}};
 }
 
 namespace {

@@ -119,8 +119,7 @@ void Handover::start_if_due() {
   if (!expiry || now_ >= *expiry) return;
   const Time due = *expiry - state_.window;
   if (now_ >= due && !state_.handing_over())
-    out_.details()["tokenHandovers"][serving().logical_name] = {
-        {"step", "Queued"}, {"since", format_time(due)}, {"awaits", "its turn under maxConcurrent"}};
+    out_.details().handovers[serving().logical_name] = {"Queued", due, "", "its turn under maxConcurrent"};
 }
 
 void Handover::note_push(const Child& push) {
@@ -157,11 +156,8 @@ std::optional<std::string> Handover::retirement_awaits(const Child* reader) cons
 }
 
 void Handover::report(const std::string& awaited) {
-  out_.details()["tokenHandovers"][generation(state_.oldest).logical_name] = {
-      {"step", state_.step()},
-      {"since", format_time(state_.started.value_or(now_))},
-      {"successor", generation(state_.newest).name},
-      {"awaits", awaited}};
+  out_.details().handovers[generation(state_.oldest).logical_name] = {state_.step(), state_.started.value_or(now_),
+                                                                      generation(state_.newest).name, awaited};
 }
 
 std::string bootstrap_secret(const Child& token, const Child& installation, const char* field, Rendering& out) {
@@ -173,10 +169,10 @@ std::string bootstrap_secret(const Child& token, const Child& installation, cons
   const bool lags = before.contains(token.name) && out.published(installation) && !moved;
   out.memory().set_token_read(token.name, lags ? before.at(token.name) : serving);
   if (serving > 1 && moved && seen.ready() && seen.object->synced.status == Truth::False)
-    out.details()["bootstrapToken"] = name_of(installation) +
-                                      " is not Synced: the provider cannot give an installation the stack's new token. "
-                                      "What it installed keeps working. To install again with the new token, delete "
-                                      "that object, and Argo CD creates it anew.";
+    out.show("bootstrapToken") = name_of(installation) +
+                                 " is not Synced: the provider cannot give an installation the stack's new token. "
+                                 "What it installed keeps working. To install again with the new token, delete "
+                                 "that object, and Argo CD creates it anew.";
   return secret;
 }
 

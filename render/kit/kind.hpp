@@ -86,7 +86,7 @@ struct Kind {
   // Reports every fault to `findings`. The result is used only if there is none.
   Renderer (*admit)(const Admission&) = nullptr;
   // Adds the status fields that the ledger and the cluster give, which hold for a refused or removed request too.
-  void (*describe)(const Spec& accepted, const Record& record, const Observation& observed, Json& details) = nullptr;
+  void (*describe)(const Spec& accepted, const Record& record, const Observation& observed, Details& details) = nullptr;
   std::optional<DeletionRules> deletion;
   std::vector<Expansion> (*expand)(const Identity& id, const Spec& spec) = nullptr;
   int depth = 0;  // set by the registry: one more than that of any kind that it refers to

@@ -50,7 +50,7 @@ void Rendering::require_open(const Gate& gate) {
 
 void Rendering::note_use(const std::string& what, std::int64_t used, double limit) {
   std::string figures = std::format("{} of {:.15g}", used, limit);
-  details()["use"][what] = figures;
+  show("use")[what] = figures;
   memory().set_use(what, std::move(figures));
 }
 

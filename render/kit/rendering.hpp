@@ -11,6 +11,7 @@
 #include "render/input/fields/findings.hpp"
 #include "render/model/observation.hpp"
 #include "render/model/record.hpp"
+#include "render/model/status.hpp"
 
 namespace stackvend {
 
@@ -76,7 +77,7 @@ class Rendering {
     std::vector<Wanted> wanted;
     std::set<Claim> claims;
     Memory memory;
-    Json details = Json::object();
+    Details details;
     std::vector<Obstacle> obstacles;
     std::vector<Violation> violations;
     std::set<ResourceType> also_observed;
@@ -121,8 +122,9 @@ class Rendering {
   std::optional<std::string> known(const std::string& key, std::optional<std::string> observed,
                                    std::optional<std::string> recovered = std::nullopt);
 
-  // The kind's own status fields.
-  Json& details() { return result_.details; }
+  Details& details() { return result_.details; }
+  // A status field of the kind's own.
+  Json& show(const char* field) { return result_.details.shown[field]; }
   void not_ready(Obstacle obstacle) { result_.obstacles.push_back(std::move(obstacle)); }
   void violate(Violation violation) { result_.violations.push_back(std::move(violation)); }
   // Keeps the request from being Ready while the gate is closed.

@@ -35,6 +35,7 @@ struct Binding {
 struct Stop {
   enum class Cause { Rebind, NewerLedger, DamagedLedger } cause = Cause::Rebind;
   std::string message;
+  std::string for_the_daemon;  // a further sentence, for those who can publish
 };
 
 }  // namespace stackvend

@@ -15,9 +15,6 @@ std::vector<FileEdit> edits_under(const std::string& directory, const Tree& befo
 // Unites the changes that are equal, or differ only by their slugs, and sorts them by effect.
 std::vector<PlannedChange> group_equal(std::vector<PlannedChange> changes);
 
-// Wanted, but not rendered by this pass: withheld, or published and held as it was.
-bool is_gated(const ChildStatus& child);
-
 // How each gated child of `result` differs between the two sources once every gate is open.
 using Forecast = std::map<ObjectKey, std::vector<Difference>>;
 Forecast forecast_gated(const PassInput& input, const PassResult& result, const Tree& published_source,

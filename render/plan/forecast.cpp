@@ -35,18 +35,12 @@ void render_with_open_gates(const PassInput& input, const Tree& source, const st
 
 }  // namespace
 
-bool is_gated(const ChildStatus& child) {
-  // A held child that waits for nothing is unwanted, and leaves in a later wave.
-  return child.state == ChildState::Withheld ||
-         (child.state == ChildState::Held && child.detail.starts_with("waiting for "));
-}
-
 Forecast forecast_gated(const PassInput& input, const PassResult& result, const Tree& published_source,
                         bool same_policy) {
   std::set<ObjectKey> gated;
   for (const RequestStatus& request : result.requests)
     for (const ChildStatus& child : request.children)
-      if (request.phase != Phase::Refused && is_gated(child)) gated.insert(child.key);
+      if (request.phase != Phase::Refused && child.gated()) gated.insert(child.key);
   if (gated.empty()) return {};
 
   // Under one policy, only an edited request and its relations can differ.

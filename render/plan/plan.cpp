@@ -22,8 +22,6 @@ struct Outcome {
   bool policy_may_differ = false;
 };
 
-std::string name_of(const ChildStatus& child) { return child.key.kind + " " + child.key.name; }
-
 // One request's record before and after the pass, as effects.
 class Comparison {
  public:
@@ -70,13 +68,12 @@ class Comparison {
   void arming() {
     const Decommission was = before_ ? before_->decommission : Decommission();
     const Decommission& is = after_.decommission;
-    const std::string next = status_.decommission.value("next", "");
-    const bool awaits_deadline = status_.decommission.value("blockedBy", "") == "the deadline has not passed";
+    const std::string& next = status_.decommission.next;
     if (was.protection == Protection::Retain && is.armed())
       add(Effect::Arm, "armed for deletion; nothing is deleted yet", {is.evidence, next});
     else if (was.protection != Protection::Retain && !was.removed() && is.protection == Protection::Retain)
       add(Effect::Disarm, std::format("disarmed at stage {}", to_string(was.stage)), {is.evidence});
-    else if (awaits_deadline && (spec_changed() || outcome_.policy_may_differ))
+    else if (status_.decommission.awaits_deadline && (spec_changed() || outcome_.policy_may_differ))
       add(Effect::Arm, "authorized for deletion at its deadline", {next});
   }
 
@@ -149,7 +146,7 @@ class Comparison {
   void dropped_children() {
     std::vector<const ChildRecord*> leaving;
     for (const ChildStatus& child : status_.children)
-      if (was_published(child) && child.state != ChildState::Published && !is_gated(child))
+      if (was_published(child) && child.state != ChildState::Published && !child.gated())
         leaving.push_back(earlier(child));
     withdrawal(leaving, false);
   }
@@ -184,11 +181,11 @@ class Comparison {
     std::map<std::string, std::vector<std::string>> by_blocker;
     std::vector<Difference> differences;
     for (const ChildStatus& child : status_.children) {
-      if (!is_gated(child)) continue;
+      if (!child.gated()) continue;
       const bool changes = outcome_.forecast && outcome_.forecast->contains(child.key);
       if (changes) std::ranges::copy(outcome_.forecast->at(child.key), std::back_inserter(differences));
       if (changes || !earlier(child) || (updated_ && !outcome_.forecast))
-        by_blocker[child.detail].push_back(name_of(child));
+        by_blocker[child.detail()].push_back(name_of(child));
     }
     std::vector<std::string> details;
     for (const auto& [blocker, names] : by_blocker)

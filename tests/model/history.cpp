@@ -42,7 +42,7 @@ const RequestStatus* History::stack() const {
 }
 
 void History::follow_runbook() {
-  const std::string stage = stack() ? stack()->decommission["stage"] : "";
+  const std::string stage = stack() ? std::string(to_string(stack()->decommission.stage)) : "";
   log_.push_back("runbook at " + stage);
   if (chance(50)) mend();
   if (stage == "None") {
@@ -137,7 +137,7 @@ void History::mend() {
 void History::drop_slips_that_are_no_slips() {
   const auto drop_unless_at_stake = [&](Slip& slip, const std::string& kind) {
     const auto at_stake = [&](const RequestStatus& request) {
-      const std::string stage = request.decommission["stage"];
+      const std::string stage = std::string(to_string(request.decommission.stage));
       if (request.id.kind != kind || stage.starts_with("Orphan") || stage == "Deleting" || stage == "Deleted")
         return false;
       return std::ranges::any_of(request.children, [&](const ChildStatus& child) {
@@ -161,9 +161,9 @@ bool History::pass() {
   const bool committed = world_.pass();
   if (world_.last.stop) throw Violation(world_.last.stop->message);
   if (committed) unsynced_.push_back(world_.output);
-  if (stack()) stages_.insert(stack()->decommission["stage"].get<std::string>());
+  if (stack()) stages_.insert(std::string(to_string(stack()->decommission.stage)));
   log_.push_back(stack()
-                     ? std::format("pass: {} {}", stack()->decommission["stage"].get<std::string>(), stack()->reason)
+                     ? std::format("pass: {} {}", std::string(to_string(stack()->decommission.stage)), stack()->reason)
                      : "pass");
   referee_.watch_pass(repository_, world_, before);
   return committed;

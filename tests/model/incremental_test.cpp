@@ -115,10 +115,9 @@ class Run {
       world_.files["platform/broken.yaml"] = "kind: [";
     } else if (one_in(2) || requests.empty()) {
       world_.policy(pick<std::string>({"maximumTokenLifetime: 600h", "maximumTokenLifetime: 720h", "removalLimit: 3"}));
-    } else if (const RequestStatus status = pick(requests);
-               status.decommission.value("authorizationEntry", Json()).is_string()) {
-      world_.files["platform/delete.yaml"] = policy_text(
-          "\n  deletionAuthorizations:\n    " + status.decommission.at("authorizationEntry").get<std::string>());
+    } else if (const RequestStatus status = pick(requests); status.decommission.authorization) {
+      world_.files["platform/delete.yaml"] =
+          policy_text("\n  deletionAuthorizations:\n    " + authorization_entry(*status.decommission.authorization));
     }
   }
 

@@ -220,7 +220,7 @@ TEST_CASE("policy, Secrets and provider objects under enabled/ are refused, and 
 )";
   world.publish();
   CHECK(world.errors() == Strings{"PolicyInEnabled kind", "NotARequest kind", "NotARequest kind"});
-  CHECK(world.status("shop").details["outputSecretPath"] == "/platform/grafana-cloud/stacks/acme/development/shop");
+  CHECK(world.shown("shop")["outputSecretPath"] == "/platform/grafana-cloud/stacks/acme/development/shop");
   for (const Diagnostic& error : world.last.diagnostics) CHECK(to_string(error).find("hunter2") == std::string::npos);
 }
 

@@ -67,8 +67,8 @@ TEST_CASE("three reviews delete a stack in waves, each seen gone before the next
 
   world.settle();
   CHECK(world.stage("shop") == "DeletionReady");
-  CHECK(world.status("shop").details["deletionReady"] == true);
-  CHECK(world.status("shop").decommission["blockedBy"] == "GrafanaTeamAccess/eng");
+  CHECK(world.shown("shop")["deletionReady"] == true);
+  CHECK(world.decommission("shop")["blockedBy"] == "GrafanaTeamAccess/eng");
   world.remove("eng");
   world.publish();
   CHECK(world.stage("shop") == "DeletionReady");
@@ -114,7 +114,7 @@ TEST_CASE("health from before the arming is no evidence") {
   world.cluster.sync(world.output, world.now);
   world.publish();
   CHECK(world.stage("shop") == "Armed");
-  CHECK(world.status("shop").details["deletionReady"] == false);
+  CHECK(world.shown("shop")["deletionReady"] == false);
 
   world.settle();
   using Edit = std::function<void(Json&)>;
@@ -132,7 +132,7 @@ TEST_CASE("health from before the arming is no evidence") {
     world.cluster.edit(object, edit);
     world.publish();
     CHECK(world.stage("shop") == "Armed");
-    CHECK(world.status("shop").decommission["blockedBy"].get<std::string>().find(object.substr(object.find('/') + 1)) !=
+    CHECK(world.decommission("shop")["blockedBy"].get<std::string>().find(object.substr(object.find('/') + 1)) !=
           std::string::npos);
     world.cluster.edit(object, [&](Json& live) { live = before; });
     world.publish();
@@ -372,13 +372,13 @@ TEST_CASE("a sandbox warns for a day, arms at its deadline, and only an extensio
   CHECK(state_at(deadline - 1s) == State(true, "None", deadline));
   CHECK(state_at(deadline) == State(false, "Armed", std::nullopt));
   CHECK(state_at(deadline - 48h) == State(false, "Armed", std::nullopt));
-  CHECK(world.status("shop").details["expiry"]["deletionArmed"] == true);
+  CHECK(world.shown("shop")["expiry"]["deletionArmed"] == true);
 
   world.stack("shop", sandbox(kExtension + ", {extendedTo: '2030-02-01T00:00:00Z', recordedAt: '2030-01-21T00:00:00Z', "
                                            "reason: More, requestedBy: team}",
                               "Delete"));
   CHECK(std::get<1>(state_at(deadline + 1h)) == "None");
-  CHECK(world.status("shop").details["expiry"]["extensions"].size() == 2);
+  CHECK(world.shown("shop")["expiry"]["extensions"].size() == 2);
 }
 
 TEST_CASE("an expiry and its extensions cannot be undone") {

@@ -51,7 +51,7 @@ World armed() {
 
 // The phase, and which of the three manifests are published. A star marks one that permits Delete.
 std::string row(const World& world) {
-  std::string text = world.status("git").details["decommission"]["phase"];
+  std::string text = world.shown("git")["decommission"]["phase"];
   for (const auto& [object, word] : {std::pair{kCredential, "credential"}, {kValue, "value"}, {kMaker, "connection"}})
     if (const Json manifest = world.manifest(object); !manifest.is_null())
       text += std::format(" {}{}", word, manifest["spec"].dump().find('*') == std::string::npos ? "" : "*");
@@ -160,7 +160,7 @@ TEST_CASE("Delete without an authorization is an error, and is rendered as Retai
   world.settle();
   CHECK(row(world) == "Retained credential value connection");
   CHECK(world.errors() == Strings{"DeletionNotAuthorized spec.lifecycle.externalResources"});
-  CHECK(world.status("git").decommission["authorization"]["profile"] == "provisioning-connection");
+  CHECK(world.decommission("git")["authorization"]["profile"] == "provisioning-connection");
 }
 
 TEST_CASE("a connection is Armed only while its Connection is prepared") {
@@ -198,7 +198,7 @@ TEST_CASE("each withdrawal follows a published phase that announces it, and Comp
                 "Complete"});
   world.settle();
   CHECK(row(world) == "Complete");
-  CHECK(world.status("git").details["decommission"] ==
+  CHECK(world.shown("git")["decommission"] ==
         yaml("{mode: Delete, authorized: true, phase: Complete, complete: true}"));
   CHECK(world.status("git").left_behind.empty());
 }

@@ -24,7 +24,7 @@ struct Rotating : TokenWorld {
   }
 
   Json handover() const {
-    for (const auto& [token, state] : status("shop").details.at("tokenHandovers").items())
+    for (const Json all = shown("shop").at("tokenHandovers"); const auto& [token, state] : all.items())
       if (token.starts_with("stack-token")) return state;
     return {};
   }
@@ -75,7 +75,7 @@ TEST_CASE_METHOD(Rotating, "a handover takes its steps in order, with a restart 
     old_token = token;
   }
   CHECK(manifest("PushSecret/shop-credentials").at("spec").at("data") == path);
-  CHECK(parse_time(status("shop").details.at("tokenExpiries").at("administrator").get<std::string>()) > now + 700h);
+  CHECK(parse_time(shown("shop").at("tokenExpiries").at("administrator").get<std::string>()) > now + 700h);
   CHECK((status("shop").phase == Phase::Ready && status("shop").left_behind.empty()));
 }
 
@@ -103,7 +103,7 @@ TEST_CASE_METHOD(Rotating, "a Ready PushSecret whose last push is older than the
 TEST_CASE_METHOD(Rotating, "a blanked status starts nothing, and then the token's age counts") {
   cluster.edit(kFirst, [](Json& live) { live["status"].erase("atProvider"); });
   wait(kUntilDue - 1h);
-  CHECK((!has(kSecond) && status("shop").details.at("credentialHealth") == "Unknown"));
+  CHECK((!has(kSecond) && shown("shop").at("credentialHealth") == "Unknown"));
   wait(1h);
   CHECK(has(kSecond));
 }
@@ -117,7 +117,7 @@ TEST_CASE_METHOD(Rotating,
   cluster.set_condition(kFirst, "Synced", "False");
   publish();
   CHECK((handovers() == 1 && has("AccessPolicyRotatingToken/shop-telemetry-publisher-g2")));
-  CHECK((handover().at("step") == "Queued" && status("shop").details.at("credentialHealth") == "Healthy"));
+  CHECK((handover().at("step") == "Queued" && shown("shop").at("credentialHealth") == "Healthy"));
   wait(168h);
   CHECK(handovers() == 3);
 }
@@ -171,7 +171,7 @@ TEST_CASE_METHOD(Rotating, "an installation keeps the old Secret alive until it 
   CHECK(!has(kFirst));
   cluster.set_condition("Installation/load-installation", "Synced", "False");
   publish();
-  CHECK_THAT(status("load").details.at("bootstrapToken").get<std::string>(), ContainsSubstring("delete that object"));
+  CHECK_THAT(shown("load").at("bootstrapToken").get<std::string>(), ContainsSubstring("delete that object"));
 }
 
 TEST_CASE_METHOD(Rotating, "a clock that stays ahead mints one successor, and says so") {

@@ -66,8 +66,7 @@ TEST_CASE("k6 children pass their gates in order, and refer to credentials only 
       counts.push_back(in_state(world, ChildState::Published).size());
   CHECK(counts == std::vector<std::size_t>{0, 1, 4, 5, 7, 8, 9});
 
-  const std::string stack_id = world.status("shop").details["stack"]["id"],
-                    id = world.status("load").details["projectId"];
+  const std::string stack_id = world.shown("shop")["stack"]["id"], id = world.shown("load")["projectId"];
   CHECK(world.for_provider("Installation/load-installation") ==
         yaml("{stackId: '" + stack_id +
              "', grafanaUser: someone, grafanaSaTokenSecretRef: {name: shop-token, key: attribute.key}}"));
@@ -199,7 +198,7 @@ TEST_CASE("a removed project loses its workloads first, and its credentials once
   world.remove("load");
   world.settle();
   CHECK(in_state(world, ChildState::Held).size() == 7);
-  CHECK(world.status("shop").decommission["dependants"] == Json{"GrafanaK6Project/load"});
+  CHECK(world.decommission("shop")["dependants"] == Json{"GrafanaK6Project/load"});
   world.cluster.stuck.clear();
   world.settle();
   CHECK(world.status("load").phase == Phase::Removed);

@@ -56,11 +56,11 @@ TEST_CASE("a rung is an ordinary stack, and a repository behind that stack's gat
   world.publish();
   CHECK(world.manifests().size() == std::size_t{3} * 8);
   CHECK(world.status("promo").phase == Phase::Progressing);
-  CHECK(world.status("promo").details["rungs"][0]["ready"] == false);
+  CHECK(world.shown("promo")["rungs"][0]["ready"] == false);
   world.settle();
   CHECK(world.manifests().size() == std::size_t{3} * 20);
   CHECK(world.status("promo").phase == Phase::Ready);
-  CHECK(world.status("shopb").details["ladder"] == "promo");
+  CHECK(world.shown("shopb")["ladder"] == "promo");
   CHECK(world.for_provider("RepositoryV0Alpha1/promo-b-repository") == yaml(R"(
     metadata: {uid: promo-b}
     spec:
@@ -71,7 +71,7 @@ TEST_CASE("a rung is an ordinary stack, and a repository behind that stack's gat
       connection: {name: git}
       sync: {enabled: true, target: folder, intervalSeconds: 60}
       workflows: [])"));
-  CHECK(world.status("promo").details["rungs"][1] ==
+  CHECK(world.shown("promo")["rungs"][1] ==
         yaml("{name: b, stackName: shopb, branch: env/b, ready: true, sourceRung: a, drift: Unknown}"));
 
   World by_hand;
@@ -84,7 +84,7 @@ TEST_CASE("in reverse, the last rung is the source") {
   World world = with_policy();
   ladder(world, with("/promotionDirection", "reverse"));
   world.publish();
-  const Json rungs = world.status("promo").details["rungs"];
+  const Json rungs = world.shown("promo")["rungs"];
   CHECK(rungs[0]["sourceRung"] == "b");
   CHECK(rungs[1]["sourceRung"] == "c");
   CHECK(rungs[2]["drift"] == "Source");
@@ -96,7 +96,7 @@ TEST_CASE("a failing child of a rung degrades the ladder, but only the Stack dec
   world.cluster.set_condition("RepositoryV0Alpha1/promo-b-repository", "Synced", "False");
   world.publish();
   CHECK(world.status("promo").phase == Phase::Degraded);
-  CHECK(world.status("promo").details["rungs"][1]["ready"] == true);
+  CHECK(world.shown("promo")["rungs"][1]["ready"] == true);
 }
 
 TEST_CASE("one faulty rung refuses the whole ladder, at the ladder's own field") {
@@ -227,7 +227,7 @@ TEST_CASE("replacing a ladder by equal stack requests, and back, changes no stac
   CHECK(world.manifests() == without_repositories(before));
   CHECK(pruned == Strings(3, "RepositoryV0Alpha1"));
   CHECK(world.status("shopa").uid == uid);
-  CHECK_FALSE(world.status("shopa").details.contains("ladder"));
+  CHECK_FALSE(world.shown("shopa").contains("ladder"));
 
   for (const char* slug : {"shopa", "shopb", "shopc"}) world.remove(slug);
   ladder(world);

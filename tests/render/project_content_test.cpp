@@ -56,7 +56,7 @@ World asked() {
 // "project central", then "ready" or the side that is named as the cause.
 std::string sides(const World& world, const std::string& name = kName) {
   const RequestStatus& status = world.status(name);
-  const Json& shown = status.details.at("projectContent");
+  const Json& shown = status.details.shown.at("projectContent");
   CHECK(shown.at("ready") == (status.phase == Phase::Ready));
   return shown.at("projectStack").get<std::string>() + " " + shown.at("centralStack").get<std::string>() +
          (shown.at("ready") == true ? " ready" : "") +

@@ -41,9 +41,9 @@ TEST_CASE("the comprehensive stack ends with 28 children") {
   const RequestStatus& stack = world.status("replacewithunique02");
   CHECK(stack.children.size() == 28);
   CHECK(stack.phase == Phase::Ready);
-  CHECK(stack.details["outputSecretPath"] ==
+  CHECK(stack.details.shown["outputSecretPath"] ==
         "/platform/grafana-cloud/stacks/example-primary/production/replacewithunique02");
-  CHECK(stack.details["tokenExpiries"].size() == 3);
+  CHECK(stack.details.shown["tokenExpiries"].size() == 3);
 }
 
 TEST_CASE("token lifetimes follow the ceiling") {
@@ -137,8 +137,7 @@ TEST_CASE("a realm holds a reference until the stack's ID is known, and then onl
         yaml("[{stackRef: {name: shop}, type: stack}]"));
   world.settle();
   const Json policy = world.for_provider("AccessPolicy/shop-telemetry-publisher");
-  CHECK(policy["realm"] ==
-        Json::array({{{"identifier", world.status("shop").details["stack"]["id"]}, {"type", "stack"}}}));
+  CHECK(policy["realm"] == Json::array({{{"identifier", world.shown("shop")["stack"]["id"]}, {"type", "stack"}}}));
   CHECK(policy["conditions"] == yaml("[{allowedSubnets: [10.1.2.3/8, '2001:db8::/32']}]"));
   CHECK(policy["scopes"] == yaml("['stacks:read', 'metrics:write', 'logs:write', 'traces:write']"));
   CHECK(world.manifest("Stack/shop")["spec"]["managementPolicies"] == kKeep);
@@ -235,7 +234,7 @@ TEST_CASE("an unsynced token degrades the stack, and a blank one withdraws nothi
        {"AccessPolicyRotatingToken/shop-fleet-management", "AccessPolicy/shop-fleet-management", "Stack/shop"})
     world.cluster.edit(object, [](Json& live) { live["status"].erase("atProvider"); });
   CHECK_FALSE(world.pass());
-  CHECK(world.status("shop").details["credentialHealth"] == "Unknown");
+  CHECK(world.shown("shop")["credentialHealth"] == "Unknown");
 
   world.cluster.set_condition("StackServiceAccountRotatingToken/shop-admin", "Synced", "False");
   CHECK_FALSE(world.pass());

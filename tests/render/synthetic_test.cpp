@@ -96,7 +96,7 @@ TEST_CASE("a check costs its runs an hour, rounded up, times probes, times weigh
     budget(world, row.cap);
     monitor(world, row.checks);
     world.pass();
-    CHECK(world.status(kMonitoring).details["budget"]["weightedExecutionsPerHour"] == row.cost);
+    CHECK(world.shown(kMonitoring)["budget"]["weightedExecutionsPerHour"] == row.cost);
     CHECK(world.status(kMonitoring).reason == (row.accepted ? "GateClosed" : "OverBudget"));
   }
 }
@@ -106,7 +106,7 @@ TEST_CASE("a fraction in a budget is cut with a warning, and text reads as 0") {
   monitor(world, {check("a", 300)});
   budget(world, "12.9");
   world.pass();
-  CHECK(world.status(kMonitoring).details["budget"]["maxWeightedExecutionsPerHour"] == 12);
+  CHECK(world.shown(kMonitoring)["budget"]["maxWeightedExecutionsPerHour"] == 12);
   CHECK(world.warnings() == Strings{"InexactBudget spec.stackRef.name"});
   budget(world, "'12'");
   world.pass();
@@ -115,9 +115,9 @@ TEST_CASE("a fraction in a budget is cut with a warning, and text reads as 0") {
 
 TEST_CASE("checks and their alerts have the provider's shapes") {
   const World world = running_checks();
-  CHECK(world.status(kMonitoring).details["budget"] ==
+  CHECK(world.shown(kMonitoring)["budget"] ==
         yaml("{apiChecks: 1, browserChecks: 1, weightedExecutionsPerHour: 52, maxWeightedExecutionsPerHour: 7200}"));
-  CHECK(world.status(kMonitoring).details["installationVerified"] == true);
+  CHECK(world.shown(kMonitoring)["installationVerified"] == true);
   CHECK(world.manifest("Check/shop-home")["spec"] ==
         yaml(R"({managementPolicies: ["*"], providerConfigRef: {kind: ProviderConfig, name: shop-synthetic-monitoring},
       initProvider: {probes: [0]}, forProvider: {enabled: true, frequency: 900000, timeout: 60000, job: home, target: "https://example.org", probeNames: [probe0],
@@ -139,7 +139,7 @@ TEST_CASE("an installation that is Ready proves nothing until the verifier has a
   monitor(world, {check("api", 300)});
   world.settle();
   CHECK(world.manifest("Check/shop-api").is_null());
-  CHECK(world.status(kMonitoring).details["installationVerified"] == false);
+  CHECK(world.shown(kMonitoring)["installationVerified"] == false);
   CHECK(world.status(kMonitoring).message.find("the verifier") != std::string::npos);
 }
 

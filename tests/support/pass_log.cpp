@@ -28,7 +28,7 @@ Json whole(const PassResult& result) {
   for (const RequestStatus& status : result.requests) json["requests"][to_string(status.id)] = as_json(status);
   for (const Diagnostic& diagnostic : result.diagnostics) json["diagnostics"].push_back(to_string(diagnostic));
   for (const Diagnostic& diagnostic : result.unowned) json["unowned"].push_back(to_string(diagnostic));
-  for (const Event& event : result.events) json["events"].push_back(event.summary);
+  for (const Event& event : result.events) json["events"].push_back(to_string(event.request) + ": " + event.summary);
   for (const ResourceType& type : result.types_in_use) json["types"].push_back(type.plural + "." + type.group);
   return json;
 }

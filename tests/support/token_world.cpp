@@ -50,8 +50,7 @@ void TokenWorld::finish_handovers() {
 int TokenWorld::handovers() const {
   int count = 0;
   for (const RequestStatus& request : last.requests)
-    for (const Json& handover : request.details.value("tokenHandovers", Json::object()))
-      count += handover.at("step") == "Queued" ? 0 : 1;
+    for (const auto& [token, handover] : request.details.handovers) count += handover.step == "Queued" ? 0 : 1;
   return count;
 }
 

@@ -84,7 +84,7 @@ void World::stack(const std::string& slug, const std::string& patch) {
 void World::authorize(const std::string& name) {
   files["platform/delete-" + status(name).id.name + ".yaml"] =
       "apiVersion: platform.example.org/v1beta1\nkind: GrafanaVendingConfig\nspec:\n  deletionAuthorizations:\n    " +
-      status(name).decommission.at("authorizationEntry").get<std::string>() + "\n";
+      authorization_entry(*status(name).decommission.authorization) + "\n";
 }
 
 namespace {

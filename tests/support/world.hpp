@@ -37,7 +37,10 @@ class World {
 
   // Of the last pass. `name` may be "Kind/name" where the name alone is ambiguous.
   const RequestStatus& status(const std::string& name) const;
-  std::string stage(const std::string& name) const { return status(name).decommission.at("stage"); }
+  std::string stage(const std::string& name) const { return std::string(to_string(status(name).decommission.stage)); }
+  // Its objects "status" and "decommission", as the API gives them.
+  Json shown(const std::string& name) const { return as_json(status(name)).at("status"); }
+  Json decommission(const std::string& name) const { return as_json(status(name)).at("decommission"); }
   // "Code field" of each error, or each warning.
   std::vector<std::string> errors() const { return codes(Severity::Error); }
   std::vector<std::string> warnings() const { return codes(Severity::Warning); }

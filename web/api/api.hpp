@@ -16,9 +16,6 @@ Routes routes();
 
 Response webhook(const Call& call);
 
-inline constexpr auto kPhases =
-    std::to_array<std::string_view>({"Refused", "Waiting", "Progressing", "Ready", "Degraded", "Removing", "Removed"});
-
 // Tags a successful reply by its body, and turns it into a 304 if the client has that body already.
 Response with_etag(const Request& request, Response response);
 

@@ -1,5 +1,6 @@
 #include "web/api/api.hpp"
 
+#include "render/model/status.hpp"
 #include "store/documents.hpp"
 #include "store/names.hpp"
 #include "web/api/parameters.hpp"

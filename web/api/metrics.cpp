@@ -2,6 +2,7 @@
 
 #include <format>
 
+#include "render/model/status.hpp"
 #include "store/names.hpp"
 #include "web/api/exposition.hpp"
 
@@ -55,11 +56,11 @@ void write_requests(Exposition& out, const store::Snapshot& snapshot, const Vita
   out.gauge("holds", "Holds on the whole output or on all removals.");
   out.sample(figure(summary.holds.size()));
   out.gauge("requests", "Requests in each phase.");
-  for (const std::string_view phase : api::kPhases)
+  for (const std::string_view phase : kPhases)
     out.sample(figure(summary.phases[std::string(phase)]), {{"phase", phase}});
 
   out.gauge("request_phase_age_seconds", "How long a request that is neither Ready nor Removed has had its phase.");
-  for (const std::string_view phase : api::kPhases) {
+  for (const std::string_view phase : kPhases) {
     if (phase == "Ready" || phase == "Removed") continue;
     if (summary.phases[std::string(phase)] == 0) continue;
     snapshot.for_each_request({.phase = std::string(phase)}, [&](const store::StoredRequest& request) {

@@ -10,18 +10,18 @@ namespace {
 constexpr std::int64_t kDecommissionsPerPage = 20;
 constexpr std::int64_t kMostEventsOfOneRun = 200;
 
-struct Stage {
+struct StageStep {
   std::string_view name;
   std::string_view needs;
 };
 
-constexpr std::array kDeletion{Stage{"Armed", "Review 1: the request asks for Delete, and the platform authorizes it."},
-                               Stage{"DeletionReady", "The live objects permit deletion."},
-                               Stage{"ClaimsCleared", "Review 2: no request depends on it."},
-                               Stage{"Deleting", "Review 3: the request is removed."},
-                               Stage{"Deleted", "Every child is seen gone."}};
-constexpr std::array kOrphaning{Stage{"Orphaning", "The request is removed, and nothing is deleted."},
-                                Stage{"Orphaned", "Every child is seen gone."}};
+constexpr std::array kDeletion{
+    StageStep{"Armed", "Review 1: the request asks for Delete, and the platform authorizes it."},
+    StageStep{"DeletionReady", "The live objects permit deletion."},
+    StageStep{"ClaimsCleared", "Review 2: no request depends on it."},
+    StageStep{"Deleting", "Review 3: the request is removed."}, StageStep{"Deleted", "Every child is seen gone."}};
+constexpr std::array kOrphaning{StageStep{"Orphaning", "The request is removed, and nothing is deleted."},
+                                StageStep{"Orphaned", "Every child is seen gone."}};
 
 bool is_final(std::string_view stage) { return stage == "Deleted" || stage == "Orphaned"; }
 
@@ -42,11 +42,11 @@ Entries entries_of_present_run(const Scene& scene, const store::RequestId& id) {
 }
 
 // An orphaning may cut a deletion short. What that had reached is shown before it.
-std::vector<Stage> path_to(const std::string& stage, const Entries& entries) {
-  if (std::ranges::count(kOrphaning, stage, &Stage::name) == 0) return {kDeletion.begin(), kDeletion.end()};
-  std::vector<Stage> path;
+std::vector<StageStep> path_to(const std::string& stage, const Entries& entries) {
+  if (std::ranges::count(kOrphaning, stage, &StageStep::name) == 0) return {kDeletion.begin(), kDeletion.end()};
+  std::vector<StageStep> path;
   std::ranges::copy_if(kDeletion, std::back_inserter(path),
-                       [&](const Stage& one) { return entries.contains(one.name); });
+                       [&](const StageStep& one) { return entries.contains(one.name); });
   path.insert(path.end(), kOrphaning.begin(), kOrphaning.end());
   return path;
 }
@@ -112,10 +112,10 @@ Json orphans_view(const Scene& scene) {
 
 Json stages_view(const Scene& scene, const store::RequestId& id, const std::string& stage) {
   const Entries entries = entries_of_present_run(scene, id);
-  const std::vector<Stage> path = path_to(stage, entries);
-  bool entered = std::ranges::count(path, stage, &Stage::name) > 0;
+  const std::vector<StageStep> path = path_to(stage, entries);
+  bool entered = std::ranges::count(path, stage, &StageStep::name) > 0;
   Json views = Json::array();
-  for (const Stage& step : path) {
+  for (const StageStep& step : path) {
     const bool current = step.name == stage;
     const auto entry = entered ? entries.find(step.name) : entries.end();
     const bool recorded = entry != entries.end();

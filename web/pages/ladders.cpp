@@ -1,6 +1,5 @@
 #include <algorithm>
 
-#include "store/documents.hpp"
 #include "store/names.hpp"
 #include "web/pages/pages.hpp"
 #include "web/pages/paging.hpp"
@@ -11,47 +10,44 @@ namespace {
 
 constexpr std::int64_t kLaddersPerPage = 20;
 
-Json file_view(const Json& file) {
-  const std::string state = text_at(file, "state");
-  return {{"path", text_at(file, "path")},
-          {"state", state == "OnlyInSource" ? "missing here"
-                    : state == "OnlyInRung" ? "only here"
-                                            : "differs"},
-          {"own_change", text_at(file, "ownChange") == "true"}};
+Json file_view(const DifferingFile& file) {
+  return {{"path", file.path},
+          {"state", file.state == "OnlyInSource" ? "missing here"
+                    : file.state == "OnlyInRung" ? "only here"
+                                                 : "differs"},
+          {"own_change", file.own_change}};
 }
 
-Json rung_view(const Scene& scene, const std::string& namespace_, const std::string& commit_url, const Json& rung) {
-  return {{"name", text_at(rung, "name")},
-          {"branch", text_at(rung, "branch")},
-          {"stack", request_view({"GrafanaCloudStackRequest", namespace_, text_at(rung, "stackName")})},
-          {"ready", text_at(rung, "ready") == "true"},
-          {"source", text_at(rung, "sourceRung")},
-          {"drift", badge_view(text_at(rung, "drift"))},
-          {"message", text_at(rung, "message")},
-          {"revision", commit_view(text_at(rung, "observedRevision"), commit_url)},
-          {"observed", scene.written_time_view(text_at(rung, "observedAt"))},
-          {"drifted", scene.written_time_view(text_at(rung, "driftedSince"))},
-          {"files", view_each(list_at(rung, "files"), file_view)}};
+Json rung_view(const Scene& scene, const std::string& namespace_, const std::string& commit_url,
+               const RungStatus& rung) {
+  return {{"name", rung.name},
+          {"branch", rung.branch},
+          {"stack", request_view({std::string(kStackKind), namespace_, rung.stack})},
+          {"ready", rung.ready},
+          {"source", rung.source},
+          {"drift", badge_view(rung.drift)},
+          {"message", rung.message},
+          {"revision", commit_view(rung.revision, commit_url)},
+          {"observed", scene.time_view(rung.observed_at)},
+          {"drifted", scene.time_view(rung.drifted_since)},
+          {"files", view_each(rung.files, file_view)}};
 }
 
 }  // namespace
 
-Json ladder_view(const Scene& scene, const store::StoredRequest& ladder, const Json& document) {
-  const Json& status = object_at(document, "status");
-  const Json& repository = object_at(status, "repository");
-  const std::string url = text_at(repository, "url");
-  const std::string commit_url = scene.options.simulated ? "" : commit_url_of(url);
-  const bool reverse = text_at(status, "promotionDirection") == "reverse";
-  Json rungs = view_each(list_at(status, "rungs"), [&](const Json& rung) {
+Json ladder_view(const Scene& scene, const store::StoredRequest& ladder) {
+  const LadderStatus status = status_of(ladder).details.ladder.value_or(LadderStatus());
+  const std::string commit_url = scene.options.simulated ? "" : commit_url_of(status.url);
+  Json rungs = view_each(status.rungs, [&](const RungStatus& rung) {
     return rung_view(scene, ladder.row.id.namespace_, commit_url, rung);
   });
-  if (reverse) std::reverse(rungs.begin(), rungs.end());
+  if (status.reverse) std::reverse(rungs.begin(), rungs.end());
   return {{"request", request_view(ladder.row.id)},
           {"phase", badge_view(ladder.row.phase)},
           {"message", ladder.row.message},
-          {"repository", url},
-          {"path", text_at(repository, "path")},
-          {"reverse", reverse},
+          {"repository", status.url},
+          {"path", status.path},
+          {"reverse", status.reverse},
           {"rungs", rungs}};
 }
 
@@ -80,9 +76,7 @@ Response ladders(const Call& call) {
   const NumberedPage page(call.request, "page", kLaddersPerPage, scene.snapshot.count_requests(query));
   query.offset = page.offset();
   query.limit = kLaddersPerPage;
-  const auto view = [&](const store::StoredRequest& ladder) {
-    return ladder_view(scene, ladder, store::as_json(ladder));
-  };
+  const auto view = [&](const store::StoredRequest& ladder) { return ladder_view(scene, ladder); };
   return scene.page("ladders.html", {{"title", "Ladders"},
                                      {"tab", "ladders"},
                                      {"ladders", view_each(scene.snapshot.requests(query), view)},

@@ -19,12 +19,12 @@ Response drift(const Call& call);
 Response asset(const Call& call);
 Response not_found(const Call& call, std::string_view message);
 
-// The sections of a request's page. `document` is the request as the API gives it.
+// The sections of a request's page.
 // Children under their gates, in the order in which they open, with what blocks the request marked.
-Json gates_view(const Json& children);
+Json gates_view(const std::vector<ChildStatus>& children);
 Json timeline_view(const Scene& scene, const store::RequestId& id);
 // {request, phase, message, repository, path, reverse, rungs}, with the rungs in the order of promotion.
-Json ladder_view(const Scene& scene, const store::StoredRequest& ladder, const Json& document);
+Json ladder_view(const Scene& scene, const store::StoredRequest& ladder);
 Json ladder_history_view(const Scene& scene, const store::RequestFilter& ladders);
 // The stages of the request's present decommission, with the evidence for each that it has entered.
 Json stages_view(const Scene& scene, const store::RequestId& id, const std::string& stage);

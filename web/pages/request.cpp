@@ -1,13 +1,12 @@
 #include <algorithm>
 
-#include "store/documents.hpp"
 #include "web/pages/pages.hpp"
 #include "web/pages/views.hpp"
 
 namespace stackvend::web::pages {
 namespace {
 
-constexpr const char* kStackKind = "GrafanaCloudStackRequest";
+using Children = std::vector<ChildStatus>;
 
 // A request that is gone from the source has none.
 Json milestones_view(const Scene& scene, const store::StoredRequest& request) {
@@ -38,29 +37,26 @@ Json milestones_view(const Scene& scene, const store::StoredRequest& request) {
   return views;
 }
 
-Json tokens_view(const Scene& scene, const Json& children) {
+Json tokens_view(const Scene& scene, const Children& children) {
   Json views = Json::array();
-  for (const Json& child : children) {
-    const std::optional<store::Time> expiry = read_time(text_at(child, "expiresAt"));
+  for (const ChildStatus& child : children) {
+    const std::optional<Time>& expiry = child.expires_at;
     if (!expiry) continue;
     Json badge = {{"label", "Valid"}, {"tone", "good"}};
     if (*expiry < scene.now + kExpiryNotice) badge = {{"label", "Near expiry"}, {"tone", "warn"}};
     if (*expiry <= scene.now) badge = {{"label", "Expired"}, {"tone", "bad"}};
-    views.push_back({{"name", text_at(child, "logicalName")}, {"time", scene.time_view(expiry)}, {"badge", badge}});
+    views.push_back({{"name", child.logical_name}, {"time", scene.time_view(expiry)}, {"badge", badge}});
   }
   return views;
 }
 
 // A file that cannot be read just now keeps its place, so that a refresh does not close it.
-Json manifests_view(const Scene& scene, const Json& children) {
+Json manifests_view(const Scene& scene, const Children& children) {
   Json views = Json::array();
   if (!scene.options.manifests || scene.summary.output_commit.empty()) return views;
   std::vector<std::string> paths;
-  for (const Json& child : children) {
-    const std::string state = text_at(child, "state");
-    std::string path = text_at(child, "path");
-    if (!path.empty() && (state == "Published" || state == "Held")) paths.push_back(std::move(path));
-  }
+  for (const ChildStatus& child : children)
+    if (!child.path.empty() && child.published()) paths.push_back(child.path);
   if (paths.empty()) return views;
   const std::vector<ManifestFile> files = scene.options.manifests(scene.summary.output_commit, paths);
   return view_each(paths, [&](const std::string& path) {
@@ -82,39 +78,34 @@ void add_fields(Json& fields, const std::string& path, const Json& value) {
   }
 }
 
-Json fields_view(const Json& document) {
+Json fields_view(const RequestStatus& status) {
   Json fields = Json::array();
-  for (const char* key : {"uid", "unit"})
-    if (const std::string value = text_at(document, key); !value.empty()) add_fields(fields, key, value);
-  Json status = object_at(document, "status");
-  for (const char* has_own_section : {"tokenExpiries", "rungs", "note"}) status.erase(has_own_section);
-  add_fields(fields, "", status);
+  if (!status.uid.empty()) add_fields(fields, "uid", status.uid);
+  if (!status.unit.empty()) add_fields(fields, "unit", status.unit);
+  Json shown = status.details.shown;
+  shown.erase("tokenExpiries");  // tokens have their own section
+  add_fields(fields, "", shown);
   return fields;
 }
 
 // Null for a kind that is never armed, until it is removed.
-Json decommission_view(const Scene& scene, const store::RequestId& id, const Json& document) {
-  const Json& state = object_at(document, "decommission");
-  const std::string stage = text_at(state, "stage");
-  const bool begun = !stage.empty() && stage != "None";
-  if (!begun && !state.contains("next")) return {};
+Json decommission_view(const Scene& scene, const store::RequestId& id, const DecommissionStatus& state) {
+  const bool begun = state.stage != Stage::None;
+  if (!begun && !state.can_be_armed()) return {};
   Json dependants = Json::array();
-  add_fields(dependants, "", list_at(state, "dependants"));
-  return {{"begun", begun || state.contains("deleteRequested")},
-          {"stages", stages_view(scene, id, stage)},
-          {"next", text_at(state, "next")},
-          {"blocked_by", text_at(state, "blockedBy")},
+  add_fields(dependants, "", state.dependants);
+  return {{"begun", begun || state.delete_requested},
+          {"stages", stages_view(scene, id, std::string(to_string(state.stage)))},
+          {"next", state.next},
+          {"blocked_by", state.blocked_by},
           {"dependants", dependants},
-          {"entry", begun ? "" : text_at(state, "authorizationEntry")}};
+          {"entry", begun || !state.authorization ? "" : authorization_entry(*state.authorization)}};
 }
 
 // Where else to look: the stack in Grafana, the ladder that made it, the stack that it is part of.
-Json related_view(const Scene& scene, const store::RequestId& id, const Json& document) {
-  const Json& status = object_at(document, "status");
-  const std::string url = text_at(object_at(status, "stack"), "url");
-  const std::string ladder = text_at(status, "ladder");
-  const std::string unit = text_at(document, "unit");
-  const store::RequestId stack{kStackKind, id.namespace_, unit.substr(unit.rfind('/') + 1)};
+Json related_view(const Scene& scene, const store::RequestId& id, const RequestStatus& status) {
+  const std::string &url = status.details.stack_url, &ladder = status.details.parent, &unit = status.unit;
+  const store::RequestId stack{std::string(kStackKind), id.namespace_, unit.substr(unit.rfind('/') + 1)};
   return {{"url", url.starts_with("https://") && !scene.options.simulated ? url : ""},
           {"ladder", ladder.empty() ? Json() : request_view({store::ladder_kind, id.namespace_, ladder})},
           {"stack", id.kind != kStackKind && scene.snapshot.request(stack) ? request_view(stack) : Json()}};
@@ -133,35 +124,36 @@ Response request(const Call& call) {
   if (!found) return not_found(call, "No request has this namespace, kind and name. It may have been removed.");
 
   const store::RequestRow& row = found->row;
-  const Json document = store::as_json(*found);
-  const Json& children = list_at(document, "children");
-  const Json& expiry = object_at(object_at(document, "status"), "expiry");
+  const RequestStatus status = status_of(*found);
+  const Children& children = status.children;
+  const std::optional<ExpiryStatus>& expiry = status.details.expiry;
   const bool is_ladder = row.id.kind == store::ladder_kind;
   Json left_behind = Json::array();
-  add_fields(left_behind, "", list_at(document, "leftBehind"));
-  return scene.page("request.html", {{"title", row.id.name},
-                                     {"tab", is_ladder ? "ladders" : "overview"},
-                                     {"request", request_view(row.id)},
-                                     {"phase", badge_view(row.phase)},
-                                     {"since", scene.time_view(found->phase_since)},
-                                     {"reason", row.reason},
-                                     {"message", row.message},
-                                     {"path", row.path},
-                                     {"expires", scene.written_time_view(text_at(expiry, "effectiveExpiresAt"))},
-                                     {"related", related_view(scene, row.id, document)},
-                                     {"diagnostics", view_each(list_at(document, "diagnostics"), diagnostic_view)},
-                                     {"milestones", milestones_view(scene, *found)},
-                                     {"ladder", is_ladder ? ladder_view(scene, *found, document) : Json()},
-                                     {"history", is_ladder ? ladder_history_view(scene, store::only(row.id)) : Json()},
-                                     {"decommission", decommission_view(scene, row.id, document)},
-                                     {"left_behind", left_behind},
-                                     {"gates", gates_view(children)},
-                                     {"tokens", tokens_view(scene, children)},
-                                     {"fields", fields_view(document)},
-                                     {"timeline", timeline_view(scene, row.id)},
-                                     {"commits_link", commits_link(row.id)},
-                                     {"output_commit", scene.output_commit_view(scene.summary.output_commit)},
-                                     {"manifests", manifests_view(scene, children)}});
+  add_fields(left_behind, "", view_each(status.left_behind, std::mem_fn(&LeftBehind::text)));
+  return scene.page("request.html",
+                    {{"title", row.id.name},
+                     {"tab", is_ladder ? "ladders" : "overview"},
+                     {"request", request_view(row.id)},
+                     {"phase", badge_view(row.phase)},
+                     {"since", scene.time_view(found->phase_since)},
+                     {"reason", row.reason},
+                     {"message", row.message},
+                     {"path", row.path},
+                     {"expires", scene.time_view(expiry ? std::optional(expiry->deadline) : std::nullopt)},
+                     {"related", related_view(scene, row.id, status)},
+                     {"diagnostics", view_each(status.diagnostics, diagnostic_view)},
+                     {"milestones", milestones_view(scene, *found)},
+                     {"ladder", is_ladder ? ladder_view(scene, *found) : Json()},
+                     {"history", is_ladder ? ladder_history_view(scene, store::only(row.id)) : Json()},
+                     {"decommission", decommission_view(scene, row.id, status.decommission)},
+                     {"left_behind", left_behind},
+                     {"gates", gates_view(children)},
+                     {"tokens", tokens_view(scene, children)},
+                     {"fields", fields_view(status)},
+                     {"timeline", timeline_view(scene, row.id)},
+                     {"commits_link", commits_link(row.id)},
+                     {"output_commit", scene.output_commit_view(scene.summary.output_commit)},
+                     {"manifests", manifests_view(scene, children)}});
 }
 
 }  // namespace stackvend::web::pages

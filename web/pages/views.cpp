@@ -23,19 +23,13 @@ std::string describe_span(std::chrono::seconds span) {
   return std::to_string(floor<days>(span).count()) + " days";
 }
 
-std::string place_of(const Json& located) {
-  std::string place = text_at(located, "file");
-  for (const char* key : {"line", "column"}) {
-    const std::string number = text_at(located, key);
-    if (number.empty() || number == "0") break;
-    place += ":" + number;
+std::string place_of(const Location& where) {
+  std::string place = where.file;
+  for (const int number : {where.line, where.column}) {
+    if (number == 0) break;
+    place += ":" + std::to_string(number);
   }
   return place;
-}
-
-const Json& member_or(const Json& object, const std::string& key, const Json& fallback) {
-  const auto found = object.find(key);
-  return found != object.end() && found->type() == fallback.type() ? *found : fallback;
 }
 
 }  // namespace
@@ -63,11 +57,6 @@ Json Scene::time_view(const std::optional<store::Time>& time) const {
           {"span", describe_span(std::chrono::abs(now - *time))}};
 }
 
-Json Scene::written_time_view(const std::string& text) const {
-  const std::optional<store::Time> time = read_time(text);
-  return time ? time_view(time) : Json{{"at", text}, {"age", text}, {"span", ""}};
-}
-
 Json Scene::source_commit_view(const std::string& id) const { return commit_view(id, source_commit_url_); }
 Json Scene::output_commit_view(const std::string& id) const { return commit_view(id, output_commit_url_); }
 
@@ -81,28 +70,8 @@ Response plain_page(const Request& request, const Options& options, const std::s
   return {.content_type = "text/html; charset=utf-8", .body = render_template(name, data)};
 }
 
-std::string text_at(const Json& object, const std::string& key) {
-  const auto found = object.find(key);
-  if (found == object.end() || found->is_null()) return "";
-  return found->is_string() ? found->get<std::string>() : store::to_text(*found);
-}
-
-const Json& list_at(const Json& object, const std::string& key) {
-  static const Json empty = Json::array();
-  return member_or(object, key, empty);
-}
-
-const Json& object_at(const Json& object, const std::string& key) {
-  static const Json empty = Json::object();
-  return member_or(object, key, empty);
-}
-
-std::optional<store::Time> read_time(const std::string& text) {
-  std::tm parts{};
-  const char* end = strptime(text.c_str(), "%Y-%m-%dT%H:%M:%S%z", &parts);
-  if (end == nullptr || *end != '\0') return std::nullopt;
-  const long offset = parts.tm_gmtoff;  // timegm clears it
-  return store::Time(std::chrono::seconds(timegm(&parts) - offset));
+RequestStatus status_of(const store::StoredRequest& request) {
+  return status_in(store::as_json(request), store::notes_of(request));
 }
 
 std::string describe_age(store::Time time, store::Time now) {
@@ -137,17 +106,17 @@ Json request_view(const store::RequestId& id) {
   return {{"name", id.name}, {"kind", id.kind}, {"namespace", id.namespace_}, {"link", request_link(id)}};
 }
 
-Json diagnostic_view(const Json& diagnostic) {
-  const auto related_view = [](const Json& other) {
-    return Json{{"place", place_of(other)}, {"note", text_at(other, "note")}};
+Json diagnostic_view(const Diagnostic& diagnostic) {
+  const auto related_view = [](const Related& other) {
+    return Json{{"place", place_of(other.where)}, {"note", other.note}};
   };
-  return {{"warning", lower_case(text_at(diagnostic, "severity")) == "warning"},
-          {"place", place_of(diagnostic)},
-          {"code", text_at(diagnostic, "code")},
-          {"field", text_at(diagnostic, "field")},
-          {"message", text_at(diagnostic, "message")},
-          {"remedy", text_at(diagnostic, "remedy")},
-          {"related", view_each(list_at(diagnostic, "related"), related_view)}};
+  return {{"warning", diagnostic.severity == Severity::Warning},
+          {"place", place_of(diagnostic.where)},
+          {"code", diagnostic.code},
+          {"field", diagnostic.field},
+          {"message", diagnostic.message},
+          {"remedy", diagnostic.remedy},
+          {"related", view_each(diagnostic.related, related_view)}};
 }
 
 }  // namespace stackvend::web::pages

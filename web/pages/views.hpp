@@ -5,13 +5,12 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include "render/model/status.hpp"
 #include "store/snapshot.hpp"
 #include "web/http/route.hpp"
 
 // The pieces that pages share, as data for the templates.
 namespace stackvend::web::pages {
-
-using Json = nlohmann::json;
 
 // What one page is wanted from: the store and the clock at one moment.
 struct Scene {
@@ -22,8 +21,6 @@ struct Scene {
 
   // {at, age, span}; all are empty for no time.
   Json time_view(const std::optional<store::Time>& time) const;
-  // Of a time in RFC 3339. Other text is shown as it is.
-  Json written_time_view(const std::string& text) const;
   Json source_commit_view(const std::string& id) const;
   Json output_commit_view(const std::string& id) const;
 
@@ -41,14 +38,7 @@ struct Scene {
 // As Scene::page, for a page that needs no store.
 Response plain_page(const Request& request, const Options& options, const std::string& name, Json data);
 
-// The member as text: empty when it is missing or null, and JSON when it is not a string.
-std::string text_at(const Json& object, const std::string& key);
-// The member, or an empty list.
-const Json& list_at(const Json& object, const std::string& key);
-// The member, or an empty object.
-const Json& object_at(const Json& object, const std::string& key);
-
-std::optional<store::Time> read_time(const std::string& text);
+RequestStatus status_of(const store::StoredRequest& request);
 // Such as "5 min ago" or "in 3 days".
 std::string describe_age(store::Time time, store::Time now);
 // Relative to the site's root.
@@ -60,7 +50,7 @@ Json badge_view(std::string_view state);
 Json commit_view(const std::string& id, std::string url);
 // {name, kind, namespace, link}
 Json request_view(const store::RequestId& id);
-Json diagnostic_view(const Json& diagnostic);
+Json diagnostic_view(const Diagnostic& diagnostic);
 
 template <class Rows, class View>
 Json view_each(const Rows& rows, const View& view) {

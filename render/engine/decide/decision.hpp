@@ -39,7 +39,7 @@ struct Decision {
   std::optional<std::string> removal_awaits;
   bool files_changed = false;
   std::vector<std::string> printed;  // by PassInput::print_child
-  Json details = Json::object();     // these two of the handovers of a request that is not rendered
+  Details details;                   // these two of the handovers of a request that is not rendered
   std::optional<Time> wake_at;
 };
 

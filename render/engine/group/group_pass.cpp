@@ -267,7 +267,7 @@ class Pass {
     const Record* published = ledger_.find(candidate.id);
     if (!published || published->damaged) {
       Report report = report_unrecorded(candidate.id, candidate.path, cause);
-      report.status.details = candidate.details;
+      report.status.details.shown = candidate.details;
       report.status.diagnostics = found;
       return journal_.enter(std::move(report.status));
     }
@@ -276,7 +276,7 @@ class Pass {
                           candidate.review, relations_.dependants_of(candidate.id), turns_of(candidate.id));
     Report report = report_unrendered(decision, SourceState::Refused, &cause, input_.observed);
     report.status.path = candidate.path;
-    report.status.details.update(candidate.details);
+    report.status.details.shown.update(candidate.details);
     report.status.diagnostics = found;
     enter(decision, std::move(report));
   }
@@ -299,7 +299,7 @@ class Pass {
                                     .siblings = std::max<std::size_t>(same_kind, 1) - 1,
                                     .tokens = token_terms(candidate)};
     Rendering rendering(surroundings, candidate.findings, Rendering::Purpose::Manifests);
-    rendering.details() = candidate.details;
+    rendering.details().shown = candidate.details;
     candidate.request(rendering);
     for (Rendering::Obstacle& obstacle : relations_.obstacles_of(candidate.id))
       rendering.not_ready(std::move(obstacle));

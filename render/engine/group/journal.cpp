@@ -45,9 +45,7 @@ std::vector<std::string> handover_steps(const Record& before, const Record& now)
 
 std::optional<Event> event_for(const Record* before, const Decision& decision) {
   const Record& now = decision.record;
-  const auto event = [&](EventType type, const std::string& what) {
-    return Event{type, now.id, to_string(now.id) + ": " + what};
-  };
+  const auto event = [&](EventType type, const std::string& what) { return Event{type, now.id, what}; };
   const std::string stage(to_string(now.decommission.stage));
   const std::size_t published = count_published(now);
   if (!before || (before->decommission.removed() && !now.decommission.removed()))

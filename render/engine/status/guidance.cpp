@@ -9,6 +9,7 @@ namespace {
 struct Step {
   std::string next;
   std::string blocked_by;
+  bool awaits_deadline = false;
 };
 
 constexpr const char* kRearm =
@@ -28,7 +29,7 @@ Step before_arming(const Decision& decision) {
     return {"Review 1: the platform adds the authorization entry to deletionAuthorizations.", "no exact authorization"};
   if (decision.record.decommission.needs_new_review) return {kRearm, "the request returned during Deleting"};
   if (!review.due && review.intent->deadline)
-    return {"It arms by itself at " + format_time(*review.intent->deadline) + ".", "the deadline has not passed"};
+    return {"It arms by itself at " + format_time(*review.intent->deadline) + ".", "the deadline has not passed", true};
   return {"It arms when the request is accepted."};
 }
 
@@ -66,7 +67,7 @@ Step next_step(const Decision& decision) {
 void describe_decommission(const Decision& decision, SourceState in_source, RequestStatus& status) {
   const Record& record = decision.record;
   const Decommission& state = record.decommission;
-  status.decommission = {{"stage", to_string(state.stage)}};
+  status.decommission = {state.stage};
   const Kind* kind = decision.kind;
   if (!kind || !kind->deletion) return;
 
@@ -74,25 +75,19 @@ void describe_decommission(const Decision& decision, SourceState in_source, Requ
   if (in_source == SourceState::Refused && state.armed()) step.blocked_by = "the request is refused";
   if (in_source == SourceState::Missing)
     step = {"Lift the hold on its removal, or bring the request back.", "its removal is held"};
-  status.decommission["next"] = step.next;
-  if (decision.review.intent) status.decommission["deleteRequested"] = true;
-  if (!step.blocked_by.empty()) status.decommission["blockedBy"] = step.blocked_by;
-  if (!state.evidence.empty())
-    status.decommission.update(
-        {{"evidence", state.evidence}, {"sourceCommit", state.source_commit}, {"epoch", state.epoch}});
-  status.decommission["dependants"] = decision.dependants.names;
-  if (!record.uid.empty() && !state.removed()) {
-    const Authorization entry = authorization_for(record, *kind);
-    status.decommission["authorization"] = {
-        {"namespace", entry.namespace_}, {"name", entry.name}, {"uid", entry.uid}, {"profile", entry.profile}};
-    status.decommission["authorizationEntry"] = authorization_entry(entry);
-  }
-
-  const bool evident =
-      state.armed() && state.stage != Stage::Armed && decision.evidence.verdict == Evidence::Verdict::Met;
-  const Json flags = {{"deletionArmed", state.armed() || state.stage == Stage::Deleting}, {"deletionReady", evident}};
-  status.details.update(flags);
-  if (status.details.contains("expiry")) status.details["expiry"].update(flags);
+  status.decommission = {
+      .stage = state.stage,
+      .next = step.next,
+      .blocked_by = step.blocked_by,
+      .delete_requested = decision.review.intent.has_value(),
+      .evidence = state.evidence,
+      .source_commit = state.source_commit,
+      .epoch = state.epoch,
+      .dependants = decision.dependants.names,
+      .armed = state.armed() || state.stage == Stage::Deleting,
+      .ready = state.armed() && state.stage != Stage::Armed && decision.evidence.verdict == Evidence::Verdict::Met,
+      .awaits_deadline = step.awaits_deadline};
+  if (!record.uid.empty() && !state.removed()) status.decommission.authorization = authorization_for(record, *kind);
 }
 
 Diagnostics review_mistakes(const Record* published, const Decision& decision, const Location& where) {

@@ -5,7 +5,7 @@
 // Tells people where a decommission stands, what comes next and what they got wrong.
 namespace stackvend {
 
-// Fills in status.decommission, and deletionArmed and deletionReady for a kind that can be armed.
+// Fills in status.decommission.
 void describe_decommission(const Decision& decision, SourceState in_source, RequestStatus& status);
 
 // Errors that refuse nothing: Delete without its authorization, two reviews in one change, a removal too early.

@@ -44,15 +44,15 @@ ChildState state_of(const ChildRecord& child, const ChildNote& note) {
   return note.wanted ? ChildState::Withheld : ChildState::Withdrawn;
 }
 
-RequestStatus outline(const Decision& decision, SourceState in_source, const Json& wanted_details,
+RequestStatus outline(const Decision& decision, SourceState in_source, const Details& details,
                       const Observation& observed) {
   const Record& record = decision.record;
   RequestStatus status{
-      .id = record.id, .uid = record.uid, .path = record.path, .unit = record.directory(), .details = wanted_details};
+      .id = record.id, .uid = record.uid, .path = record.path, .unit = record.directory(), .details = details};
   status.spec_digest = std::to_string(fnv1a_64(record.uid + record.spec.dump()));
   if (decision.kind && decision.kind->describe)
     decision.kind->describe({decision.kind->spec, record.spec}, record, observed, status.details);
-  if (record.parent) status.details["ladder"] = record.parent->name;
+  if (record.parent) status.details.parent = record.parent->name;
   describe_decommission(decision, in_source, status);
   status.left_behind.assign(record.left_behind.begin(), record.left_behind.end());
   status.children.reserve(record.children.size());
@@ -61,11 +61,11 @@ RequestStatus outline(const Decision& decision, SourceState in_source, const Jso
     const ChildNote& note = decision.notes[i];
     const ObjectKey key = child.key(record.id.namespace_);
     const Lookup seen = observed.look(key);
-    auto [health, detail] = health_of(child, note, seen);
-    if (!note.rendered && note.blocker) detail = "waiting for " + note.blocker->text;
+    auto [health, trouble] = health_of(child, note, seen);
     const bool is_token = traits_of(child.type).expiry.has_value();
     status.children.push_back({child.logical_name, key, child.generated ? "" : manifest_path(record, child), child.gate,
-                               state_of(child, note), health, std::move(detail), note.differs_at,
+                               state_of(child, note), health, note.rendered ? std::nullopt : note.blocker,
+                               std::move(trouble), note.differs_at,
                                seen.present() && seen.object->synced.status == Truth::False, is_token,
                                is_token ? reported_expiry(seen) : std::nullopt});
   }
@@ -95,10 +95,10 @@ struct Tally {
     }
     if (child.state == ChildState::Withheld) return;
     ++published;
-    const std::string name = child.key.kind + " " + child.key.name;
+    const std::string name = name_of(child);
     any_unapplied = any_unapplied || child.health == ChildHealth::NotApplied || child.differs_at;
     if (child.health == ChildHealth::Failing)
-      failing.push_back(name + " reports " + child.detail);
+      failing.push_back(name + " reports " + child.detail());
     else if (child.health == ChildHealth::Unknown)
       unknown.insert(seen.uninstalled ? unknown.begin() : unknown.end(),
                      seen.uninstalled ? name + " (" + missing_crd(record.type) + ")" : name);
@@ -202,7 +202,7 @@ void mark_refused(RequestStatus& status, const Diagnostic& cause) {
 }
 
 Report report_unrecorded(const Identity& id, const std::string& path, const Diagnostic& cause) {
-  return conclude({.id = id, .path = path, .decommission = {{"stage", "None"}}}, refusal(cause));
+  return conclude({.id = id, .path = path}, refusal(cause));
 }
 
 }  // namespace stackvend

@@ -26,7 +26,7 @@ class ProjectRenderer {
     const Child project{"project", &types::kK6Project, name_};
     out_.want(project, while_compliant(credentialed), [&] { return managed(provider_, {{"name", name_}}); });
     project_id_ = out_.look(project).fact(Fact::Id);
-    if (const auto id = out_.known("projectId", project_id_)) out_.details()["projectId"] = *id;
+    if (const auto id = out_.known("projectId", project_id_)) out_.show("projectId") = *id;
 
     const Gate capped =
         while_compliant(render_caps(credentialed && Gate::on_id("project created", project, project_id_.has_value())));

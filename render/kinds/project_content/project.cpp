@@ -163,10 +163,10 @@ struct ProjectContent {
     if (!staging.sees_all()) sides = Sides::recall(record).value_or(Sides());
     for (const Fault& fault : faults) sides[fault.side] = SideState::Refused;
     sides.remember(out);
-    if (faults.empty()) return sides.show(out.details(), ready);
+    if (faults.empty()) return sides.show(out.details().shown, ready);
 
     const Fault& first = faults.front();
-    sides.show(out.details(), false, first.side);
+    sides.show(out.details().shown, false, first.side);
     out.findings().warn(first.code, "spec.profile", first.message, first.remedy);
     out.not_ready({true, first.code, first.message + ". " + first.remedy});
   }
@@ -209,10 +209,10 @@ Renderer admit_project_content(const Admission& in) {
   return request;
 }
 
-void describe(const Spec& /*accepted*/, const Record& record, const Observation& /*observed*/, Json& details) {
+void describe(const Spec& /*accepted*/, const Record& record, const Observation& /*observed*/, Details& details) {
   Json last_published;
   Sides::recall(&record).value_or(Sides()).show(last_published, false);
-  details.insert(last_published.begin(), last_published.end());  // unless this pass has said more
+  details.shown.insert(last_published.begin(), last_published.end());  // unless this pass has said more
 }
 
 }  // namespace

@@ -40,10 +40,8 @@ void render_expiry(const Stack& stack, const Gate& serving, Rendering& out) {
   else
     out.wake_at(warning ? deadline : warning_starts);
 
-  Json extensions = Json::array();
-  for (const Extension& extension : stack.expiry->extensions) extensions.push_back(extension.as_written);
-  out.details()["expiry"] = {
-      {"effectiveExpiresAt", shown}, {"expired", expired}, {"warningActive", warning}, {"extensions", extensions}};
+  ExpiryStatus& status = out.details().expiry.emplace(ExpiryStatus{deadline, expired, warning});
+  for (const Extension& extension : stack.expiry->extensions) status.extensions.push_back(extension.as_written);
   if (!warning) return;
   out.remember(kWarnedKey, format_time(warning_starts));
   const std::string& folder = stack.expiry_policy->warning_folder_uid;

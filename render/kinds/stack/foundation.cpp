@@ -192,7 +192,7 @@ class Foundation {
     std::vector<const Child*> expected;
     expected.reserve(serving_tokens_.size());
     for (const Child& token : serving_tokens_) expected.push_back(&token);
-    out_.details()["credentialHealth"] = to_string(require_healthy(out_, expected));
+    out_.show("credentialHealth") = to_string(require_healthy(out_, expected));
   }
 
   static constexpr const char* kIdsGate = "IDs assigned";

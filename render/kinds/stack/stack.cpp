@@ -16,7 +16,7 @@ class StackRequest {
     out.claim(slug_claim(stack_.slug));
     for (const char* product : {"/k6", "/synthetic-monitoring"}) out.claim(store_claim(stack_.output_path + product));
     out.remember(kOutputPathKey, stack_.output_path);
-    out.details()["allowedSubnets"] = stack_.network.allowed_subnets;
+    out.show("allowedSubnets") = stack_.network.allowed_subnets;
 
     const StackGates gates = render_foundation(stack_, out);
     render_content(stack_, gates, out);
@@ -50,22 +50,22 @@ class StackRequest {
   Stack stack_;
 };
 
-void describe(const Spec& accepted, const Record& record, const Observation& observed, Json& details) {
+void describe(const Spec& accepted, const Record& record, const Observation& observed, Details& details) {
   const std::string& slug = record.id.name;
   const std::string path = record.recall(kOutputPathKey).value_or("");
   const auto expiry = [&](const char* name, Child token) {
     token.name = record.memory.serving(token.name, token.name);
     if (const auto at = written_expiry(observed.look(token.key(record.id.namespace_))))
-      details["tokenExpiries"][name] = *at;
+      details.shown["tokenExpiries"][name] = *at;
   };
-  details["outputSecretPath"] = path;
-  if (const auto id = record.recall(kStackIdKey)) details["stack"]["id"] = *id;
-  if (const auto url = record.recall(kStackUrlKey)) details["stack"]["url"] = *url;
+  details.shown["outputSecretPath"] = path;
+  if (const auto id = record.recall(kStackIdKey)) details.shown["stack"]["id"] = *id;
+  details.stack_url = record.recall(kStackUrlKey).value_or("");
   expiry("administrator", administrator_chain(slug, path).token);
   expiry("fleetManagement", fleet_management_chain(slug, path).token);
   if (!accepted.as<StackSpec>().telemetry) return;
   const CredentialChain telemetry = telemetry_chain(slug, path);
-  details["telemetrySecretPath"] = telemetry.push.store_path;
+  details.shown["telemetrySecretPath"] = telemetry.push.store_path;
   expiry("telemetryPublisher", telemetry.token);
 }
 

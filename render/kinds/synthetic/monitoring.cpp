@@ -75,7 +75,7 @@ struct Monitoring {
                              .secret = provider() + "-connection",
                              .may_be_unsynced = true};
     const Gate verified = render_verifier(installation, render_credentials(installation, out), out);
-    out.details()["installationVerified"] = verified.open();
+    out.show("installationVerified") = verified.open();
     out.require_open(verified);
     for (const Check& check : checks) render_check(check, verified, out);
     if (!spent) return;
