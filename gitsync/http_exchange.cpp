@@ -4,6 +4,7 @@
 #include <fstream>
 #include <iterator>
 
+#include "gitsync/library.hpp"
 #include "gitsync/remote.hpp"
 
 namespace stackvend::git {
@@ -52,6 +53,21 @@ bool may_follow(const std::string& from, const std::string& to) {
   return old == next || (*old == Origin{"http", old->host, "80"} && *next == Origin{"https", old->host, "443"});
 }
 
+HttpAnswer post_json(const std::string& url, const std::vector<std::string>& headers, std::string_view body) {
+  start_library();
+  HttpExchange exchange;
+  HttpAnswer answer{exchange
+                        .start({.url = url,
+                                .post = {{"application/json", body}},
+                                .headers = headers,
+                                .deadline = http_settings().silence})
+                        .status};
+  std::array<char, 4096> piece{};
+  while (const std::size_t size = exchange.read(piece))
+    if (answer.body.append(piece.data(), size).size() > 1U << 20U) throw Failure("the answer is over 1 MiB");
+  return answer;
+}
+
 template <class Value>
 void HttpExchange::set(CURLoption option, Value value) {
   if (const CURLcode code = curl_easy_setopt(easy_.get(), option, value); code != CURLE_OK)
@@ -80,6 +96,7 @@ HttpExchange::~HttpExchange() { curl_multi_remove_handle(multi_.get(), easy_.get
 HttpExchange::Head HttpExchange::start(const Request& request) {
   curl_multi_remove_handle(multi_.get(), easy_.get());
   set(CURLOPT_URL, request.url.c_str());
+  set(CURLOPT_TIMEOUT_MS, static_cast<long>(request.deadline.count()));
   // libcurl reads every other proxy variable in both cases.
   if (request.url.starts_with("http://") && std::getenv("http_proxy") == nullptr)
     set(CURLOPT_PROXY, std::getenv("HTTP_PROXY"));
@@ -87,6 +104,7 @@ HttpExchange::Head HttpExchange::start(const Request& request) {
   set(CURLOPT_HTTPHEADER, headers_.get());
   if (request.post) {
     curl_slist_append(headers_.get(), "Expect:");
+    for (const std::string& header : request.headers) curl_slist_append(headers_.get(), header.c_str());
     set(CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(request.post->second.size()));
     // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the size is set above
     set(CURLOPT_POSTFIELDS, request.post->second.data());

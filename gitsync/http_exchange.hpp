@@ -10,6 +10,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace stackvend::git {
 
@@ -34,6 +35,8 @@ class HttpExchange {
         post;  // content type and body, which must outlive the answer
     std::optional<std::pair<std::string, std::string>> login;
     const std::atomic<bool>* abandoned = nullptr;
+    std::vector<std::string> headers;      // of a POST
+    std::chrono::milliseconds deadline{};  // none if 0
   };
   struct Head {
     long status = 0;

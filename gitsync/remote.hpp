@@ -8,6 +8,7 @@
 #include <stop_token>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace stackvend::git {
 
@@ -64,11 +65,19 @@ void trust_authorities(const std::filesystem::path& file);
 // in a home directory, so one is made in `scratch`.
 void trust_host_keys(const std::filesystem::path& known_hosts, const std::filesystem::path& scratch);
 
+struct HttpAnswer {
+  long status = 0;
+  std::string body;
+};
+// For a Git host's API, with the trust and the proxies of Git itself. It has the silence timeout for all of it, and may
+// answer 1 MiB. Throws Failure.
+HttpAnswer post_json(const std::string& url, const std::vector<std::string>& headers, std::string_view body);
+
 // A transfer that was given up on ends at its next callback or silence timeout. Until then the process must not
 // run its exit handlers, which free what that transfer uses.
 bool transfers_running();
 
-// Whether the URL itself carries a password or token.
+// Whether the URL itself carries a password or token. By hand, as it must tell for one that no parser accepts.
 bool has_secret(std::string_view url);
 bool is_branch_name(const std::string& name);
 

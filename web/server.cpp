@@ -82,7 +82,8 @@ class ConnectionQueue final : public httplib::TaskQueue {
   Workers workers_{threads, most_waiting_connections};
 };
 
-// httplib's server, with a time limit on each connection and optional TLS.
+// httplib's server, with a time limit on each connection and optional TLS. It overrides a private member, because the
+// library has no hook that gives the socket, and its own timeouts start anew with each byte.
 class BoundedServer : public httplib::Server {
  public:
   explicit BoundedServer(const std::optional<TlsFiles>& tls) {

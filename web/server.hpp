@@ -19,17 +19,6 @@ struct Address {
 // Whether only this machine can reach it. False for a name that cannot be resolved.
 bool is_loopback(const Address& address);
 
-struct TlsFiles {
-  std::filesystem::path certificate;
-  std::filesystem::path key;
-};
-
-// The address cannot be listened on, or the certificate cannot be used.
-class ListenFailure : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
-};
-
 // Serves the status page, the API, the probes and the webhook on threads of its own, from construction until
 // destruction. The store must outlive it.
 class Server {

@@ -14,7 +14,7 @@ namespace {
 
 // The segments that stand where the pattern has a *, if the rest is equal.
 std::optional<std::vector<std::string>> match(std::string_view pattern, const std::vector<std::string>& path) {
-  const std::vector<std::string_view> parts = split(pattern.substr(1), '/');
+  const std::vector<std::string> parts = split(pattern.substr(1), '/');
   if (parts.size() != path.size()) return std::nullopt;
   std::vector<std::string> arguments;
   for (std::size_t at = 0; at < parts.size(); ++at) {

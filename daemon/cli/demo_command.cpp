@@ -1,6 +1,7 @@
 #include "daemon/cli/shared_flags.hpp"
 #include "daemon/demo/demo.hpp"
 #include "daemon/serve/serve.hpp"
+#include "daemon/support/process.hpp"
 
 namespace stackvend {
 namespace {

@@ -3,6 +3,7 @@
 #include "daemon/cli/shared_flags.hpp"
 #include "daemon/ladders/watcher.hpp"
 #include "daemon/serve/serve.hpp"
+#include "daemon/support/process.hpp"
 #include "daemon/sync/syncer.hpp"
 
 namespace stackvend {

@@ -20,6 +20,12 @@ DocumentType find_type(const std::vector<DocumentType>& types, const std::string
 }
 
 ExitCode run_schema(const Arguments& arguments) {
+  if (const std::string format = arguments.text("format"); format == "rbac" || format == "activation") {
+    if (arguments.operand || arguments.has("output-dir"))
+      throw UsageError("--format " + format + " prints one file for all kinds, so it takes no KIND or --output-dir");
+    std::cout << (format == "rbac" ? cluster_role_rules() : activation_policy());
+    return ExitCode::Done;
+  }
   std::vector<DocumentType> types = document_types(render_settings(arguments).api_group);
   if (arguments.operand) types = {find_type(types, *arguments.operand)};
   const bool markdown = arguments.text("format") == "markdown";
@@ -43,7 +49,11 @@ ExitCode run_schema(const Arguments& arguments) {
 }  // namespace
 
 Command schema_command() {
-  const Flags own{{"format", "FORMAT", "JSON Schema or the field reference", "json", {"json", "markdown"}},
+  const Flags own{{"format",
+                   "FORMAT",
+                   "JSON Schema, the field reference, the ClusterRole's rules or Crossplane's activation policy",
+                   "json",
+                   {"json", "markdown", "rbac", "activation"}},
                   {"output-dir", "DIR", "Write a file for each kind there, replacing any of that name"}};
   return {"schema",
           "Print the JSON Schema or the field reference of requests and policy",

@@ -1,5 +1,6 @@
 #include "daemon/cli/shared_flags.hpp"
 #include "daemon/serve/serve.hpp"
+#include "daemon/support/process.hpp"
 
 namespace stackvend {
 namespace {

@@ -36,9 +36,7 @@ void add_github_app(const Arguments& arguments, const std::string& prefix, git::
                                             .installation = *arguments.count(flags[1]),
                                             .key_file = arguments.file(flags[2]),
                                             .writes = !prefix.empty() || !publishes_elsewhere,
-                                            .api_url = arguments.text("github-api-url"),
-                                            .authorities = arguments.file("git-ca-file"),
-                                            .timeout = arguments.duration("git-timeout")});
+                                            .api_url = arguments.text("github-api-url")});
 }
 
 git::Remote remote(const Arguments& arguments, const std::string& prefix) {

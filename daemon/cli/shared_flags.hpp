@@ -5,6 +5,7 @@
 #include "daemon/cli/command.hpp"
 #include "daemon/cluster/reader.hpp"
 #include "daemon/support/settings.hpp"
+#include "render/base/diagnostic.hpp"
 
 // Groups of flags that several commands take, each with the function that reads it.
 namespace stackvend {

@@ -1,8 +1,8 @@
 #include "daemon/cluster/connection.hpp"
 
 #include <arpa/inet.h>
-#include <openssl/evp.h>
 
+#include <absl/strings/escaping.h>
 #include <algorithm>
 #include <charconv>
 #include <cstdlib>
@@ -11,6 +11,7 @@
 #include <sstream>
 
 #include "daemon/cluster/reader.hpp"
+#include "render/base/url.hpp"
 #include "render/input/yaml/text_forms.hpp"
 
 namespace stackvend::cluster {
@@ -18,40 +19,15 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::optional<std::string> decode_base64(std::string text) {
-  std::erase_if(text, [](char c) { return c == ' ' || c == '\n' || c == '\r'; });
-  if (text.size() % 4 != 0) return std::nullopt;
-  std::string bytes(text.size() / 4 * 3, '\0');
-  if (EVP_DecodeBlock(reinterpret_cast<unsigned char*>(bytes.data()),
-                      reinterpret_cast<const unsigned char*>(text.data()), static_cast<int>(text.size())) < 0)
-    return std::nullopt;
-  if (text.ends_with("=")) bytes.resize(bytes.size() - (text.ends_with("==") ? 2 : 1));
-  return bytes;
-}
-
-bool set_server(Connection& connection, const std::string& url) {
-  connection.server = url;
-  connection.tls = url.starts_with("https://");
-  if (!connection.tls && !url.starts_with("http://")) return false;
-  if (url.find_first_of("@?# ") != std::string::npos) return false;
-
-  std::string_view host = std::string_view(url).substr(url.find("//") + 2);
-  if (const auto slash = host.find('/'); slash != std::string_view::npos) {
-    connection.path_prefix = host.substr(slash);
-    host = host.substr(0, slash);
-  }
-  while (connection.path_prefix.ends_with('/')) connection.path_prefix.pop_back();
-
-  connection.port = connection.tls ? 443 : 80;
-  if (const auto colon = host.rfind(':'); colon != std::string_view::npos && !host.ends_with(']')) {
-    const char* end = host.data() + host.size();
-    const auto parsed = std::from_chars(host.data() + colon + 1, end, connection.port);
-    if (parsed.ec != std::errc{} || parsed.ptr != end || connection.port < 1 || connection.port > 65535) return false;
-    host = host.substr(0, colon);
-  }
-  if (host.starts_with('[') && host.ends_with(']')) host = host.substr(1, host.size() - 2);
-  connection.host = host;
-  return !host.empty();
+bool set_server(Connection& connection, const std::string& server) {
+  const std::optional<Url> url = server.find_first_of("@?#") == std::string::npos ? parse_url(server) : std::nullopt;
+  if (!url || (url->scheme != "https" && url->scheme != "http") || url->port == 0) return false;
+  connection.server = server;
+  connection.tls = url->scheme == "https";
+  connection.host = url->host.starts_with('[') ? url->host.substr(1, url->host.size() - 2) : url->host;
+  connection.port = url->port.value_or(connection.tls ? 443 : 80);
+  connection.path_prefix = url->path.substr(0, url->path.find_last_not_of('/') + 1);
+  return true;
 }
 
 bool is_loopback(const std::string& host) {
@@ -124,9 +100,10 @@ class Section {
   Material pem(const char* file_key) const {
     const std::string data_key = std::string(file_key) + "-data";
     if (!has(data_key.c_str())) return file(file_key);
-    const auto decoded = decode_base64(text(data_key.c_str()));
-    if (!decoded || decoded->find("-----BEGIN") == std::string::npos) fail(data_key, "is not PEM in base64");
-    return {.text = *decoded};
+    std::string decoded;
+    if (!absl::Base64Unescape(text(data_key.c_str()), &decoded) || decoded.find("-----BEGIN") == std::string::npos)
+      fail(data_key, "is not PEM in base64");
+    return {.text = decoded};
   }
 
   // Ignoring one of these would connect in another way, or as someone else, than kubectl does.

@@ -1,7 +1,7 @@
+#include <absl/strings/escaping.h>
 #include <format>
 
 #include "daemon/cluster/credentials.hpp"
-#include "daemon/support/base64.hpp"
 #include "daemon/support/program.hpp"
 #include "render/base/json.hpp"
 
@@ -12,7 +12,7 @@ std::string exec_info(const Connection& connection) {
   Json spec = {{"interactive", false}};
   if (connection.plugin->wants_cluster_info) {
     spec["cluster"] = {{"server", connection.server},
-                       {"certificate-authority-data", encode_base64(connection.authority)},
+                       {"certificate-authority-data", absl::Base64Escape(connection.authority)},
                        {"insecure-skip-tls-verify", !connection.verify}};
   }
   return Json{{"apiVersion", connection.plugin->api_version}, {"kind", "ExecCredential"}, {"spec", spec}}.dump();

@@ -11,6 +11,7 @@
 #include "daemon/serve/serve.hpp"
 #include "daemon/support/clock.hpp"
 #include "daemon/support/errors.hpp"
+#include "daemon/support/process.hpp"
 #include "gitsync/repository.hpp"
 
 namespace stackvend {

@@ -1,5 +1,4 @@
 #include "daemon/demo/provider.hpp"
-#include "render/base/hash.hpp"
 #include "render/base/text.hpp"
 #include "render/provider/types.hpp"
 

@@ -1,15 +1,13 @@
 #include "daemon/git/github_app.hpp"
 
-#include <httplib.h>
-#include <openssl/pem.h>
+#include <jwt-cpp/traits/nlohmann-json/defaults.h>
 
 #include <format>
 #include <mutex>
 
-#include "daemon/git/proxy.hpp"
-#include "daemon/support/base64.hpp"
 #include "daemon/support/clock.hpp"
 #include "daemon/support/errors.hpp"
+#include "daemon/support/files.hpp"
 #include "daemon/support/log.hpp"
 #include "render/base/json.hpp"
 #include "render/base/text.hpp"
@@ -19,38 +17,21 @@ namespace {
 
 using namespace std::chrono_literals;
 
-std::string base64url(const std::string& bytes) {
-  std::string text = encode_base64(bytes);
-  std::erase(text, '=');
-  std::ranges::replace(text, '+', '-');
-  std::ranges::replace(text, '/', '_');
-  return text;
-}
-
-std::string sign_rs256(const std::string& text, const std::filesystem::path& key_file) {
-  const std::unique_ptr<BIO, decltype(&BIO_free)> file(BIO_new_file(key_file.c_str(), "r"), BIO_free);
-  const auto no_passphrase = [](char*, int, int, void*) { return 0; };
-  const std::unique_ptr<EVP_PKEY, decltype(&EVP_PKEY_free)> key(
-      file ? PEM_read_bio_PrivateKey(file.get(), nullptr, no_passphrase, nullptr) : nullptr, EVP_PKEY_free);
-  if (!key || EVP_PKEY_is_a(key.get(), "RSA") != 1)
-    throw git::Failure(key_file.string() +
-                       " is not an RSA private key; use the .pem file from the GitHub App's settings");
-  const std::unique_ptr<EVP_MD_CTX, decltype(&EVP_MD_CTX_free)> context(EVP_MD_CTX_new(), EVP_MD_CTX_free);
-  std::string signature(EVP_PKEY_get_size(key.get()), '\0');
-  std::size_t size = signature.size();
-  if (EVP_DigestSignInit(context.get(), nullptr, EVP_sha256(), nullptr, key.get()) != 1 ||
-      EVP_DigestSign(context.get(), reinterpret_cast<unsigned char*>(signature.data()), &size,
-                     reinterpret_cast<const unsigned char*>(text.data()), text.size()) != 1)
-    throw git::Failure("cannot sign with " + key_file.string());
-  return signature;
-}
-
 // GitHub allows ten minutes. The margins are for a clock that is off in either direction.
 std::string web_token(const GitHubApp& app, Time now) {
-  const auto seconds = [](Time time) { return time.time_since_epoch().count(); };
-  const Json claims{{"iat", seconds(now - 1min)}, {"exp", seconds(now + 8min)}, {"iss", app.id}};
-  const std::string signed_part = base64url(R"({"alg":"RS256","typ":"JWT"})") + "." + base64url(claims.dump());
-  return signed_part + "." + base64url(sign_rs256(signed_part, app.key_file));
+  const std::string key = read_whole_file(app.key_file);
+  std::error_code unreadable;
+  // jwt-cpp would sign with a key of any type.
+  if (const auto loaded = jwt::helper::load_private_key_from_string(key, "", unreadable);
+      unreadable || EVP_PKEY_is_a(loaded.get(), "RSA") != 1)
+    throw git::Failure(app.key_file.string() +
+                       " is not an RSA private key; use the .pem file from the GitHub App's settings");
+  return jwt::create()
+      .set_type("JWT")
+      .set_issuer(app.id)
+      .set_issued_at(now - 1min)
+      .set_expires_at(now + 8min)
+      .sign(jwt::algorithm::rs256("", key));
 }
 
 std::string text_at(const Json& body, const char* key) {
@@ -63,39 +44,26 @@ struct Issued {
   Time expires;
 };
 
-httplib::Result post(const GitHubApp& app, Time now) {
-  const std::size_t path_start = std::min(app.api_url.find('/', app.api_url.find("://") + 3), app.api_url.size());
-  httplib::Client client(app.api_url.substr(0, path_start));
-  client.set_connection_timeout(app.timeout);
-  client.set_max_timeout(app.timeout);
-  client.set_payload_max_length(1U << 20U);
-  if (app.api_url.starts_with("https://")) {
-    X509_STORE* store = SSL_CTX_get_cert_store(static_cast<SSL_CTX*>(client.tls_context()));
-    for (const std::string& file : {git::host_authorities(), app.authorities.string()})
-      if (!file.empty()) X509_STORE_load_file(store, file.c_str());
-    if (const std::optional<Proxy> proxy = https_proxy_for(client.host())) {
-      client.set_proxy(proxy->host, proxy->port);
-      if (!proxy->user.empty()) client.set_proxy_basic_auth(proxy->user, proxy->password);
-    }
-  }
-  return client.Post(
-      std::format("{}/app/installations/{}/access_tokens", app.api_url.substr(path_start), app.installation),
-      {{"Accept", "application/vnd.github+json"},
-       {"Authorization", "Bearer " + web_token(app, now)},
-       {"X-GitHub-Api-Version", "2022-11-28"},
-       {"User-Agent", "stackvend"}},
-      R"({"permissions":{"contents":")" + std::string(app.writes ? "write" : "read") + "\"}}", "application/json");
+git::HttpAnswer post(const GitHubApp& app, Time now) {
+  return git::post_json(std::format("{}/app/installations/{}/access_tokens", app.api_url, app.installation),
+                        {"Accept: application/vnd.github+json", "Authorization: Bearer " + web_token(app, now),
+                         "X-GitHub-Api-Version: 2022-11-28", "User-Agent: stackvend"},
+                        Json{{"permissions", {{"contents", app.writes ? "write" : "read"}}}}.dump());
 }
 
 Issued request_token(const GitHubApp& app, Time now) {
-  const httplib::Result reply = post(app, now);
   const std::string failure = "cannot get a GitHub App token from " + app.api_url + ": ";
-  if (!reply) throw git::Failure(failure + httplib::to_string(reply.error()));
-  const Json body = Json::parse(reply->body, nullptr, false);
-  if (reply->status != 201)
+  git::HttpAnswer reply;
+  try {
+    reply = post(app, now);
+  } catch (const std::runtime_error& cause) {
+    throw git::Failure(failure + cause.what());
+  }
+  const Json body = Json::parse(reply.body, nullptr, false);
+  if (reply.status != 201)
     throw git::Failure(std::format(
         "{}HTTP {} {}; check the app's ID, key and installation ID, its Contents permission, and this machine's clock",
-        failure, reply->status, in_quotes(text_at(body, "message"))));
+        failure, reply.status, in_quotes(text_at(body, "message"))));
   const std::string token = text_at(body, "token");
   const std::optional<Time> expires = parse_time(text_at(body, "expires_at"));
   if (token.empty() || !expires) throw git::Failure(failure + "the answer lacks a token or its expiry");

@@ -15,8 +15,6 @@ struct GitHubApp {
   std::filesystem::path key_file;  // read at each renewal
   bool writes = false;             // a token asks for no more than it needs
   std::string api_url;
-  std::filesystem::path authorities;  // beside the host's
-  std::chrono::milliseconds timeout{};
 };
 
 // Issues the installation's access tokens, and renews each halfway through its life. Throws UsageError for a bad URL.

@@ -16,8 +16,4 @@ class ClusterSource;
 void serve(ServeSettings settings, ClusterSource* cluster, const std::stop_token& stop,
            const std::function<void(const std::string& address)>& on_listening = {});
 
-// Requested by SIGTERM or SIGINT. From the first call on, those no longer end the process at once, but a second
-// signal does, and so does a shutdown that takes too long.
-std::stop_token shutdown_token();
-
 }  // namespace stackvend

@@ -1,10 +1,14 @@
 #include "daemon/support/process.hpp"
 #include <malloc.h>
 #include <mimalloc-new-delete.h>
+#include <semaphore.h>
 #include <sys/prctl.h>
 #include <unistd.h>
+#include <csignal>
 #include <cstdlib>
 #include <string>
+#include "daemon/support/errors.hpp"
+#include "daemon/support/log.hpp"
 #include "gitsync/allocator.hpp"
 
 #ifdef STACKVEND_MIMALLOC
@@ -51,6 +55,49 @@ void forget_launcher() {
     setenv("LD_PRELOAD", preload.c_str(), 1);
   }
   prctl(PR_SET_NAME, "stackvend");  // the kernel named the process after a descriptor
+}
+
+namespace {
+
+constexpr int kGraceSeconds = 20;  // Kubernetes kills after 30
+
+sem_t signalled;
+
+void on_signal(int /*number*/) { sem_post(&signalled); }
+
+void watch(const std::stop_source& source) {
+  while (sem_wait(&signalled) != 0) {
+  }
+  source.request_stop();
+  log::info("stopping");
+  timespec deadline{};
+  clock_gettime(CLOCK_REALTIME, &deadline);
+  deadline.tv_sec += kGraceSeconds;
+  while (sem_timedwait(&signalled, &deadline) != 0 && errno == EINTR) {
+  }
+  log::error("ending at once, on a second signal or as the stop takes too long");
+  // Safe at any moment: the branch moves in one step, and the store catches up from it.
+  std::_Exit(static_cast<int>(ExitCode::Failed));
+}
+
+// A handler, not a blocked mask, which programs that we start would inherit.
+std::stop_token install() {
+  sem_init(&signalled, 0, 0);
+  struct sigaction action{};
+  action.sa_handler = on_signal;
+  action.sa_flags = SA_RESTART;
+  sigaction(SIGTERM, &action, nullptr);
+  sigaction(SIGINT, &action, nullptr);
+  const std::stop_source source;
+  std::thread(watch, source).detach();
+  return source.get_token();
+}
+
+}  // namespace
+
+std::stop_token shutdown_token() {
+  static const std::stop_token token = install();
+  return token;
 }
 
 }  // namespace stackvend

@@ -42,6 +42,8 @@ std::vector<char*> c_array(std::vector<std::string>& strings) {
 }
 
 // A program in a process group of its own, which is killed if it is still running at destruction.
+// Not reproc: it refuses to start anything where the limit of open files is above 2^20, as in many containers, and it
+// kills the program alone, not what a credential plugin has started.
 class Process {
  public:
   explicit Process(const Program& program) {

@@ -5,12 +5,24 @@
 #include <optional>
 #include <string>
 
-#include "daemon/ladders/content_hosts.hpp"
 #include "gitsync/remote.hpp"
-#include "render/engine/pass.hpp"
+#include "render/model/settings.hpp"
 #include "web/server.hpp"
 
 namespace stackvend {
+
+// A host from which the operator lets ladders' branches be read.
+struct ContentHost {
+  std::string name;  // as `host_name` gives it
+  git::Credentials credentials;
+  std::filesystem::path stand_in;  // the demo's: a local repository that is read for every URL of this host
+};
+
+struct ContentSettings {
+  std::vector<ContentHost> hosts;
+  std::chrono::seconds deadline = std::chrono::minutes(1);  // of one fetch
+  std::size_t most_mebibytes = 256;                         // of one fetch
+};
 
 // What `serve` and `reconcile` share.
 struct SyncSettings {

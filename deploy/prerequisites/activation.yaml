@@ -1,3 +1,4 @@
+# Written by `stackvend schema --format activation`. Do not edit.
 # Crossplane serves a managed kind only once a policy activates it. These are the kinds that stackvend renders.
 apiVersion: apiextensions.crossplane.io/v1alpha1
 kind: ManagedResourceActivationPolicy

@@ -24,6 +24,8 @@ requirements:
     - cli11 >=2.4
     - cpp-httplib 0.43.*
     - inja 3.5.*
+    - jwt-cpp 0.7.*
+    - libabseil
     - libcurl
     - libgit2 1.9.*
     - libsqlite
@@ -32,6 +34,7 @@ requirements:
     - openssl 3.*
     - re2
     - spdlog >=1.12
+    - utfcpp 4.*
     - yaml-cpp 0.8.*
     - zlib
 

@@ -1,14 +1,17 @@
 #include "render/base/text.hpp"
-
+#include <absl/strings/ascii.h>
+#include <absl/strings/escaping.h>
+#include <absl/strings/str_join.h>
+#include <absl/strings/str_split.h>
+#include <openssl/sha.h>
 #include <re2/re2.h>
-
+#include <utf8.h>
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <format>
 #include <map>
 #include <numeric>
-
-#include "render/base/hash.hpp"
 
 namespace stackvend {
 namespace {
@@ -38,67 +41,31 @@ std::string without_case_or_separators(std::string_view word) {
 }  // namespace
 
 std::optional<char32_t> next_code_point(std::string_view text, std::size_t& at) {
-  const auto lead = static_cast<unsigned char>(text[at++]);
-  if (lead < 0x80) return lead;
-  if (lead < 0xC2 || lead > 0xF4) return std::nullopt;
-  const std::size_t more = lead < 0xE0 ? 1 : lead < 0xF0 ? 2 : 3;
-  if (text.size() - at < more) return std::nullopt;
-  char32_t value = lead & (0x3FU >> more);
-  for (std::size_t i = 0; i < more; ++i) {
-    const auto byte = static_cast<unsigned char>(text[at + i]);
-    if ((byte & 0xC0U) != 0x80) return std::nullopt;
-    value = value << 6U | (byte & 0x3FU);
-  }
-  const char32_t least = more == 1 ? 0x80 : more == 2 ? 0x800 : 0x10000;
-  if (value < least || value > 0x10FFFF || (value >= 0xD800 && value <= 0xDFFF)) return std::nullopt;
-  at += more;
-  return value;
+  const std::string_view next = text.substr(at++, 4);
+  if (absl::ascii_isascii(next.front())) return next.front();
+  if (utf8::find_invalid(next) == 0) return std::nullopt;
+  const auto* end = next.begin();
+  const char32_t code_point = utf8::unchecked::next(end);
+  at += end - next.begin() - 1;
+  return code_point;
 }
 
 void append_utf8(std::string& text, char32_t code_point) {
-  if (code_point < 0x80) {
-    text += static_cast<char>(code_point);
-    return;
-  }
-  const unsigned more = code_point < 0x800 ? 1 : code_point < 0x10000 ? 2 : 3;
-  text += static_cast<char>(0xFF80U >> more | code_point >> (6 * more));
-  for (unsigned i = more; i-- > 0;) text += static_cast<char>(0x80U | (code_point >> (6 * i) & 0x3FU));
+  utf8::unchecked::append(code_point, std::back_inserter(text));
 }
 
-bool is_valid_utf8(std::string_view text) {
-  for (std::size_t at = 0; at < text.size();)
-    if (!next_code_point(text, at)) return false;
-  return true;
-}
+bool is_valid_utf8(std::string_view text) { return utf8::is_valid(text); }
 
-std::size_t count_code_points(std::string_view text) {
-  return std::ranges::count_if(text, [](unsigned char byte) { return (byte & 0xC0U) != 0x80; });
-}
+std::size_t count_code_points(std::string_view text) { return utf8::distance(text.begin(), text.end()); }
 
 bool is_blank(std::string_view text) { return text.find_first_not_of(" \t\r\n\v\f") == std::string_view::npos; }
 
-std::string lower_case(std::string_view text) {
-  std::string lower(text);
-  for (char& c : lower)
-    if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
-  return lower;
-}
+std::string lower_case(std::string_view text) { return absl::AsciiStrToLower(text); }
 
-std::vector<std::string> split(std::string_view text, char separator) {
-  std::vector<std::string> parts;
-  for (std::size_t end = 0; (end = text.find(separator)) != std::string_view::npos; text.remove_prefix(end + 1))
-    parts.emplace_back(text.substr(0, end));
-  parts.emplace_back(text);
-  return parts;
-}
+std::vector<std::string> split(std::string_view text, char separator) { return absl::StrSplit(text, separator); }
 
 std::string join(const std::vector<std::string>& parts, std::string_view separator) {
-  std::string joined;
-  for (const std::string& part : parts) {
-    if (&part != parts.data()) joined += separator;
-    joined += part;
-  }
-  return joined;
+  return absl::StrJoin(parts, separator);
 }
 
 std::string join_some(const std::vector<std::string>& parts, std::size_t most) {
@@ -176,6 +143,12 @@ std::string shortened(const std::string& name, std::size_t most) {
   std::string start = name.substr(0, most - kHashDigits - 1);
   while (start.ends_with('.') || start.ends_with('-')) start.pop_back();
   return start + "-" + sha256_hex(name).substr(0, kHashDigits);
+}
+
+std::string sha256_hex(std::string_view text) {
+  std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
+  SHA256(reinterpret_cast<const unsigned char*>(text.data()), text.size(), digest.data());
+  return absl::BytesToHexString({reinterpret_cast<const char*>(digest.data()), digest.size()});
 }
 
 }  // namespace stackvend

@@ -14,7 +14,7 @@ namespace stackvend {
 std::optional<char32_t> next_code_point(std::string_view text, std::size_t& at);
 void append_utf8(std::string& text, char32_t code_point);
 bool is_valid_utf8(std::string_view text);
-std::size_t count_code_points(std::string_view text);
+std::size_t count_code_points(std::string_view text);  // of valid text
 
 bool is_blank(std::string_view text);
 std::string lower_case(std::string_view text);
@@ -47,5 +47,19 @@ std::optional<Enum> named(std::string_view word, const auto& words) {
   const auto found = std::ranges::find(words, word);
   return found == words.end() ? std::nullopt : std::optional(static_cast<Enum>(found - words.begin()));
 }
+
+constexpr std::uint32_t fnv1a_32(std::string_view text) {
+  std::uint32_t hash = 2166136261U;
+  for (const char c : text) hash = (hash ^ static_cast<unsigned char>(c)) * 16777619U;
+  return hash;
+}
+
+constexpr std::uint64_t fnv1a_64(std::string_view text) {
+  std::uint64_t hash = 14695981039346656037ULL;
+  for (const char c : text) hash = (hash ^ static_cast<unsigned char>(c)) * 1099511628211ULL;
+  return hash;
+}
+
+std::string sha256_hex(std::string_view text);
 
 }  // namespace stackvend

@@ -1,69 +1,37 @@
 #include "render/base/time.hpp"
 
+#include <absl/strings/str_replace.h>
+#include <absl/time/time.h>
 #include <re2/re2.h>
 
 #include <format>
-#include <limits>
-#include <map>
 
 namespace stackvend {
 
 using namespace std::chrono;
 
+// Abseil takes more than Go and JSON Schema do: white space, leap seconds, "infinite-future" and "inf".
+
 std::optional<Time> parse_time(std::string_view text) {
-  static const RE2 form(R"((\d{4})-(\d\d)-(\d\d)[Tt](\d\d):(\d\d):(\d\d)(?:\.\d+)?([Zz]|[+-]\d\d:\d\d))");
-  int y = 0, mo = 0, d = 0, h = 0, mi = 0, s = 0;
-  std::string zone;
-  if (!RE2::FullMatch(text, form, &y, &mo, &d, &h, &mi, &s, &zone)) return std::nullopt;
-  const year_month_day date = year(y) / mo / d;
-  if (!date.ok() || h > 23 || mi > 59 || s > 59) return std::nullopt;
-  const Time local = sys_days(date) + hours(h) + minutes(mi) + seconds(s);
-  if (zone.size() == 1) return local;
-  const hours zone_hours(std::stoi(zone.substr(1, 2)));
-  const minutes zone_minutes(std::stoi(zone.substr(4)));
-  if (zone_hours > 23h || zone_minutes > 59min) return std::nullopt;
-  const Time utc = local - (zone_hours + zone_minutes) * (zone[0] == '-' ? -1 : 1);
+  static const RE2 form(kTimePattern);
+  absl::Time parsed;
+  if (!RE2::FullMatch(text, form) || !absl::ParseTime(absl::RFC3339_full, text, &parsed, nullptr)) return std::nullopt;
+  const Time utc{seconds(absl::ToUnixSeconds(parsed))};
   // An offset must not carry it to a year that format_time cannot write back in four digits.
   if (utc < sys_days(year(0) / 1 / 1) || utc >= sys_days(year(10000) / 1 / 1)) return std::nullopt;
   return utc;
 }
 
-std::string format_time(Time time) {
-  const sys_days midnight = floor<days>(time);
-  const year_month_day date(midnight);
-  const hh_mm_ss clock(time - midnight);
-  return std::format("{:04}-{:02}-{:02}T{:02}:{:02}:{:02}Z", static_cast<int>(date.year()),
-                     static_cast<unsigned>(date.month()), static_cast<unsigned>(date.day()), clock.hours().count(),
-                     clock.minutes().count(), clock.seconds().count());
-}
+std::string format_time(Time time) { return std::format("{:%FT%TZ}", time); }
 
 std::optional<nanoseconds> parse_duration(std::string_view text) {
-  static const RE2 part(R"((\d*)(?:\.(\d*))?(ns|us|µs|μs|ms|s|m|h))");
-  static const std::map<std::string, nanoseconds> units = {{"ns", 1ns}, {"us", 1us}, {"µs", 1us}, {"μs", 1us},
-                                                           {"ms", 1ms}, {"s", 1s},   {"m", 1min}, {"h", 1h}};
-  const bool negative = text.starts_with('-');
-  if (negative || text.starts_with('+')) text.remove_prefix(1);
-  if (text == "0") return 0ns;
-  if (text.empty()) return std::nullopt;
-
-  constexpr std::int64_t kMost = std::numeric_limits<std::int64_t>::max();
-  std::int64_t total = 0;
-  for (re2::StringPiece rest(text); !rest.empty();) {
-    std::string whole, fraction, unit;
-    if (!RE2::Consume(&rest, part, &whole, &fraction, &unit) || (whole.empty() && fraction.empty()))
-      return std::nullopt;
-    const std::int64_t scale = units.at(unit).count();
-    std::int64_t count = 0, below_one = 0;
-    for (const char digit : whole) {
-      if (count > (kMost - 9) / 10) return std::nullopt;
-      count = count * 10 + (digit - '0');
-    }
-    for (auto digit = fraction.rbegin(); digit != fraction.rend(); ++digit)
-      below_one = (below_one + (*digit - '0') * scale) / 10;
-    if (below_one > kMost - total || count > (kMost - total - below_one) / scale) return std::nullopt;
-    total += count * scale + below_one;
-  }
-  return nanoseconds(negative ? -total : total);
+  static const RE2 form(kDurationPattern);
+  absl::Duration parsed;
+  if (!RE2::FullMatch(text, form) ||
+      !absl::ParseDuration(absl::StrReplaceAll(text, {{"µ", "u"}, {"μ", "u"}}), &parsed) ||
+      absl::AbsDuration(parsed) > absl::FromChrono(nanoseconds::max()))
+    return std::nullopt;
+  return absl::ToChronoNanoseconds(parsed);
 }
 
 std::string format_duration(seconds duration) {

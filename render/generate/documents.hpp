@@ -21,6 +21,10 @@ Json json_schema(const DocumentType& type);
 // One schema that picks among `types` by a document's kind.
 Json json_schema(const std::vector<DocumentType>& types);
 
+// From the type table, in YAML: the rules of the ClusterRole, and Crossplane's activation policy.
+std::string cluster_role_rules();
+std::string activation_policy();
+
 // The field reference, in Markdown.
 std::string reference_page(const DocumentType& type);
 // Links to each type's page as KIND.md.

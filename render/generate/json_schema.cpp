@@ -10,10 +10,6 @@ using Type = Field::Type;
 using Shape = PolicySection::Shape;
 
 constexpr const char* kDialect = "http://json-schema.org/draft-07/schema#";
-constexpr const char* kTimePattern =
-    "^[0-9]{4}-(0[1-9]|1[0-2])-(0[1-9]|[12][0-9]|3[01])[Tt]([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9]"
-    R"((\.[0-9]+)?([Zz]|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$)";
-constexpr const char* kDurationPattern = R"(^[+-]?(0|(([0-9]+(\.[0-9]*)?|\.[0-9]+)(ns|us|µs|μs|ms|s|m|h))+)$)";
 
 Json schema_of(const Field& field);
 

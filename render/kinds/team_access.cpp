@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <format>
 
-#include "render/base/hash.hpp"
 #include "render/base/text.hpp"
 #include "render/kit/roles.hpp"
 #include "render/provider/managed.hpp"

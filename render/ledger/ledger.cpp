@@ -2,7 +2,6 @@
 
 #include <format>
 
-#include "render/base/hash.hpp"
 #include "render/base/text.hpp"
 #include "render/provider/outside_type.hpp"
 

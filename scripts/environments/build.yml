@@ -23,6 +23,8 @@ dependencies:
   - cli11=2.7.2
   - re2=2025.11.05
   - libabseil=20260526.0
+  - utfcpp=4.09
+  - jwt-cpp=0.7.2
   - openssl=3.6.5
   - zlib=1.3.2
   - ca-certificates

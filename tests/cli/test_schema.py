@@ -12,7 +12,6 @@ from harness import ROOT, read_files
 jsonschema = pytest.importorskip("jsonschema")
 
 POLICY = "GrafanaVendingConfig"
-REGENERATE = "stackvend schema --format markdown --output-dir docs/reference"
 OMITTED = object()
 # The messages of field validation, as against those of the rules that only admission knows.
 SCHEMA_ERROR = re.compile(
@@ -185,7 +184,18 @@ def test_a_document_is_judged_by_its_kind(stackvend, schema):
 
 
 def test_the_field_reference_is_current(stackvend, tmp_path):
-    stackvend.run(*REGENERATE.split()[1:])
+    stackvend.run("schema", "--format", "markdown", "--output-dir", "docs/reference")
     fresh, committed = read_files(tmp_path / "docs/reference"), read_files(ROOT / "docs/reference")
     stale = sorted(name for name in fresh | committed if fresh.get(name) != committed.get(name))
-    assert not stale, f"docs/reference is stale in {stale}; run: scripts/build && build/{REGENERATE}"
+    assert not stale, f"docs/reference is stale in {stale}; run scripts/generate"
+
+
+@pytest.mark.parametrize(
+    ("form", "file"),
+    [("rbac", "helm/stackvend/cluster-role-rules.yaml"), ("activation", "prerequisites/activation.yaml")],
+)
+def test_the_files_that_follow_from_the_type_table_are_current(stackvend, form, file):
+    assert stackvend.run("schema", "--format", form).stdout == (ROOT / "deploy" / file).read_text(), (
+        "run scripts/generate"
+    )
+    assert "takes no KIND" in stackvend.run("schema", "policy", "--format", form, expect=2).stderr

@@ -106,6 +106,6 @@ def test_a_wrong_key_or_authority_says_what_to_check(stackvend, repo, github, tm
     error = stackvend.reconcile(repo, *github.flags[:-1], new_key(tmp_path / "other.pem"), expect=3).stderr
     assert "HTTP 401" in error and "check the app's ID, key" in error
     assert "not an RSA" in stackvend.reconcile(repo, *github.flags[:-1], tmp_path / "ca.key", expect=3).stderr
-    assert "verification failed" in stackvend.reconcile(repo, *github.flags[:4], *github.flags[6:], expect=3).stderr
+    assert "add its authority" in stackvend.reconcile(repo, *github.flags[:4], *github.flags[6:], expect=3).stderr
     assert "go together" in stackvend.reconcile(repo, *github.flags[:2], expect=2).stderr
     assert github.issued == []

@@ -1,6 +1,6 @@
 #include <catch2/catch_test_macros.hpp>
 
-#include "render/base/hash.hpp"
+#include "render/base/text.hpp"
 #include "tests/support/world.hpp"
 
 namespace stackvend::test {

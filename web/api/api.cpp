@@ -1,6 +1,6 @@
 #include "web/api/api.hpp"
 #include "embedded/api_description.hpp"
-#include "render/base/hash.hpp"
+#include "render/base/text.hpp"
 #include "store/documents.hpp"
 #include "web/api/webhook.hpp"
 

@@ -39,7 +39,7 @@ std::optional<std::string> from_hex(std::string_view digits) {
 }
 
 std::optional<store::RequestId> request_in(std::string_view cursor) {
-  const std::vector<std::string_view> parts = split(cursor, '.');
+  const std::vector<std::string> parts = split(cursor, '.');
   if (parts.size() != 3) return std::nullopt;
   const auto kind = from_hex(parts[0]), namespace_ = from_hex(parts[1]), name = from_hex(parts[2]);
   if (!kind || !namespace_ || !name) return std::nullopt;

@@ -1,5 +1,6 @@
 #include "web/api/webhook.hpp"
 
+#include <absl/strings/escaping.h>
 #include <algorithm>
 #include <array>
 #include <charconv>
@@ -20,7 +21,7 @@ constexpr std::array signature_headers{
     SignatureHeader{"x-gitea-signature", ""}, SignatureHeader{"x-forgejo-signature", ""}};
 
 bool signs(const Request& delivery, const std::string& secret, std::string_view content) {
-  const std::string digest = to_hex(hmac_sha256(secret, content));
+  const std::string digest = absl::BytesToHexString(hmac_sha256(secret, content));
   return std::ranges::any_of(signature_headers, [&](const SignatureHeader& header) {
     return same_secret(lower_case(delivery.header(header.name)), std::string(header.prefix) + digest);
   });

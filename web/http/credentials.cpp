@@ -5,6 +5,7 @@
 #include <openssl/hmac.h>
 #include <openssl/sha.h>
 
+#include <absl/strings/escaping.h>
 #include <array>
 #include <stdexcept>
 
@@ -62,24 +63,8 @@ std::string hmac_sha256(std::string_view key, std::string_view message) {
 }
 
 std::optional<std::string> decode_base64(std::string_view text) {
-  if (text.empty() || text.size() % 4 != 0) return std::nullopt;
-  std::string bytes(text.size() / 4 * 3, '\0');
-  auto* into = reinterpret_cast<unsigned char*>(bytes.data());
-  if (EVP_DecodeBlock(into, bytes_of(text), static_cast<int>(text.size())) < 0) return std::nullopt;
-  // OpenSSL decodes the padding too, as zero bytes.
-  if (text.ends_with("==")) bytes.pop_back();
-  if (text.ends_with('=')) bytes.pop_back();
-  return bytes;
-}
-
-std::string to_hex(std::string_view bytes) {
-  constexpr std::string_view digits = "0123456789abcdef";
-  std::string text;
-  for (const char letter : bytes) {
-    const auto byte = static_cast<unsigned char>(letter);
-    text += {digits[byte / 16], digits[byte % 16]};
-  }
-  return text;
+  std::string bytes;
+  return absl::Base64Unescape(text, &bytes) && !bytes.empty() ? std::optional(bytes) : std::nullopt;
 }
 
 }  // namespace stackvend::web

@@ -19,6 +19,4 @@ bool has_bearer_token(const Request& request, const std::string& token);
 std::string hmac_sha256(std::string_view key, std::string_view message);
 std::optional<std::string> decode_base64(std::string_view text);
 
-std::string to_hex(std::string_view bytes);
-
 }  // namespace stackvend::web

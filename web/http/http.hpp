@@ -6,6 +6,8 @@
 #include <string>
 #include <string_view>
 #include <vector>
+#include "render/base/text.hpp"
+#include "render/base/url.hpp"
 
 // Requests and responses, free of the HTTP library.
 namespace stackvend::web {
@@ -36,9 +38,6 @@ Request request_for(std::string method, std::string_view target);
 
 // Of a query string or a form's body. The first of two equal names wins.
 std::map<std::string, std::string> parse_form(std::string_view text);
-std::string percent_encode(std::string_view text);
-std::string lower_case(std::string_view text);
-std::vector<std::string_view> split(std::string_view text, char separator);
 
 Response json_response(int status, std::string text);
 // {"error": {"code": ..., "message": ...}}

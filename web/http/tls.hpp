@@ -6,7 +6,7 @@
 #include <memory>
 #include <mutex>
 
-#include "web/server.hpp"
+#include "web/options.hpp"
 
 namespace stackvend::web {
 

@@ -2,7 +2,6 @@
 
 #include <format>
 
-#include "render/base/hash.hpp"
 #include "render/base/jobs.hpp"
 #include "render/base/text.hpp"
 #include "render/engine/admission/expansion.hpp"

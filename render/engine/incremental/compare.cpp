@@ -1,7 +1,7 @@
 #include <set>
 
-#include "render/base/hash.hpp"
 #include "render/base/jobs.hpp"
+#include "render/base/text.hpp"
 #include "render/engine/admission/intake.hpp"
 #include "render/engine/incremental/groups.hpp"
 #include "render/input/source/heavy_folders.hpp"

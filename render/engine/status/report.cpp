@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <format>
 
-#include "render/base/hash.hpp"
 #include "render/base/text.hpp"
 #include "render/engine/status/guidance.hpp"
 #include "render/ledger/ledger.hpp"

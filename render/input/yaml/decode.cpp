@@ -1,5 +1,6 @@
 #include "render/input/yaml/decode.hpp"
 
+#include <utf8.h>
 #include <format>
 
 #include "render/base/text.hpp"
@@ -21,17 +22,24 @@ Encoding detect(std::string_view bytes) {
   return bytes[0] == 0 ? Encoding::Utf16Big : Encoding::Utf16Little;
 }
 
-std::optional<char32_t> next_utf16(std::string_view bytes, std::size_t& at, Encoding encoding) {
-  const auto unit = [&]() -> std::optional<char32_t> {
-    if (bytes.size() - at < 2) return std::nullopt;
-    const char32_t first = static_cast<unsigned char>(bytes[at]), second = static_cast<unsigned char>(bytes[at + 1]);
-    at += 2;
-    return encoding == Encoding::Utf16Big ? first << 8U | second : second << 8U | first;
-  };
-  const std::optional<char32_t> high = unit();
-  if (!high || *high < 0xD800 || *high > 0xDFFF) return high;
-  const std::optional<char32_t> low = unit();
-  return low ? join_surrogates(*high, *low) : std::nullopt;
+// As much of it as is valid, and whether that is all.
+std::pair<std::string, bool> as_utf8(std::string_view bytes, Encoding encoding) {
+  if (encoding == Encoding::Utf8) {
+    const std::size_t invalid = utf8::find_invalid(bytes);
+    return {std::string(bytes.substr(0, invalid)), invalid == std::string_view::npos};
+  }
+  const std::size_t high = encoding == Encoding::Utf16Big ? 0 : 1;
+  std::u16string units;
+  for (std::size_t at = 0; at + 1 < bytes.size(); at += 2)
+    units += static_cast<char16_t>(static_cast<unsigned char>(bytes[at + high]) << 8U |
+                                   static_cast<unsigned char>(bytes[at + 1 - high]));
+  std::string text;
+  try {
+    utf8::utf16to8(units.begin(), units.end(), std::back_inserter(text));
+    return {text, bytes.size() % 2 == 0};
+  } catch (const utf8::exception&) {
+    return {text, false};
+  }
 }
 
 bool is_control(char32_t c) {
@@ -48,27 +56,24 @@ Fault control_character(char32_t c) {
 
 }  // namespace
 
-std::optional<char32_t> join_surrogates(char32_t high, char32_t low) {
-  if (high < 0xD800 || high > 0xDBFF || low < 0xDC00 || low > 0xDFFF) return std::nullopt;
-  return 0x10000 + ((high - 0xD800) << 10U) + (low - 0xDC00);
-}
-
 std::string decode_text(std::string_view bytes) {
   const Encoding encoding = detect(bytes);
   if (encoding == Encoding::Utf32) fail_at("", 0, bad_encoding("the file is UTF-32, or is not text"));
-  const bool utf8 = encoding == Encoding::Utf8;
+  const auto [valid, whole] = as_utf8(bytes, encoding);
   std::string text;
   text.reserve(bytes.size());
   char32_t previous = 0;
-  for (std::size_t at = 0; at < bytes.size();) {
-    const std::optional<char32_t> c = utf8 ? next_code_point(bytes, at) : next_utf16(bytes, at, encoding);
-    if (!c) fail_at(text, text.size(), bad_encoding(std::format("this text is not valid UTF-{}", utf8 ? 8 : 16)));
-    if (is_control(*c)) fail_at(text, text.size(), control_character(*c));
+  for (auto at = valid.begin(); at != valid.end();) {
+    const char32_t c = utf8::unchecked::next(at);
+    if (is_control(c)) fail_at(text, text.size(), control_character(c));
     // Files that were joined keep their marks, each at the start of a line.
-    const bool mark = *c == 0xFEFF && (text.empty() || text.back() == '\n');
-    if (!mark && (*c != '\n' || previous != '\r')) append_utf8(text, *c == '\r' ? U'\n' : *c);
-    previous = *c;
+    const bool mark = c == 0xFEFF && (text.empty() || text.back() == '\n');
+    if (!mark && (c != '\n' || previous != '\r')) append_utf8(text, c == '\r' ? U'\n' : c);
+    previous = c;
   }
+  if (!whole)
+    fail_at(text, text.size(),
+            bad_encoding(std::format("this text is not valid UTF-{}", encoding == Encoding::Utf8 ? 8 : 16)));
   return text;
 }
 

@@ -15,6 +15,12 @@ namespace {
 bool is_space(char c) { return c == ' ' || c == '\t' || c == '\n' || c == '\0'; }
 bool is_flow_indicator(char c) { return c == ',' || c == '[' || c == ']' || c == '{' || c == '}'; }
 
+// The code point that two UTF-16 units stand for, if they are a pair.
+std::optional<char32_t> join_surrogates(char32_t high, char32_t low) {
+  if (high < 0xD800 || high > 0xDBFF || low < 0xDC00 || low > 0xDFFF) return std::nullopt;
+  return 0x10000 + ((high - 0xD800) << 10U) + (low - 0xDC00);
+}
+
 // The unit of a \uXXXX escape at the start of `text`; 0 if there is none.
 char32_t escaped_unit(std::string_view text) {
   unsigned unit = 0;

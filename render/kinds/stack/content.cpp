@@ -1,7 +1,7 @@
 // What a stack request puts inside its stack.
 #include <format>
 
-#include "render/base/hash.hpp"
+#include "render/base/text.hpp"
 #include "render/kinds/stack/stack.hpp"
 #include "render/provider/types.hpp"
 

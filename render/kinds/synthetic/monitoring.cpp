@@ -1,4 +1,3 @@
-#include "render/base/hash.hpp"
 #include "render/base/text.hpp"
 #include "render/kinds/synthetic/spec.hpp"
 #include "render/kit/handover.hpp"
