@@ -1,1 +1,0 @@
-stackvend_tests(cluster_tests stackvend_daemon)
