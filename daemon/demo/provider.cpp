@@ -1,12 +1,15 @@
 #include "daemon/demo/provider.hpp"
-#include "render/base/text.hpp"
-#include "render/provider/types.hpp"
 
+#include <absl/strings/escaping.h>
+#include <absl/strings/str_replace.h>
 #include <algorithm>
 #include <cstdint>
 #include <format>
 #include <string>
 #include <string_view>
+
+#include "render/base/text.hpp"
+#include "render/provider/types.hpp"
 
 namespace stackvend::demo {
 namespace {
@@ -110,10 +113,9 @@ void run_external_secrets(bool pushes, Json& live, Instant now) {
 }
 
 // Of Go's template language, this knows only the one action that a Connection's template holds.
-Json run_template(std::string literal) {
+Json run_template(const std::string& literal) {
   constexpr std::string_view action = "{{ .privateKey | b64enc }}";
-  if (const auto at = literal.find(action); at != std::string::npos) literal.replace(at, action.size(), "c2ltdWxhdGVk");
-  return Json::parse(literal);
+  return Json::parse(absl::StrReplaceAll(literal, {{action, absl::Base64Escape("simulated-git-key")}}));
 }
 
 }  // namespace
@@ -130,7 +132,8 @@ std::optional<Json> generated_manifest(const Json& live) {
                                               {"kind", text(live, "/kind")},
                                               {"name", text(live, "/metadata/name")},
                                               {"uid", text(live, "/metadata/uid")},
-                                              {"controller", true}}});
+                                              {"controller", true},
+                                              {"blockOwnerDeletion", true}}});
   manifest["spec"] = run_template(text(live, "/spec/target/template/templateFrom/0/literal"));
   return manifest;
 }

@@ -6,7 +6,7 @@ import re
 import pytest
 from harness import git
 from harness.fleet import CHECK_BUDGET, K6_LIMITS, check_set, http_check, k6_project, policy, stack
-from harness.provider import healthy_status
+from harness.provider import live_copy
 from harness.review import AGAINST, checkout
 
 ALPHA = "enabled/alpha/stack.yaml"
@@ -17,11 +17,7 @@ def settle(stackvend, repo, *args) -> None:
     """Publishes until nothing more follows from the published children being healthy."""
     view, head = stackvend.scratch / "observed.json", ""
     while head != repo.head():
-        head, items = repo.head(), list(repo.manifests().values())
-        for live in items:
-            live["metadata"] |= {"generation": 1, "creationTimestamp": "2026-01-01T00:00:00Z"}
-            live["metadata"]["finalizers"] = ["pushsecret.externalsecrets.io/finalizer"]
-            live["status"] = healthy_status(live) or {}
+        head, items = repo.head(), list(map(live_copy, repo.manifests().values()))
         view.write_text(json.dumps({"kind": "List", "items": items}))
         stackvend.reconcile(repo, "--observed", view, *args)
 

@@ -1,1 +1,1 @@
-stackvend_tests(sync_tests stackvend_daemon)
+stackvend_tests(daemon_tests stackvend_daemon)

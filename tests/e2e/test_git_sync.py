@@ -8,7 +8,7 @@ import yaml
 from harness import fleet, git, git_sync, read_files, wait_for
 from harness.controllers import Controllers, permits_delete
 from harness.git_sync import PLACE
-from harness.provider import GIT_KEY, GIT_KEY_BASE64, play, template_of, yielded
+from harness.provider import GIT_KEY, GIT_KEY_BASE64, generated_by, play, template_of
 from harness.templates import run_templates
 
 TYPES = {
@@ -112,7 +112,7 @@ def test_every_child_of_the_five_kinds_passes_strict_validation(stackvend, repo,
     repositories = [each["spec"]["forProvider"]["spec"] for each in live if each["kind"] == "RepositoryV0Alpha1"]
     assert len(repositories) == len(TYPES) + 4
     assert {each["type"] for each in repositories} == set(TYPES)
-    connections = [lab.kube.get(yielded(each, {})) for each in live if template_of(each)]
+    connections = [lab.kube.get(generated_by(each)) for each in live if template_of(each)]
     assert {each["metadata"]["name"] for each in connections} == {"app", "content-git"}
 
 
@@ -130,7 +130,7 @@ def test_the_template_yields_a_valid_connection_whatever_the_title(stackvend, re
         # External Secrets reads the result as YAML.
         key = f'-----BEGIN "KEY"-----\n{GIT_KEY}\n'
         specs = run_templates(list(map(template_of, makers)), {"privateKey": key}, cache.mkdir("go"), yaml.safe_load)
-        made = [lab.kube.apply(yielded(*pair)) for pair in zip(makers, specs, strict=True)]
+        made = [lab.kube.apply(generated_by(maker) | {"spec": spec}) for maker, spec in zip(makers, specs, strict=True)]
         assert {each["metadata"]["name"]: each["spec"]["forProvider"]["spec"]["title"] for each in made} == titles
         for each in made:
             assert each["spec"]["managementPolicies"] == policies
@@ -174,7 +174,7 @@ def test_a_connection_is_deleted_in_order_and_its_key_stays_in_the_cluster(stack
         argo.install(repo, namespace)
         reach("Ready", "Retained")
         maker = next(each for each in repo.manifests().values() if template_of(each))
-        live = lab.kube.get(yielded(lab.kube.get(maker), {}))
+        live = lab.kube.get(generated_by(lab.kube.get(maker)))
         assert GIT_KEY_BASE64 in json.dumps(live["spec"]) and GIT_KEY_BASE64 in json.dumps(live["status"])
         assert not permits_delete(live)
 

@@ -1,4 +1,4 @@
-"""Plays provider-grafana and External Secrets on watch events: status, finalizers, and what they write into spec."""
+"""Runs the simulator on watch events, and adds what only a real API server can show: the provider's writes to spec."""
 
 import contextlib
 import threading
@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from .kube import Kube
-from .provider import healthy_status, make_yielded, now, number_of
+from .provider import healthy_status, make_generated, now, number_of, reconciled
 
 EXTERNAL_NAME = "crossplane.io/external-name"
 RESOLVER = "managed.crossplane.io/api-simple-reference-resolver"
@@ -39,12 +39,6 @@ def permits_delete(live: dict) -> bool:
     return bool({"*", "Delete"} & set(spec.get("managementPolicies", []))) or spec.get("deletionPolicy") == "Delete"
 
 
-def wanted_finalizers(live: dict) -> list[str]:
-    if "forProvider" in live["spec"]:
-        return [MANAGED_FINALIZER]
-    return [PUSH_FINALIZER] if live["kind"] == "PushSecret" and permits_delete(live) else []
-
-
 def resolved(fields: dict, reference: str, target: str, kind: str) -> dict:
     """The resolver skips a value that is already set."""
     if reference not in fields or target in fields:
@@ -65,8 +59,8 @@ def resolved_references(live: dict) -> dict:
 def whole_object_change(live: dict) -> dict:
     """The finalizers, the external name and late initialization, as a merge patch."""
     metadata, change = live["metadata"], {}
-    if metadata.get("finalizers", []) != wanted_finalizers(live):
-        change["metadata"] = {"finalizers": wanted_finalizers(live)}
+    if metadata.get("finalizers", []) != (finalizers := reconciled(live)["metadata"].get("finalizers", [])):
+        change["metadata"] = {"finalizers": finalizers}
     if live["kind"] not in IN_AN_ORGANIZATION:
         return change
     late = bool({"*", "LateInitialize"} & set(live["spec"]["managementPolicies"]))
@@ -137,7 +131,7 @@ class Controllers:
             if others != metadata.get("finalizers", []) and (live["kind"], metadata["name"]) not in self._held:
                 self._write(live, {"metadata": {"finalizers": others}})
             return
-        make_yielded(self._kube, live)
+        make_generated(self._kube, live)
         if fields := resolved_references(live):
             identity = {"apiVersion": live["apiVersion"], "kind": live["kind"], "metadata": {"name": metadata["name"]}}
             self._write(live, identity | {"spec": {"forProvider": fields}}, applied=True)

@@ -1,10 +1,10 @@
 """The lab's CRDs: the real ones where they are at hand, or ones generated from the types that stackvend renders."""
 
 import os
-import subprocess
 from pathlib import Path
 
-from .support import SHARED, built
+from .provider import ask
+from .support import SHARED
 
 REAL_CRDS = Path(os.environ.get("STACKVEND_CRDS") or SHARED / "crds").resolve()
 
@@ -63,8 +63,7 @@ def generated_crds() -> list[dict]:
         definition("argoproj.io", "v1alpha1", kind, kind.lower() + "s", ANYTHING, has_status=kind == "ApplicationSet")
         for kind in ("Application", "ApplicationSet", "AppProject")
     ]
-    for line in subprocess.check_output([built("list_types")], text=True).splitlines():
-        group, version, kind, plural = line.split()
+    for group, version, kind, plural in ask("types"):
         spec = {"type": "object", "properties": dict.fromkeys(SPEC_FIELDS.get(kind, MANAGED_FIELDS).split(), ANYTHING)}
         crds.append(definition(group, version, kind, plural, {"properties": {"spec": spec, "status": ANYTHING}}))
     return crds

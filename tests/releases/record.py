@@ -10,7 +10,7 @@ from pathlib import Path
 
 from harness import ROOT, Cli, Repo, git, read_files
 from harness.fleet import API_VERSION, authorization, claim, stack
-from harness.provider import FAR_FUTURE, live_copy, template_of, yielded
+from harness.provider import FAR_FUTURE, generated_by, live_copy, template_of
 
 NOW, NAMESPACE = "2030-01-01T00:00:00Z", "grafana-vending"
 TOPICS = ("commits", "decommissions", "drift", "ladders")
@@ -40,8 +40,8 @@ class Fleet:
             items.append(
                 json.loads(json.dumps(each).replace(FAR_FUTURE, "2030-01-05T00:00:00Z" if due else FAR_FUTURE))
             )
-            if template := template_of(each):
-                items.append(live_copy(yielded(each, json.loads(template))))
+            if template_of(each):
+                items.append(live_copy(generated_by(each)))
         return json.dumps({"kind": "List", "items": items})
 
     def push(self, files: dict) -> None:

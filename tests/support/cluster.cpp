@@ -74,14 +74,14 @@ void Cluster::run_controllers(Time now) {
       object.json = demo::run_controller(std::move(object.json), now);
       publish(key);
       object.settled = view_.objects[key].ready.status == Truth::True || key.kind == "ProviderConfig";
-      if (!yield(key, now)) object.settled = false;
+      if (!generate(key, now)) object.settled = false;
     }
     ++entry;
   }
 }
 
 // False while its earlier object is still being deleted.
-bool Cluster::yield(const ObjectKey& maker, Time now) {
+bool Cluster::generate(const ObjectKey& maker, Time now) {
   const std::optional<Json> manifest = demo::generated_manifest(objects_.at(maker).json);
   if (!manifest) return true;
   const ObjectKey key = key_in(*manifest);

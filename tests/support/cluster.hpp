@@ -18,7 +18,8 @@ class Cluster {
   // With a `unit` such as "manifests/ns/slug", only that Application syncs.
   void sync(const MemoryTree& output, Time now, const std::string& unit = "");
   // The controllers look at each object once, and finish deleting those that are not `stuck`. What an ExternalSecret
-  // yields starts to go when that does. If erased, it comes back once the ExternalSecret is applied anew or released.
+  // generates starts to go when that does. If erased, it comes back once the ExternalSecret is applied anew or
+  // released.
   void run_controllers(Time now);
 
   // Objects are named "Kind/name". An edit lasts until the object is applied anew or `release`d.
@@ -47,7 +48,7 @@ class Cluster {
 
   std::optional<ObjectKey> key_of(const std::string& object) const;
   void apply(const MemoryTree& output, const std::string& path, const std::string& file_id, Time now);
-  bool yield(const ObjectKey& maker, Time now);
+  bool generate(const ObjectKey& maker, Time now);
   void collect_garbage(Time now);
   void publish(const ObjectKey& key);
 

@@ -1,4 +1,4 @@
-add_executable(list_types EXCLUDE_FROM_ALL list_types.cpp)
-stackvend_target_defaults(list_types)
-target_link_libraries(list_types PRIVATE stackvend_render)
-set_target_properties(list_types PROPERTIES UNITY_BUILD OFF)
+add_executable(simulator EXCLUDE_FROM_ALL simulator.cpp)
+stackvend_target_defaults(simulator)
+target_link_libraries(simulator PRIVATE test_support)
+set_target_properties(simulator PROPERTIES UNITY_BUILD OFF)
