@@ -51,9 +51,7 @@ Json stack_spec(const std::string& slug, const std::string& patch) {
   return spec;
 }
 
-FileMap shared_files(const std::string& folder, const std::string& prefix) {
-  const char* given = std::getenv("STACKVEND_SHARED");
-  const std::filesystem::path path = std::filesystem::path(given ? given : STACKVEND_SOURCE_DIR "/../shared") / folder;
+FileMap files_in(const std::filesystem::path& path, const std::string& prefix) {
   FileMap files;
   if (!std::filesystem::is_directory(path)) return files;
   for (const auto& entry : std::filesystem::directory_iterator(path)) {
@@ -62,6 +60,11 @@ FileMap shared_files(const std::string& folder, const std::string& prefix) {
     files[prefix + entry.path().filename().string()] = content.str();
   }
   return files;
+}
+
+FileMap shared_files(const std::string& folder, const std::string& prefix) {
+  const char* given = std::getenv("STACKVEND_SHARED");
+  return files_in(std::filesystem::path(given ? given : STACKVEND_SOURCE_DIR "/../shared") / folder, prefix);
 }
 
 World::World() : files{{kPolicyPath, kPolicy}, {"enabled/README.md", "Requests go here.\n"}} {}

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <memory>
 #include <string>
 #include <vector>
@@ -77,8 +78,9 @@ std::string request_text(const std::string& kind, const std::string& name, const
                          const std::string& in_namespace = "grafana-vending");
 Json stack_spec(const std::string& slug, const std::string& patch = "{}");
 
-// The files of a folder under the shared test data (STACKVEND_SHARED), each with `prefix` before its name. Empty if
-// the folder is missing.
+// The files of a folder, each with `prefix` before its name. Empty if the folder is missing.
+FileMap files_in(const std::filesystem::path& path, const std::string& prefix);
+// The same, of a folder under the shared test data (STACKVEND_SHARED).
 FileMap shared_files(const std::string& folder, const std::string& prefix);
 
 }  // namespace stackvend::test

@@ -1,0 +1,1 @@
+stackvend_tests(conformance_tests test_support)
