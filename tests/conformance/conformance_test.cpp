@@ -149,9 +149,9 @@ struct Effect {
 std::optional<Effect> effect_of(const Example& example, const Json::json_pointer& field, const std::string& text) {
   Json document = example.document;
   document[field] = text;
-  const MemoryTree source(example.files_with(document));
+  const MemoryTree source(example.files_with(document)), output;
   const AssumedObservation observed;
-  const PassResult result = run_pass({.source = source, .settings = {}, .observed = observed, .now = World().now});
+  const PassResult result = run_pass({.source = source, .output = &output, .observed = observed, .now = World().now});
   if (std::ranges::count(result.diagnostics, Severity::Error, &Diagnostic::severity) > 0) {
     CHECK(is_explained(result.diagnostics));
     return std::nullopt;

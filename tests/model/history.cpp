@@ -10,49 +10,70 @@ using namespace std::chrono_literals;
 History::History(std::uint32_t seed) : random_(seed), unsynced_{world_.output} {
   // Comparing doubles the time of a history.
   if (seed % 8 != 0 && std::getenv("STACKVEND_THOROUGH") == nullptr) world_.compares_with_undivided = false;
-  repository_.sandbox = chance(25);
-  for (auto& variant : repository_.dependants)
-    if (chance(18)) variant = 0;
-  world_.cluster.on_prune = [this](const Json& live) { referee_.watch_prune(live, accident_); };
+  // Two of them share a namespace, and the ladder shares the other's.
+  repository_.tenants = {{"shop", "grafana-vending"}, {"maps", "north"}, {"news", "grafana-vending"}};
+  repository_.tenants.resize(1 + pick(3));
+  for (Tenant& tenant : repository_.tenants) {
+    referees_.emplace_back(tenant.slug);
+    tenant.sandbox = chance(25);
+    for (auto& variant : tenant.dependants)
+      if (chance(25)) variant = 0;
+  }
+  repository_.ladder.present = chance(20);
+  world_.cluster.on_prune = [this](const Json& live) {
+    for (const Referee& referee : referees_) referee.watch_prune(live, accident_);
+  };
 }
 
 void History::run() {
   if (chance(90)) catch_up();
   // Some histories are mostly chaos. Others follow the runbook far enough for a fault to land in a late stage.
   const int orderly = static_cast<int>(pick(90));
-  for (std::size_t moves = 8 + pick(16); moves > 0; --moves) {
+  const std::size_t tenants = repository_.tenants.size(), busiest = pick(tenants);
+  for (std::size_t moves = 4 + 4 * tenants + pick(16); moves > 0; --moves) {
     earlier_.push_back(repository_);
+    Tenant& tenant = repository_.tenants[chance(50) ? busiest : pick(tenants)];
     if (chance(orderly))
-      follow_runbook();
+      follow_runbook(tenant);
     else
-      chance(55) ? edit() : disturb();
+      chance(55) ? edit(tenant) : disturb(tenant);
     if (chance(85)) pass();
     if (chance(25)) sync(pick(unsynced_.size()));
   }
   mend();
   world_.cluster.stuck.clear();
   catch_up();
-  check_rest();
+  finish_handovers();
+  for (const Tenant& tenant : repository_.tenants) check_rest(tenant);
+  check_ladder_rest();
+  for (const Referee& referee : referees_)
+    if (referee.retired_tokens() > 0) reached_.insert("a token retired");
 }
 
-const RequestStatus* History::stack() const {
-  const auto found = std::ranges::find(
-      world_.last.requests, Identity{"GrafanaCloudStackRequest", "grafana-vending", kSlug}, &RequestStatus::id);
+const RequestStatus* History::find(const std::string& kind, const std::string& name) const {
+  const auto found = std::ranges::find_if(world_.last.requests, [&](const RequestStatus& request) {
+    return request.id.kind == kind && request.id.name == name && !request.id.namespace_.ends_with("typo");
+  });
   return found == world_.last.requests.end() ? nullptr : &*found;
 }
 
-void History::follow_runbook() {
-  const std::string stage = stack() ? std::string(to_string(stack()->decommission.stage)) : "";
-  log_.push_back("runbook at " + stage);
+const RequestStatus* History::stack(const Tenant& tenant) const {
+  return find("GrafanaCloudStackRequest", tenant.slug);
+}
+
+void History::follow_runbook(Tenant& tenant) {
+  const RequestStatus* status = stack(tenant);
+  const std::string stage = status ? std::string(to_string(status->decommission.stage)) : "";
+  log_.push_back("runbook of " + tenant.slug + " at " + stage);
   if (chance(50)) mend();
-  if (stage == "None") {
-    repository_.wants_deletion = true;
-    repository_.authorized_uid = stack()->uid;
-    world_.now = std::max(world_.now, repository_.deadline());
+  if (status && stage == "None") {
+    tenant.wants_deletion = true;
+    tenant.authorized_uid = status->uid;
+    world_.now = std::max(world_.now, tenant.deadline());
   } else if (stage == "DeletionReady") {
-    std::ranges::fill(repository_.dependants, std::nullopt);
+    std::ranges::fill(tenant.dependants, std::nullopt);
   } else if (stage == "ClaimsCleared") {
-    repository_.has_stack = false;
+    tenant.has_stack = false;
   }
   if (stage == "None" || stage == "ClaimsCleared") return;
   pass();
@@ -60,38 +81,51 @@ void History::follow_runbook() {
   pass();
 }
 
-void History::edit() {
-  Repository& it = repository_;
+void History::edit(Tenant& it) {
+  Repository& all = repository_;
+  const std::string uid = stack(it) ? stack(it)->uid : "";
   const auto slip = [&] { return static_cast<Slip>(pick(kSlips)); };
-  const std::size_t choice = pick(20);
-  log_.push_back(std::format("edit {}", choice));
+  const std::size_t choice = pick(25);
+  log_.push_back(std::format("edit {} of {}", choice, it.slug));
   if (choice <= 2) it.has_stack = !it.has_stack;
   if (choice == 3) it.wants_deletion = !it.wants_deletion;
-  if (choice == 4) it.authorized_uid = it.authorized_uid.empty() && stack() ? stack()->uid : "";
+  if (choice == 4) it.authorized_uid = it.authorized_uid.empty() ? uid : "";
   if (choice == 5) it.slip = slip();
-  if (choice == 6 || choice >= 17) {
+  if (choice == 6 || choice >= 22) {
     it.dependant_slip = slip();
     it.slipped = pick(it.dependants.size());
+    for (int tries = 0; tries < 3 && !it.dependants[it.slipped]; ++tries) it.slipped = pick(it.dependants.size());
   }
   if (choice == 16) chance(50) ? void(it.moved = !it.moved) : void(it.slip = slip());
   if (choice == 7) chance(50) ? ++it.extensions : ++it.title;
-  if (choice == 8) chance(50) ? it.telemetry = !it.telemetry : it.other_prefix = !it.other_prefix;
-  if (choice == 9) chance(50) ? it.policy_broken = !it.policy_broken : it.stray_broken_file = !it.stray_broken_file;
-  if (choice == 10) it = earlier_[earlier_.size() - 1 - pick(std::min<std::size_t>(earlier_.size(), 3))];  // a revert
-  if (choice == 11) it = earlier_[pick(earlier_.size())];  // a force-push
+  if (choice == 8) chance(50) ? it.telemetry = !it.telemetry : all.other_prefix = !all.other_prefix;
+  if (choice == 9) chance(50) ? all.policy_broken = !all.policy_broken : all.stray_broken_file = !all.stray_broken_file;
+  if (choice == 10) all = earlier_[earlier_.size() - 1 - pick(std::min<std::size_t>(earlier_.size(), 3))];  // a revert
+  if (choice == 11) all = earlier_[pick(earlier_.size())];  // a force-push
   if (choice == 12 || choice == 13) {
     const std::size_t which = pick(it.dependants.size());
     it.dependants[which] = chance(35) ? std::nullopt : std::optional(pick(dependant_kinds()[which].variants.size()));
   }
   if (choice == 14 || choice == 15) {  // reviews in a hurry
     it.wants_deletion = true;
-    it.authorized_uid = stack() ? stack()->uid : "";
+    it.authorized_uid = uid;
     std::ranges::fill(it.dependants, std::nullopt);
     if (choice == 15) it.has_stack = false;
   }
+  if (choice >= 17 && choice <= 19) ++it.rotations;
+  if (choice == 20 || choice == 21) edit_ladder();
 }
 
-void History::disturb() {
+void History::edit_ladder() {
+  Ladder& ladder = repository_.ladder;
+  const std::size_t choice = pick(4);
+  if (choice <= 1) ladder.present = !ladder.present;
+  if (choice == 2) ++ladder.title;
+  if (choice == 3) ladder.slip = static_cast<Slip>(pick(static_cast<std::size_t>(Slip::Unparsable) + 1));
+  log_.push_back(std::format("ladder: present {}, slip {}", ladder.present, static_cast<int>(ladder.slip)));
+}
+
+void History::disturb(const Tenant& tenant) {
   const std::size_t choice = pick(9);
   log_.push_back(std::format("fault {}", choice));
   if (choice <= 1) world_.cluster_reachable = !world_.cluster_reachable;
@@ -105,7 +139,8 @@ void History::disturb() {
   if (choice == 4) {  // someone deletes the Stack's manifest by hand, and Argo CD syncs before it is repaired
     accident_ = true;
     world_.cluster.sync(
-        unsynced_.front().with({{std::format("manifests/grafana-vending/{0}/stack-{0}.yaml", kSlug), std::nullopt}}),
+        unsynced_.front().with(
+            {{std::format("manifests/{0}/{1}/stack-{1}.yaml", tenant.in_namespace, tenant.slug), std::nullopt}}),
         world_.now);
     accident_ = false;
   }
@@ -128,17 +163,19 @@ void History::disturb() {
 }
 
 void History::mend() {
-  repository_.slip = repository_.dependant_slip = Slip::None;
+  for (Tenant& tenant : repository_.tenants) tenant.slip = tenant.dependant_slip = Slip::None;
+  repository_.ladder.slip = Slip::None;
   repository_.policy_broken = repository_.stray_broken_file = false;
   world_.cluster_reachable = true;
 }
 
 // Nothing can tell them from what an author means, and nothing is lost by them.
-void History::drop_slips_that_are_no_slips() {
+void History::drop_slips_that_are_no_slips(Tenant& tenant) {
   const auto drop_unless_at_stake = [&](Slip& slip, const std::string& kind) {
     const auto at_stake = [&](const RequestStatus& request) {
       const std::string stage = std::string(to_string(request.decommission.stage));
-      if (request.id.kind != kind || stage.starts_with("Orphan") || stage == "Deleting" || stage == "Deleted")
+      if (!tenant.owns(request) || request.id.kind != kind || stage.starts_with("Orphan") || stage == "Deleting" ||
+          stage == "Deleted")
         return false;
       return std::ranges::any_of(request.children, [&](const ChildStatus& child) {
         return (child.state == ChildState::Published || child.state == ChildState::Held) &&
@@ -148,24 +185,29 @@ void History::drop_slips_that_are_no_slips() {
     if (slip > Slip::Unparsable && std::ranges::none_of(world_.last.requests, at_stake)) slip = Slip::None;
     if (slip != Slip::None) slips_.insert(slip);
   };
-  if (repository_.has_stack) drop_unless_at_stake(repository_.slip, "GrafanaCloudStackRequest");
-  if (repository_.dependants[repository_.slipped])
-    drop_unless_at_stake(repository_.dependant_slip, dependant_kinds()[repository_.slipped].kind);
+  if (tenant.has_stack) drop_unless_at_stake(tenant.slip, "GrafanaCloudStackRequest");
+  if (tenant.dependants[tenant.slipped])
+    drop_unless_at_stake(tenant.dependant_slip, dependant_kinds()[tenant.slipped].kind);
 }
 
 bool History::pass() {
-  drop_slips_that_are_no_slips();
+  for (Tenant& tenant : repository_.tenants) drop_slips_that_are_no_slips(tenant);
   if (++passes_ > 400) throw Violation("the history does not come to rest");
   const MemoryTree before = world_.output;
   world_.files = repository_.files();
   const bool committed = world_.pass();
   if (world_.last.stop) throw Violation(world_.last.stop->message);
   if (committed) unsynced_.push_back(world_.output);
-  if (stack()) stages_.insert(std::string(to_string(stack()->decommission.stage)));
-  log_.push_back(stack()
-                     ? std::format("pass: {} {}", std::string(to_string(stack()->decommission.stage)), stack()->reason)
-                     : "pass");
-  referee_.watch_pass(repository_, world_, before);
+  log_.emplace_back("pass");
+  for (const Tenant& tenant : repository_.tenants) {
+    const RequestStatus* status = stack(tenant);
+    if (!status) continue;
+    reached_.emplace(to_string(status->decommission.stage));
+    log_.back() += std::format(", {} {} {}", tenant.slug, to_string(status->decommission.stage), status->reason);
+    if (status->decommission.armed && !status->details.handovers.empty()) reached_.insert("armed in a handover");
+  }
+  for (Referee& referee : referees_) referee.watch_pass(repository_, world_, before);
+  ladder_referee_.watch_pass(repository_, world_, before);
   return committed;
 }
 
@@ -185,10 +227,36 @@ void History::catch_up() {
   for (int quiet = 0; quiet < 2; quiet = pass() ? 0 : quiet + 1) sync(unsynced_.size() - 1);
 }
 
-void History::check_rest() const {
+// Lets overlaps run out and readers refresh. A token of an armed or refused stack stays as it is.
+void History::finish_handovers() {
+  const auto hands_over = [](const RequestStatus& request) {
+    return !request.details.handovers.empty() && !request.decommission.armed && request.phase != Phase::Refused &&
+           request.phase != Phase::Removing;
+  };
+  for (int rounds = 0; std::ranges::any_of(world_.last.requests, hands_over); ++rounds) {
+    if (rounds > 30) throw Violation("a handover never ends");
+    world_.now += 24h;
+    for (const auto& [key, object] : world_.cluster.view().objects)
+      if (key.kind == "ExternalSecret") world_.cluster.release(key.kind + "/" + key.name);
+    catch_up();
+  }
+}
+
+void History::check_ladder_rest() {
+  const bool present = repository_.ladder.present;
+  if (present && !find("GrafanaStackLadder", kLadder)) throw Violation("the ladder has no status");
+  for (const RequestStatus& request : world_.last.requests) {
+    if (!request.id.name.starts_with(kLadder)) continue;
+    if (request.phase != (present ? Phase::Ready : Phase::Removed))
+      throw Violation(request.id.name + " came to rest at " + request.reason + ": " + request.message);
+    reached_.insert(present ? "a ladder Ready" : "a ladder removed");
+  }
+}
+
+void History::check_rest(const Tenant& tenant) const {
   const bool has_dependants =
-      std::ranges::any_of(repository_.dependants, [](const auto& variant) { return variant.has_value(); });
-  const RequestStatus* status = stack();
+      std::ranges::any_of(tenant.dependants, [](const auto& variant) { return variant.has_value(); });
+  const RequestStatus* status = stack(tenant);
   if (!status) return;
   // What is left needs a person: a forbidden edit, or dependants of a stack that is gone.
   const auto held_by_refused_namesake = [&](const RequestStatus& request) {
@@ -197,13 +265,14 @@ void History::check_rest() const {
              return other.id.name == request.id.name && other.phase == Phase::Refused;
            });
   };
-  const bool at_rest = repository_.has_stack ? status->phase == Phase::Ready || status->reason == "HeldWhileArmed" ||
-                                                   status->reason == "ExtensionChanged"
-                                             : status->phase == Phase::Removed || held_by_refused_namesake(*status) ||
-                                                   (has_dependants && status->reason == "Orphaning");
+  const bool at_rest = tenant.has_stack ? status->phase == Phase::Ready || status->reason == "HeldWhileArmed" ||
+                                              status->reason == "ExtensionChanged"
+                                        : status->phase == Phase::Removed || held_by_refused_namesake(*status) ||
+                                              (has_dependants && status->reason == "Orphaning");
   if (!at_rest) throw Violation("it came to rest at " + status->reason + ": " + status->message);
   for (const RequestStatus& request : world_.last.requests)
-    if (&request != status && request.phase == Phase::Removing && !held_by_refused_namesake(request))
+    if (tenant.owns(request) && &request != status && request.phase == Phase::Removing &&
+        !held_by_refused_namesake(request))
       throw Violation("a removal never ends: " + request.message);
 }
 

@@ -16,7 +16,8 @@ class History {
   // Throws Violation if a safety rule is broken, or if the world does not come to rest once the faults stop.
   void run();
 
-  const std::set<std::string>& stages() const { return stages_; }
+  // The stages that a stack was at, and the other things that the history got to.
+  const std::set<std::string>& reached() const { return reached_; }
   const std::set<Slip>& slips() const { return slips_; }
   const Strings& log() const { return log_; }
   std::size_t passes() const { return passes_; }
@@ -24,26 +25,31 @@ class History {
  private:
   bool chance(int percent) { return pick(100) < static_cast<std::size_t>(percent); }
   std::size_t pick(std::size_t count) { return random_() % count; }
-  const RequestStatus* stack() const;
+  const RequestStatus* find(const std::string& kind, const std::string& name) const;
+  const RequestStatus* stack(const Tenant& tenant) const;
 
-  void follow_runbook();
-  void edit();
-  void disturb();
+  void follow_runbook(Tenant& tenant);
+  void edit(Tenant& tenant);
+  void edit_ladder();
+  void disturb(const Tenant& tenant);
   void mend();
-  void drop_slips_that_are_no_slips();
+  void drop_slips_that_are_no_slips(Tenant& tenant);
   bool pass();
   void sync(std::size_t skipped);
   void catch_up();
-  void check_rest() const;
+  void finish_handovers();
+  void check_rest(const Tenant& tenant) const;
+  void check_ladder_rest();
 
   std::mt19937 random_;
   World world_;
   Repository repository_;
   std::vector<Repository> earlier_;
   std::deque<MemoryTree> unsynced_;  // the commits from the one that Argo CD last applied
-  Referee referee_;
+  std::vector<Referee> referees_;    // one for each tenant
+  LadderReferee ladder_referee_;
   bool accident_ = false;
-  std::set<std::string> stages_;
+  std::set<std::string> reached_;
   std::set<Slip> slips_;
   Strings log_;
   std::size_t passes_ = 0;

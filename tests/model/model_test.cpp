@@ -37,7 +37,7 @@ TEST_CASE("no history deletes without the three reviews or withdraws what is wan
         failure = std::format("seed {}: {}\n  {}", seed, error.what(), join(history.log(), "\n  "));
       }
       const std::lock_guard lock(mutex);
-      for (const std::string& stage : history.stages()) ++reached[stage];
+      for (const std::string& stage : history.reached()) ++reached[stage];
       slips.insert(history.slips().begin(), history.slips().end());
       passes += history.passes();
       if (!failure.empty()) failures.push_back(failure);
@@ -50,9 +50,10 @@ TEST_CASE("no history deletes without the three reviews or withdraws what is wan
   }
   if (!failures.empty()) FAIL(failures.front());
   CHECK(slips.size() == kSlips - 1);
-  std::cout << history_count() << " histories, " << passes << " passes; histories that reached each stage:\n";
+  std::cout << history_count() << " histories, " << passes << " passes; histories that got to each of these:\n";
   for (const char* stage :
-       {"None", "Armed", "DeletionReady", "ClaimsCleared", "Deleting", "Deleted", "Orphaning", "Orphaned"}) {
+       {"None", "Armed", "DeletionReady", "ClaimsCleared", "Deleting", "Deleted", "Orphaning", "Orphaned",
+        "a token retired", "armed in a handover", "a ladder Ready", "a ladder removed"}) {
     std::cout << "  " << stage << ": " << reached[stage] << '\n';
     CHECK(reached[stage] > 0);
   }

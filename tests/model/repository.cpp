@@ -9,6 +9,8 @@ constexpr const char* kPolicy = R"(apiVersion: platform.example.org/v1beta1
 kind: GrafanaVendingConfig
 spec:
   maximumTokenLifetime: 720h
+  removalLimit: 99
+  ladderPolicy: {maxStacks: 2}
   organizations: [{name: acme, providerConfigName: acmeorg, allowedRegions: [prod-eu-west-0], allowedUsages: [development]}]
   incidentProfiles: [{name: relay, url: "https://relay.example.org", authorizationSecretRef: {name: relay-token, key: header}}]
   expiryPolicies: [{usage: development, warningBefore: 24h, warningFolderUID: alerts}]
@@ -19,13 +21,15 @@ spec:
        browserExecutionWeight: 9, maxWeightedExecutionsPerHour: 99, verificationProbeName: a}
 )";
 
-std::string document(const std::string& kind, const std::string& name, const std::string& fields, Slip slip) {
+std::string document(const Identity& id, const std::string& fields, Slip slip) {
   if (slip == Slip::Unparsable) return "kind: [\n";
   if (slip == Slip::Emptied) return "# Nothing\n";
-  return std::format("apiVersion: platform.example.org/v1beta1\nkind: {}{}\nmetadata: {{name: {}{}}}\nspec: {{{}{}}}\n",
-                     kind, slip == Slip::WrongKind ? "x" : "", slip == Slip::WrongName ? "typo" : name,
-                     slip == Slip::WrongNamespace ? ", namespace: typo" : "", fields,
-                     slip == Slip::UnknownField ? ", typo: 1" : "");
+  const auto typo = [&](Slip when) { return slip == when ? "typo" : ""; };
+  return std::format(
+      "apiVersion: platform.example.org/v1beta1\nkind: {}{}\nmetadata: {{name: {}{}, namespace: {}{}}}\nspec: "
+      "{{{}{}}}\n",
+      id.kind, slip == Slip::WrongKind ? "x" : "", id.name, typo(Slip::WrongName), id.namespace_,
+      typo(Slip::WrongNamespace), fields, slip == Slip::UnknownField ? ", typo: 1" : "");
 }
 
 std::string file_in(const std::string& directory, bool moved, Slip slip) {
@@ -35,22 +39,67 @@ std::string file_in(const std::string& directory, bool moved, Slip slip) {
 
 Time deadline_after(int extensions) { return *parse_time("2030-01-03T00:00:00Z") + std::chrono::days(2 * extensions); }
 
-std::string stack_fields(const Repository& repository) {
+std::string stack_fields(const Tenant& tenant) {
   std::string fields = std::format(
       "slug: {}, displayName: Title {}, region: prod-eu-west-0, usage: development, organization: acme, "
       "baselineDashboards: {{enabled: false}}, "
       "plugins: [{{slug: clock}}], telemetryAccess: {{enabled: {}}}, lifecycle: {{externalResources: {}}}",
-      repository.slip == Slip::WrongReference ? "typo" : kSlug, repository.title, repository.telemetry,
-      repository.wants_deletion ? "Delete" : "Retain");
-  if (!repository.sandbox) return fields;
+      tenant.slip == Slip::WrongReference ? tenant.slug + "typo" : tenant.slug, tenant.title, tenant.telemetry,
+      tenant.wants_deletion ? "Delete" : "Retain");
+  if (!tenant.sandbox) return fields;
   std::string extensions;
-  for (int i = 1; i <= repository.extensions; ++i)
+  for (int i = 1; i <= tenant.extensions; ++i)
     extensions += std::format("{{extendedTo: '{0}', recordedAt: '{0}', reason: More, requestedBy: team}}, ",
                               format_time(deadline_after(i)));
   return fields +
          std::format(
              ", incidentIntegration: {{enabled: true, profile: relay}}, expiry: {{expiresAt: '{}', extensions: [{}]}}",
              format_time(deadline_after(0)), extensions);
+}
+
+void add_requests(const Tenant& tenant, FileMap& files) {
+  if (tenant.has_stack)
+    files[file_in(tenant.slug, tenant.moved, tenant.slip)] =
+        document({"GrafanaCloudStackRequest", tenant.in_namespace, tenant.slug}, stack_fields(tenant), tenant.slip);
+  for (std::size_t i = 0; i < tenant.dependants.size(); ++i) {
+    if (!tenant.dependants[i]) continue;
+    const DependantKind& kind = dependant_kinds()[i];
+    const Slip slip = tenant.slip_of(i);
+    const std::string fields =
+        std::format("stackRef: {{name: {}{}}}, {}", tenant.slug, slip == Slip::WrongReference ? "typo" : "",
+                    kind.variants[*tenant.dependants[i]].spec);
+    files[file_in(std::format("{}-{}", tenant.slug, i), tenant.moved, slip)] =
+        document({kind.kind, tenant.in_namespace, tenant.slug + kind.suffix}, fields, slip);
+  }
+}
+
+std::string ladder_fields(const Ladder& ladder) {
+  std::string rungs;
+  for (const char* name : {"a", "b"})
+    rungs += std::format(
+        "{{name: {0}, slug: {1}{0}, displayName: Rung {2}, usage: development, branch: {0}, connectionRef: {{name: "
+        "git}}}}, ",
+        name, kLadder, ladder.title);
+  return "organization: acme, region: prod-eu-west-0, promotionDirection: forward, "
+         "repository: {url: 'https://git.example.org/c', path: grafana}, rungs: [" +
+         rungs + "]";
+}
+
+std::string policy_text(const Repository& repository) {
+  std::string authorizations, rotations;
+  for (const Tenant& tenant : repository.tenants) {
+    if (!tenant.authorized_uid.empty())
+      authorizations += std::format("{{namespace: {}, name: {}, uid: '{}', profile: standard}}, ", tenant.in_namespace,
+                                    tenant.slug, tenant.authorized_uid);
+    for (int generation = 1; generation <= tenant.rotations; ++generation)
+      rotations += std::format("{{namespace: {}, name: {}}}, ", tenant.in_namespace,
+                               of_generation(tenant.slug + "-admin", generation));
+  }
+  std::string text = std::format("{}  deletionAuthorizations: [{}]\n", kPolicy, authorizations);
+  if (!rotations.empty())
+    text += "  tokenRotation: {mode: Managed, maxConcurrent: 1, rotateNow: [" + rotations + "]}\n";
+  if (repository.other_prefix) text += "  outputSecretPrefix: /other\n";
+  return repository.policy_broken ? text + "  [\n" : text;
 }
 
 }  // namespace
@@ -62,50 +111,40 @@ const std::vector<DependantKind>& dependant_kinds() {
       "probeNames: [a]";
   static const std::vector<DependantKind> all = {
       {"GrafanaTeamAccess",
-       "eng",
-       {{"team: {name: Eng}, fixedRoleUids: [a]"}, {"team: {name: Eng}", {"RoleAssignmentItem/eng-fixed-e40c292c"}}}},
+       "-eng",
+       {{"team: {name: Eng}, fixedRoleUids: [a]"}, {"team: {name: Eng}", {"RoleAssignmentItem/@-eng-fixed-e40c292c"}}}},
       {"GrafanaContentAccessPolicy",
-       "acl",
+       "-acl",
        {{"target: {kind: Folder, ref: {uid: f}}, permissions: [{permission: View, basicRole: Viewer}]"}}},
-      {"GrafanaFleetPipelines", "fleet", {{"profile: standard"}}},
+      {"GrafanaFleetPipelines", "-fleet", {{"profile: standard"}}},
       {"GrafanaK6Project",
-       "load",
+       "-load",
        {{project + ", loadTests: [{name: a, vus: 1, durationSeconds: 1, loadZones: [], workload: {httpGet: {url: "
                    "'https://example.org'}}}], "
                    "schedules: [{name: s, loadTest: a, starts: '2030-01-01T00:00:00Z'}]"},
-        {project, {"LoadTest/load-load-test-a", "Schedule/load-schedule-s"}}}},
+        {project, {"LoadTest/@-load-load-test-a", "Schedule/@-load-schedule-s"}}}},
       {"GrafanaSyntheticMonitoring",
-       kSlug,
+       "",
        {{check + ", alerts: [{name: a, threshold: 1}]}]"},
-        {check + "}]", {"CheckAlerts/shop-a-alerts"}},
-        {"checks: []", {"Check/shop-a", "CheckAlerts/shop-a-alerts"}}}},
+        {check + "}]", {"CheckAlerts/@-a-alerts"}},
+        {"checks: []", {"Check/@-a", "CheckAlerts/@-a-alerts"}}}},
   };
   return all;
 }
 
-Time Repository::deadline() const { return sandbox ? deadline_after(extensions) : Time(); }
+Time Tenant::deadline() const { return sandbox ? deadline_after(extensions) : Time(); }
+
+std::string Tenant::request(std::size_t dependant) const {
+  return dependant_kinds()[dependant].kind + "/" + slug + dependant_kinds()[dependant].suffix;
+}
 
 FileMap Repository::files() const {
-  FileMap files = {{"enabled/README.md", "Requests.\n"}, {"platform/policy.yaml", kPolicy}};
-  std::string& policy = files["platform/policy.yaml"];
-  if (other_prefix) policy += "  outputSecretPrefix: /other\n";
-  if (!authorized_uid.empty())
-    policy += std::format(
-        "  deletionAuthorizations: [{{namespace: grafana-vending, name: {}, uid: '{}', profile: standard}}]\n", kSlug,
-        authorized_uid);
-  if (policy_broken) policy += "  [\n";
+  FileMap files = {{"enabled/README.md", "Requests.\n"}, {"platform/policy.yaml", policy_text(*this)}};
   if (stray_broken_file) files["enabled/stray/x.yaml"] = "a: \"\n";
-  if (has_stack)
-    files[file_in("stack", moved, slip)] = document("GrafanaCloudStackRequest", kSlug, stack_fields(*this), slip);
-  for (std::size_t i = 0; i < dependants.size(); ++i) {
-    if (!dependants[i]) continue;
-    const DependantKind& kind = dependant_kinds()[i];
-    const std::string fields =
-        std::format("stackRef: {{name: {}}}, {}", slip_of(i) == Slip::WrongReference ? "typo" : kSlug,
-                    kind.variants[*dependants[i]].spec);
-    files[file_in(std::format("dependant{}", i), moved, slip_of(i))] =
-        document(kind.kind, kind.name, fields, slip_of(i));
-  }
+  for (const Tenant& tenant : tenants) add_requests(tenant, files);
+  if (ladder.present)
+    files[file_in(kLadder, false, ladder.slip)] =
+        document({"GrafanaStackLadder", "north", kLadder}, ladder_fields(ladder), ladder.slip);
   return files;
 }
 

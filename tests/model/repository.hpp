@@ -6,19 +6,19 @@
 
 #include "tests/support/world.hpp"
 
-// The requests repository of the model: one stack, its dependants and the policy, as plain facts.
+// The requests repository of the model: some stacks with their dependants, a ladder and the policy, as plain facts.
 namespace stackvend::test::model {
 
-inline constexpr const char* kSlug = "shop";
+inline constexpr const char* kLadder = "promo";  // the names of its rungs start with this too
 
 struct Variant {
   std::string spec;
-  Strings unwanted;  // "Kind/name" of the children that other variants have and this one lacks
+  Strings unwanted;  // "Kind/name" of the children that other variants have and this one lacks; @ is the slug
 };
 
 struct DependantKind {
   std::string kind;
-  std::string name;
+  std::string suffix;  // its name is the slug and this
   std::vector<Variant> variants;
 };
 
@@ -39,7 +39,10 @@ enum class Slip {
 };
 inline constexpr std::size_t kSlips = static_cast<std::size_t>(Slip::Unread) + 1;
 
-struct Repository {
+// A stack and its dependants. Each of their names starts with the slug.
+struct Tenant {
+  std::string slug;
+  std::string in_namespace;
   bool has_stack = true;
   bool sandbox = false;
   bool wants_deletion = false;
@@ -53,13 +56,30 @@ struct Repository {
   std::size_t slipped = 0;  // the dependant that has it
   bool moved = false;       // every request lies in another directory
 
-  std::string authorized_uid;
+  std::string authorized_uid;  // these two lie in the policy
+  int rotations = 0;           // of the administrator token, asked for with rotateNow
+
+  Slip slip_of(std::size_t dependant) const { return dependant == slipped ? dependant_slip : Slip::None; }
+  Time deadline() const;
+  // "Kind/name"
+  std::string stack_request() const { return "GrafanaCloudStackRequest/" + slug; }
+  std::string request(std::size_t dependant) const;
+  bool owns(const RequestStatus& request) const { return request.id.name.starts_with(slug); }
+};
+
+struct Ladder {
+  bool present = false;
+  int title = 0;
+  Slip slip = Slip::None;
+};
+
+struct Repository {
+  std::vector<Tenant> tenants;
+  Ladder ladder;
   bool other_prefix = false;
   bool policy_broken = false;
   bool stray_broken_file = false;
 
-  Slip slip_of(std::size_t dependant) const { return dependant == slipped ? dependant_slip : Slip::None; }
-  Time deadline() const;
   FileMap files() const;
 };
 
