@@ -48,7 +48,7 @@ void take_back_armed(Record& record, const Observation& observed) {
            !protection_applied(child, seen);
   };
   if (std::ranges::none_of(record.children, came_late) && std::ranges::none_of(record.watched, came_late)) return;
-  // What a late manifest yields may be yet to come.
+  // What a late manifest generates may be yet to come.
   const auto returns = [&](const ChildRecord& child) {
     return came_late(child) || (child.generated && !child.last_manifest.empty());
   };

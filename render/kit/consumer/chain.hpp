@@ -41,7 +41,7 @@ struct Chain {
   Child token;                   // the generation that is pushed
 };
 
-// Draws the observer, the access policy, its token and the PushSecret. All but the observer wait for `before`.
+// Renders the observer, the access policy, its token and the PushSecret. All but the observer wait for `before`.
 Chain render_chain(const Credential& credential, const ChainRules& rules, const Gate& before, Staging& staging);
 
 }  // namespace stackvend::consumer
