@@ -1,6 +1,6 @@
 #include <cstdlib>
 
-#include "daemon/cli/command_line.hpp"
+#include "daemon/cli/command.hpp"
 #include "daemon/support/process.hpp"
 #include "gitsync/remote.hpp"
 

@@ -1,11 +1,10 @@
-#include "gitsync/http_transport.hpp"
+#include "gitsync/http_exchange.hpp"
 
 #include <git2/sys/errors.h>
 #include <git2/sys/transport.h>
 
 #include <format>
 
-#include "gitsync/http_exchange.hpp"
 #include "gitsync/session.hpp"
 
 namespace stackvend::git {

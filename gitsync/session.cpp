@@ -7,7 +7,7 @@
 #include <thread>
 #include <utility>
 
-#include "gitsync/http_transport.hpp"
+#include "gitsync/http_exchange.hpp"
 #include "gitsync/repository_state.hpp"
 
 namespace stackvend::git {

@@ -1,10 +1,9 @@
-#include "store/backup.hpp"
+#include "store/store.hpp"
 
 #include <fcntl.h>
 #include <unistd.h>
 
 #include <cstdio>
-#include <cstdlib>
 #include <format>
 
 #include "store/failure.hpp"

@@ -1,6 +1,5 @@
 #include "store/documents.hpp"
 
-#include <array>
 #include <ctime>
 #include <format>
 #include <utility>

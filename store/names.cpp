@@ -1,7 +1,6 @@
 #include "store/names.hpp"
 
 #include <algorithm>
-#include <array>
 #include <format>
 
 #include "store/failure.hpp"

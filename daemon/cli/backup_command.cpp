@@ -3,7 +3,7 @@
 
 #include "daemon/cli/shared_flags.hpp"
 #include "daemon/cli/stored_state.hpp"
-#include "store/backup.hpp"
+#include "store/store.hpp"
 
 namespace stackvend {
 namespace {

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -84,5 +85,14 @@ Command demo_command();
 Command init_command();
 Command new_command();
 Command schema_command();
+
+// Parses the arguments, runs the command and turns its failure into a message and an exit status.
+ExitCode run_command_line(int argc, char** argv);
+
+// A YAML or JSON map from flag names to values. Throws UsageError, also for a key that is not in `known`.
+// A key in `lists` may hold a list of strings, which is returned joined by commas.
+std::map<std::string, std::string> read_config_file(const std::filesystem::path& file,
+                                                    const std::set<std::string>& known,
+                                                    const std::set<std::string>& lists);
 
 }  // namespace stackvend

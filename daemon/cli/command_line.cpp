@@ -1,11 +1,9 @@
-#include "daemon/cli/command_line.hpp"
+#include "daemon/cli/command.hpp"
 
 #include <CLI/CLI.hpp>
 #include <format>
 #include <iostream>
 
-#include "daemon/cli/command.hpp"
-#include "daemon/cli/config_file.hpp"
 #include "daemon/cluster/reader.hpp"
 #include "daemon/support/log.hpp"
 #include "daemon/support/version.hpp"

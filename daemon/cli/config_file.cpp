@@ -1,4 +1,4 @@
-#include "daemon/cli/config_file.hpp"
+#include "daemon/cli/command.hpp"
 
 #include <format>
 

@@ -1,4 +1,4 @@
-#include "daemon/cli/content_flags.hpp"
+#include "daemon/cli/shared_flags.hpp"
 
 #include <unistd.h>
 

@@ -1,6 +1,5 @@
-#include "daemon/cli/request_text.hpp"
-
 #include "daemon/cli/stored_state.hpp"
+
 #include "daemon/cli/table.hpp"
 #include "daemon/support/printable.hpp"
 #include "render/base/diagnostic.hpp"

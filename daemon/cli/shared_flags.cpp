@@ -2,7 +2,6 @@
 
 #include <iostream>
 
-#include "daemon/cli/content_flags.hpp"
 #include "daemon/git/github_app.hpp"
 #include "daemon/support/log.hpp"
 

@@ -4,6 +4,7 @@
 
 #include "daemon/cli/command.hpp"
 #include "daemon/cluster/reader.hpp"
+#include "daemon/ladders/content_hosts.hpp"
 #include "daemon/support/settings.hpp"
 #include "render/base/diagnostic.hpp"
 
@@ -30,5 +31,9 @@ Flag listen_flag();
 
 // Writes both to stderr, a line each.
 void print_problems(const Diagnostics& diagnostics, const std::vector<std::string>& holds);
+
+// The flags that say where ladders' branches may be read, and with what.
+Flags content_flags();
+ContentSettings content_settings(const Arguments& arguments);
 
 }  // namespace stackvend

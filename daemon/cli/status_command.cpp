@@ -1,7 +1,6 @@
 #include <format>
 #include <iostream>
 
-#include "daemon/cli/request_text.hpp"
 #include "daemon/cli/shared_flags.hpp"
 #include "daemon/cli/stored_state.hpp"
 #include "daemon/cli/table.hpp"

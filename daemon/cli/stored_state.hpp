@@ -3,6 +3,8 @@
 #include <string>
 
 #include "daemon/cli/command.hpp"
+#include "render/model/status.hpp"
+#include "store/snapshot.hpp"
 #include "store/store.hpp"
 
 // What the commands that read a state directory share.
@@ -20,5 +22,19 @@ store::RequestFilter parse_request_filter(const std::string& text);
 UsageError no_such_request(const store::Snapshot& snapshot, const std::string& text);
 
 std::string short_commit(const std::string& id);
+
+// Parts of `stackvend status`, each about one request.
+
+// Its next step and what blocks it. Empty unless it asks for Delete, or its removal has begun or is held.
+std::string decommission_text(const RequestStatus& request);
+// Empty if it left nothing in Grafana Cloud or the secret store.
+std::string left_behind_text(const RequestStatus& request);
+// Its rungs, with their revisions and drift. Empty unless it is a ladder.
+std::string ladder_text(const RequestStatus& request);
+// All that is known of it.
+std::string request_text(const store::StoredRequest& stored);
+
+// "path:line:column: message"
+std::string problem_text(const Diagnostic& problem);
 
 }  // namespace stackvend

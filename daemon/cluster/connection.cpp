@@ -3,8 +3,6 @@
 #include <arpa/inet.h>
 
 #include <absl/strings/escaping.h>
-#include <algorithm>
-#include <charconv>
 #include <cstdlib>
 #include <format>
 #include <fstream>

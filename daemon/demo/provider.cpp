@@ -6,7 +6,6 @@
 #include <cstdint>
 #include <format>
 #include <string>
-#include <string_view>
 
 #include "render/base/text.hpp"
 #include "render/provider/types.hpp"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <format>
 
-#include "daemon/history/request_row.hpp"
+#include "daemon/history/pass_products.hpp"
 #include "daemon/support/log.hpp"
 #include "render/engine/group/links.hpp"
 #include "store/names.hpp"

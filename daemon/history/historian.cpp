@@ -5,7 +5,7 @@
 #include "daemon/git/commit_message.hpp"
 #include "daemon/git/trees.hpp"
 #include "daemon/history/decommission_history.hpp"
-#include "daemon/history/request_row.hpp"
+#include "daemon/history/pass_products.hpp"
 #include "daemon/support/clock.hpp"
 #include "daemon/support/log.hpp"
 #include "render/base/jobs.hpp"

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "daemon/history/request_row.hpp"
 #include "daemon/support/packing.hpp"
 #include "render/base/jobs.hpp"
 

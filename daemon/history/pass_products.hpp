@@ -6,6 +6,8 @@
 #include "daemon/history/drift_tracker.hpp"
 #include "daemon/history/spool.hpp"
 #include "gitsync/repository.hpp"
+#include "render/model/status.hpp"
+#include "store/records.hpp"
 
 namespace stackvend {
 
@@ -48,5 +50,12 @@ class PassProducts {
   std::vector<Row> rows_;
   std::vector<DriftTracker::Children> children_;
 };
+
+inline store::RequestId stored_id(const Identity& id) { return {id.kind, id.namespace_, id.name}; }
+
+std::vector<store::RequestId> stored_ids(const std::vector<Identity>& ids);
+
+// For a status whose manifests have been pushed.
+store::RequestRow row_of(const RequestStatus& request);
 
 }  // namespace stackvend

@@ -1,8 +1,5 @@
 #include "daemon/history/recorder.hpp"
 
-#include <ranges>
-
-#include "daemon/history/request_row.hpp"
 #include "daemon/support/clock.hpp"
 #include "daemon/support/log.hpp"
 #include "store/documents.hpp"

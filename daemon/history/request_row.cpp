@@ -1,4 +1,4 @@
-#include "daemon/history/request_row.hpp"
+#include "daemon/history/pass_products.hpp"
 
 #include "store/documents.hpp"
 

@@ -1,4 +1,4 @@
-#include "daemon/ladders/comparison.hpp"
+#include "daemon/ladders/content_repository.hpp"
 
 #include <algorithm>
 #include <map>

@@ -1,11 +1,8 @@
 #pragma once
 
-#include <chrono>
-#include <filesystem>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "daemon/support/settings.hpp"
 

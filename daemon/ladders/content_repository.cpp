@@ -4,7 +4,6 @@
 #include <set>
 #include <utility>
 
-#include "daemon/ladders/comparison.hpp"
 #include "daemon/support/log.hpp"
 #include "render/base/text.hpp"
 

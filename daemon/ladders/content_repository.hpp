@@ -2,8 +2,10 @@
 
 #include <map>
 #include <span>
+#include <stop_token>
 #include <tuple>
 
+#include "gitsync/repository.hpp"
 #include "gitsync/transfer.hpp"
 #include "store/ladder_records.hpp"
 
@@ -39,5 +41,14 @@ class ContentRepository {
   // Of this look and the one before, so that a rung which stays drifted is compared once.
   Differences differences_, earlier_differences_;
 };
+
+// The tree of the directory at `path` in a commit, if there is one.
+std::optional<git::Id> content_at(const git::Repository& clone, const git::Id& commit, const std::string& path);
+
+// How the content of commit `rung` differs from that of commit `source`. A missing directory counts as empty.
+// Promotion by squash or cherry-pick leaves no ancestry, so own changes are found by content: a file is one when the
+// source has not had the rung's version of it since the two last agreed.
+store::Difference compare_content(const git::Repository& clone, const git::Id& rung, const git::Id& source,
+                                  const std::string& path, const std::stop_token& stop);
 
 }  // namespace stackvend

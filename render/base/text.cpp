@@ -6,8 +6,6 @@
 #include <openssl/sha.h>
 #include <re2/re2.h>
 #include <utf8.h>
-#include <algorithm>
-#include <array>
 #include <charconv>
 #include <format>
 #include <map>

@@ -1,6 +1,5 @@
 #include "render/generate/documents.hpp"
 
-#include <algorithm>
 #include <format>
 
 #include "render/base/text.hpp"

@@ -4,7 +4,6 @@
 #include <format>
 
 #include "render/base/text.hpp"
-#include "render/kit/stack.hpp"
 
 namespace stackvend::access {
 namespace {

@@ -1,7 +1,6 @@
 #include "render/lifecycle/arming.hpp"
 
 #include <algorithm>
-#include <format>
 
 namespace stackvend {
 const Section<std::vector<Authorization>>& authorization_section() {

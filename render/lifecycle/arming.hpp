@@ -1,7 +1,6 @@
 #pragma once
 
 #include <optional>
-#include <string>
 
 #include "render/input/policy/policy.hpp"
 #include "render/model/status.hpp"

@@ -1,7 +1,6 @@
 #include "render/model/fingerprint.hpp"
 
 #include <algorithm>
-#include <format>
 
 namespace stackvend {
 namespace {

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cctype>
 #include <format>
-#include <map>
 
 #include "render/input/yaml/node.hpp"
 

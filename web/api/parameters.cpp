@@ -1,7 +1,8 @@
 #include "web/api/parameters.hpp"
 
+#include <absl/strings/escaping.h>
+#include <absl/strings/str_join.h>
 #include <algorithm>
-#include <charconv>
 #include <format>
 #include <limits>
 
@@ -14,28 +15,9 @@ constexpr std::int64_t kDefaultLimit = 50;
 constexpr std::int64_t kHighestLimit = 500;
 constexpr const char* kBadCursor = "cursor must be the value of next in an earlier reply of this route.";
 
-std::string listed(const auto& words) {
-  std::string text;
-  for (const auto& word : words) text.append(text.empty() ? "" : ", ").append(word);
-  return text;
-}
-
-std::string to_hex(std::string_view bytes) {
-  std::string digits;
-  for (const char byte : bytes) digits += std::format("{:02x}", static_cast<unsigned char>(byte));
-  return digits;
-}
-
 std::optional<std::string> from_hex(std::string_view digits) {
-  if (digits.size() % 2 != 0) return std::nullopt;
   std::string bytes;
-  for (std::size_t at = 0; at < digits.size(); at += 2) {
-    unsigned char byte = 0;
-    const char* pair = &digits[at];
-    if (std::from_chars(pair, pair + 2, byte, 16).ptr != pair + 2) return std::nullopt;
-    bytes += static_cast<char>(byte);
-  }
-  return bytes;
+  return absl::HexStringToBytes(digits, &bytes) ? std::optional(bytes) : std::nullopt;
 }
 
 std::optional<store::RequestId> request_in(std::string_view cursor) {
@@ -49,7 +31,8 @@ std::optional<store::RequestId> request_in(std::string_view cursor) {
 }  // namespace
 
 std::string cursor_after(const store::RequestId& id) {
-  return to_hex(id.kind) + '.' + to_hex(id.namespace_) + '.' + to_hex(id.name);
+  return absl::BytesToHexString(id.kind) + '.' + absl::BytesToHexString(id.namespace_) + '.' +
+         absl::BytesToHexString(id.name);
 }
 
 std::optional<std::string> Parameters::text(const std::string& name) {
@@ -61,7 +44,7 @@ std::optional<std::string> Parameters::text(const std::string& name) {
 std::optional<std::string> Parameters::one_of(const std::string& name, std::span<const std::string_view> words) {
   std::optional<std::string> value = text(name);
   if (!value || std::ranges::find(words, *value) != words.end()) return value;
-  fault_ = std::format("{} must be one of: {}.", name, listed(words));
+  fault_ = std::format("{} must be one of: {}.", name, absl::StrJoin(words, ", "));
   return std::nullopt;
 }
 
@@ -102,8 +85,9 @@ std::optional<store::RequestId> Parameters::request_cursor() {
 std::optional<Response> Parameters::refusal() const {
   for (const auto& [name, value] : request_.query) {
     if (name.empty() || std::ranges::find(known_, name) != known_.end()) continue;
-    return error_response(400, "BadParameter",
-                          std::format("This route has no parameter \"{}\". It takes: {}.", name, listed(known_)));
+    return error_response(
+        400, "BadParameter",
+        std::format("This route has no parameter \"{}\". It takes: {}.", name, absl::StrJoin(known_, ", ")));
   }
   if (fault_) return error_response(400, "BadParameter", *fault_);
   return std::nullopt;

@@ -2,8 +2,6 @@
 
 #include <absl/strings/str_replace.h>
 #include <absl/strings/str_split.h>
-#include <algorithm>
-#include <cctype>
 #include <charconv>
 
 #include "store/documents.hpp"

@@ -1,8 +1,6 @@
 #include "web/pages/views.hpp"
 
 #include <absl/strings/strip.h>
-#include <algorithm>
-#include <cctype>
 #include <format>
 
 namespace stackvend::web::pages {

@@ -4,7 +4,6 @@
 
 #include "render/base/text.hpp"
 #include "render/engine/admission/rules.hpp"
-#include "render/engine/admission/slips.hpp"
 
 namespace stackvend {
 namespace {

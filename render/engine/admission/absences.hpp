@@ -28,4 +28,14 @@ bool starts_removal(const Absence& absence);
 // It may refuse a newcomer: see slips.hpp.
 Absences explain_absences(Intake& intake, const Source& source, const Ledger& ledger, const Policy& policy);
 
+// By request, the errors that only ownership or rendering brings out.
+using LateRefusals = std::map<Identity, Diagnostic>;
+
+// Adds to the mentions the documents that are refused late, or that wait for a stack that does not exist.
+void mention_doubtful(Intake& intake, const Ledger& ledger, const LateRefusals& late);
+
+// For a request that is gone and whose removal would delete something: a sign that it was only mistyped, moved or
+// emptied. Refuses a newcomer that looks like it, as one that is accepted would stop being a sign.
+std::optional<Diagnostic> find_slip(const Record& gone, Intake& intake, const Source& source);
+
 }  // namespace stackvend

@@ -1,10 +1,9 @@
-#include "render/engine/admission/admit.hpp"
+#include "render/engine/admission/intake.hpp"
 
 #include <format>
 
 #include "render/base/jobs.hpp"
 #include "render/base/text.hpp"
-#include "render/engine/admission/expansion.hpp"
 #include "render/engine/admission/ownership.hpp"
 #include "render/engine/admission/rules.hpp"
 #include "render/input/fields/validate.hpp"

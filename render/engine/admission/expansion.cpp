@@ -1,4 +1,4 @@
-#include "render/engine/admission/expansion.hpp"
+#include "render/engine/admission/intake.hpp"
 
 #include "render/input/fields/validate.hpp"
 

@@ -6,7 +6,6 @@
 
 #include "render/base/jobs.hpp"
 #include "render/base/text.hpp"
-#include "render/engine/admission/expansion.hpp"
 #include "render/engine/admission/rules.hpp"
 #include "render/input/fields/validate.hpp"
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "render/engine/admission/candidate.hpp"
+#include "render/engine/pass.hpp"
 #include "render/input/source/source.hpp"
 #include "render/ledger/ledger.hpp"
 
@@ -44,5 +45,23 @@ inline int rank_of(const Kind& kind) { return kind.expand ? std::numeric_limits<
 Identity identity_of(const Node& document, const RenderSettings& settings);
 // The whole document of a kind: apiVersion, kind, metadata and spec.
 Field document_schema(const Kind& kind, const std::string& api_group);
+
+// Judges every candidate by itself: against its last accepted spec, the policy and its stack. Learns its UID, its
+// Review 1 and its claims.
+void admit_all(Intake& intake, const Ledger& ledger, const Policy& policy, const PassInput& input);
+
+// Refuses it, and takes back its Review 1.
+void set_aside_as_broken(Candidate& candidate, const Diagnostic& cause);
+
+// Judges again those that refer to a request that was refused since, this time by its last accepted spec.
+void readmit_dependants(Intake& intake, const Ledger& ledger, const Policy& policy, const PassInput& input);
+
+// The requests that a `parent` such as a ladder stands for, validated like any other. Their errors point into the
+// parent's document.
+std::vector<Candidate> expand(const Candidate& parent);
+
+// Refuses a request and all that it expands into, where one of them is refused.
+// Returns whether that refused any more.
+bool spread_refusals(std::map<Identity, Candidate>& candidates);
 
 }  // namespace stackvend

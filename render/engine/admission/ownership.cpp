@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "render/engine/admission/expansion.hpp"
+#include "render/engine/admission/intake.hpp"
 
 namespace stackvend {
 namespace {

@@ -1,4 +1,4 @@
-#include "render/engine/admission/slips.hpp"
+#include "render/engine/admission/absences.hpp"
 
 namespace stackvend {
 namespace {

@@ -4,7 +4,6 @@
 
 #include "render/base/jobs.hpp"
 #include "render/base/text.hpp"
-#include "render/engine/decide/held_tokens.hpp"
 #include "render/input/yaml/text_forms.hpp"
 #include "render/ledger/ledger.hpp"
 #include "render/lifecycle/protection.hpp"

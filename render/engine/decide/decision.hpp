@@ -58,4 +58,8 @@ Decision decide_accepted(const PassContext& pass, const Candidate& candidate, co
 Decision decide_unrendered(const PassContext& pass, const Kind* kind, const Record& published, SourceState in_source,
                            const Review& review, const DependantsView& dependants, const std::set<std::string>& turns);
 
+// Keeps the tokens of a request that cannot be rendered from expiring. A successor is a copy of the published token,
+// so nothing that was refused gets through, and no predecessor is withdrawn.
+void continue_handovers(const PassContext& pass, const std::set<std::string>& turns, Decision& held);
+
 }  // namespace stackvend

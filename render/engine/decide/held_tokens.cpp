@@ -1,4 +1,4 @@
-#include "render/engine/decide/held_tokens.hpp"
+#include "render/engine/decide/decision.hpp"
 
 #include "render/engine/decide/token_turns.hpp"
 #include "render/input/yaml/text_forms.hpp"

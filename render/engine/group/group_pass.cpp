@@ -8,14 +8,13 @@
 #include "render/base/text.hpp"
 #include "render/base/vectors.hpp"
 #include "render/engine/admission/absences.hpp"
-#include "render/engine/admission/admit.hpp"
+#include "render/engine/admission/intake.hpp"
 #include "render/engine/admission/ownership.hpp"
 #include "render/engine/admission/rules.hpp"
-#include "render/engine/admission/slips.hpp"
 #include "render/engine/group/journal.hpp"
 #include "render/engine/group/relations.hpp"
 #include "render/engine/incremental/stored_records.hpp"
-#include "render/engine/status/guidance.hpp"
+#include "render/engine/status/report.hpp"
 #include "render/lifecycle/withdrawal.hpp"
 
 namespace stackvend {

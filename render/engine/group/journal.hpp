@@ -8,7 +8,7 @@
 
 namespace stackvend {
 
-// Gathers each decision request into the result of the pass: its record, its event, its unit's README, its status.
+// Gathers each decided request into the result of the pass: its record, its event, its unit's README, its status.
 class Journal {
  public:
   Journal(const Ledger& ledger, Output& output) : ledger_(ledger), output_(output) {}

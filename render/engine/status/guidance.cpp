@@ -1,4 +1,4 @@
-#include "render/engine/status/guidance.hpp"
+#include "render/engine/status/report.hpp"
 
 #include "render/base/text.hpp"
 #include "render/engine/admission/rules.hpp"

@@ -4,7 +4,6 @@
 #include <format>
 
 #include "render/base/text.hpp"
-#include "render/engine/status/guidance.hpp"
 #include "render/ledger/ledger.hpp"
 #include "render/provider/types.hpp"
 

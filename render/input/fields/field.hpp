@@ -67,7 +67,7 @@ struct Field {
 
   // `rule` takes the decoded value, in any type that `into` allows, and returns a Complaint.
   template <class Rule>
-  Field&& checked(Rule rule) && {
+  Field&& checked(const Rule& rule) && {
     check = decoding_for(std::function(rule));
     return std::move(*this);
   }
@@ -103,7 +103,7 @@ struct Field {
 
  private:
   template <class T>
-  static Check decoding_for(std::function<Complaint(T)> rule) {
+  static Check decoding_for(const std::function<Complaint(T)>& rule) {
     return [rule](const Field& field, const Json& json) { return rule(field.decode<std::decay_t<T>>(json)); };
   }
 

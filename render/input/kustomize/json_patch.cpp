@@ -1,10 +1,9 @@
-#include "render/input/kustomize/json_patch.hpp"
+#include "render/input/kustomize/patches.hpp"
 
 #include <algorithm>
 #include <charconv>
 #include <iterator>
 #include <map>
-#include <memory>
 #include <utility>
 
 #include "render/base/text.hpp"

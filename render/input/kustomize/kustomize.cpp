@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "render/base/text.hpp"
-#include "render/input/kustomize/transform.hpp"
+#include "render/input/kustomize/kustomization.hpp"
 
 namespace stackvend {
 namespace kustomize {

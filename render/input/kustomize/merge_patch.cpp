@@ -1,8 +1,8 @@
-#include "render/input/kustomize/merge_patch.hpp"
+#include "render/input/kustomize/patches.hpp"
 
 #include "render/base/text.hpp"
 #include "render/input/kustomize/resource.hpp"
-#include "render/input/yaml/scalar.hpp"
+#include "render/input/yaml/node.hpp"
 
 namespace stackvend::kustomize {
 namespace {

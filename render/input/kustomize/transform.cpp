@@ -1,11 +1,10 @@
-#include "render/input/kustomize/transform.hpp"
+#include "render/input/kustomize/kustomization.hpp"
 
 #include <algorithm>
 #include <map>
 #include <utility>
 
-#include "render/input/kustomize/json_patch.hpp"
-#include "render/input/kustomize/merge_patch.hpp"
+#include "render/input/kustomize/patches.hpp"
 #include "render/input/yaml/reader.hpp"
 
 namespace stackvend::kustomize {

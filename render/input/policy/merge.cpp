@@ -1,4 +1,4 @@
-#include "render/input/policy/merge.hpp"
+#include "render/input/policy/policy.hpp"
 
 #include <format>
 #include <set>

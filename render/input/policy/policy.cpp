@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "render/base/text.hpp"
-#include "render/input/policy/merge.hpp"
 
 namespace stackvend {
 namespace {

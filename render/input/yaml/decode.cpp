@@ -1,4 +1,4 @@
-#include "render/input/yaml/decode.hpp"
+#include "render/input/yaml/prescan.hpp"
 
 #include <utf8.h>
 #include <format>

@@ -6,7 +6,6 @@
 #include <utility>
 #include <vector>
 
-#include "render/input/yaml/decode.hpp"
 #include "render/input/yaml/fault.hpp"
 
 namespace stackvend {

@@ -4,19 +4,14 @@
 #include <yaml-cpp/exceptions.h>
 #include <yaml-cpp/parser.h>
 
-#include <algorithm>
 #include <format>
-#include <limits>
 #include <map>
 #include <set>
-#include <sstream>
 #include <utility>
 
 #include "render/base/text.hpp"
-#include "render/input/yaml/decode.hpp"
 #include "render/input/yaml/fault.hpp"
 #include "render/input/yaml/prescan.hpp"
-#include "render/input/yaml/scalar.hpp"
 #include "render/input/yaml/text_forms.hpp"
 
 namespace stackvend {

@@ -1,4 +1,4 @@
-#include "render/input/yaml/scalar.hpp"
+#include "render/input/yaml/node.hpp"
 
 #include <charconv>
 #include <cmath>

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <format>
 
 #include "render/base/text.hpp"
 #include "render/kinds/k6/project.hpp"

@@ -30,4 +30,7 @@ std::optional<std::vector<Operation>> decode_json_patch(const Node& list, Work& 
 // Stops at the first operation that fails, and reports it.
 bool apply_json_patch(Node& root, const std::vector<Operation>& operations, Work& work);
 
+// A strategic merge of two maps as it acts on a custom resource: maps merge and lists are replaced whole.
+void merge_patch(Node& map, const Node& patch, Work& work);
+
 }  // namespace stackvend::kustomize
