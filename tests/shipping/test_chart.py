@@ -1,12 +1,11 @@
 """The Helm chart and the prerequisites, on the real API server."""
 
-import re
 import subprocess
 
 import pytest
 import yaml
 from harness import ROOT, fleet
-from harness.provider import play
+from harness.provider import ask, play
 from harness.support import program
 
 TOKEN = {"api-token-file": {"name": "stackvend", "key": "api-token"}}
@@ -25,9 +24,7 @@ def objects(rendered) -> dict[str, dict]:
 
 
 def rendered_kinds() -> set[str]:
-    sources = "".join(file.read_text() for file in (ROOT / "render").rglob("*.?pp"))
-    found = re.findall(r'grafana\(\s*"(\w+)",\s*"\w+",\s*"(\w+)"', sources)
-    return {f"{plural}.{group}.grafana.m.crossplane.io" for group, plural in found}
+    return {f"{plural}.{group}" for group, _, _, plural in ask("types") if group.endswith(".grafana.m.crossplane.io")}
 
 
 def test_the_daemon_works_with_the_charts_role_alone_and_is_denied_secrets(stackvend, repo, lab, namespace, tmp_path):
