@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from harness import Cli, GitServer, Repo, shared_folder
 from harness.lab import Argo, Lab
+from harness.templates import Templates
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -53,6 +54,12 @@ def repo(git_server: GitServer) -> Repo:
 @pytest.fixture(scope="session")
 def shared() -> Path:
     return shared_folder()
+
+
+@pytest.fixture(scope="session")
+def go(request: pytest.FixtureRequest) -> Iterator[Templates]:
+    with contextlib.closing(Templates(request.config.cache.mkdir("go"))) as templates:
+        yield templates
 
 
 @pytest.fixture(scope="session")

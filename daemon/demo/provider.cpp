@@ -41,23 +41,30 @@ std::string value_of(const std::string& name, const Json& live, Instant now) {
     return std::to_string(id + (name == "id" ? 0 : std::stoi(name.substr(3))));
   if (name == "uid") return text(live, "/metadata/annotations/crossplane.io~1external-name", std::format("uid{}", id));
   if (name == "expiry") return format_time(now + 720h);
+  if (name == "goExpiry") return std::format("{:%F %T} +0000 UTC", now + 720h);
   // Grafana protects a stack unless it is told not to.
   const Json given = field(live, "/spec/forProvider/" + name, name == "deleteProtection" ? Json(true) : Json(""));
   if (given == "latest") return "1.0.0";
   return given.is_string() ? given.get<std::string>() : given.dump();
 }
 
+std::string fill(const std::string& sample, const Json& live, Instant now) {
+  std::string filled;
+  for (const std::string& part : split(sample, '{')) {
+    const std::size_t end = part.find('}');
+    filled += end == std::string::npos ? part : value_of(part.substr(0, end), live, now) + part.substr(end + 1);
+  }
+  return filled;
+}
+
 Json at_provider_of(const OutsideType& row, const Json& live, Instant now) {
   Json reported;
   for (const auto& [name, sample] : row.traits.samples) {
-    std::string filled;
-    for (const std::string& part : split(sample, '{')) {
-      const std::size_t end = part.find('}');
-      filled += end == std::string::npos ? part : value_of(part.substr(0, end), live, now) + part.substr(end + 1);
-    }
+    const std::string filled = fill(sample, live, now);
     reported[name] = sample.starts_with('=') ? Json::parse(filled.substr(1)) : Json(filled);
     // A token is minted once.
-    if (sample == "{expiry}") reported[name] = text(live, "/status/atProvider/" + name, filled);
+    if (sample == "{expiry}" || sample == "{goExpiry}")
+      reported[name] = text(live, "/status/atProvider/" + name, filled);
   }
   return reported;
 }
@@ -90,9 +97,9 @@ void run_provider(const OutsideType& row, Json& live, Instant now) {
   live["metadata"]["finalizers"] = Json::array({"finalizer.managedresource.crossplane.io"});
   if (!created) return;
 
-  const Json at_provider = at_provider_of(row, live, now);
-  live["status"]["atProvider"] = at_provider;
-  live["metadata"]["annotations"].emplace(external_name_key, at_provider["id"]);
+  live["status"]["atProvider"] = at_provider_of(row, live, now);
+  const std::string& form = row.traits.external_name.empty() ? row.traits.id : row.traits.external_name;
+  live["metadata"]["annotations"].emplace(external_name_key, fill(form, live, now));
 }
 
 void run_external_secrets(bool pushes, Json& live, Instant now) {

@@ -22,6 +22,12 @@ std::optional<Time> parse_time(std::string_view text) {
   return utc;
 }
 
+std::optional<Time> parse_go_time(std::string_view text) {
+  std::string day, clock, hours, minutes;
+  if (!RE2::FullMatch(text, R"((\S+) (\S+) ([-+]\d\d)(\d\d) \S+)", &day, &clock, &hours, &minutes)) return std::nullopt;
+  return parse_time(day + "T" + clock + hours + ":" + minutes);
+}
+
 std::string format_time(Time time) { return std::format("{:%FT%TZ}", time); }
 
 std::optional<nanoseconds> parse_duration(std::string_view text) {

@@ -17,6 +17,8 @@ inline constexpr const char* kDurationPattern = R"(^[+-]?(0|(([0-9]+(\.[0-9]*)?|
 
 // RFC 3339 with any offset. A fraction of a second is dropped.
 std::optional<Time> parse_time(std::string_view text);
+// As Go prints one: 2027-01-12 04:26:50.5 +0000 UTC.
+std::optional<Time> parse_go_time(std::string_view text);
 // UTC, as 2030-01-20T00:00:00Z.
 std::string format_time(Time time);
 

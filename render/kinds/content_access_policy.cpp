@@ -1,7 +1,7 @@
 #include <format>
 
 #include "render/base/text.hpp"
-#include "render/kit/roles.hpp"
+#include "render/kit/teams.hpp"
 
 namespace stackvend {
 namespace {
@@ -92,7 +92,10 @@ Kind content_access_policy_kind() {
                      {text("name", "The name of a Folder or Dashboard object, such as <slug>-billing.")
                           .between(1, 253)
                           .into(&AclTarget::name),
-                      text("uid", "Its UID in Grafana.").between(1, 190).into(&AclTarget::uid)})
+                      text("uid", "Its UID in Grafana.")
+                          .between(1, 190)
+                          .demanded_form("^[a-zA-Z0-9_-]+$", "letters, digits, hyphens and underscores")
+                          .into(&AclTarget::uid)})
                   .with_exactly_one_of({"name", "uid"});
   Field grant =
       object("", "Give one of basicRole, teamRef and userId in each element.",

@@ -1,4 +1,4 @@
-#include "render/kit/roles.hpp"
+#include "render/kit/teams.hpp"
 #include "render/provider/managed.hpp"
 
 namespace stackvend {
@@ -8,26 +8,27 @@ using namespace access;
 
 struct RoleBinding {
   std::string team_name;
+  std::optional<std::int64_t> existing_team;
   std::vector<std::string> groups;
   Role role;
 
   void render(Rendering& out) const {
     const std::string &name = out.name(), &stack = out.stack();
-    out.claim(team_claim(team_name, out));
+    const Child team = claim_team({team_name, existing_team}, out).child;
     out.claim(in_stack("role " + role.uid, out));
     // A RoleAssignment owns the role's whole set of assignees.
     out.claim(in_stack("the assignment of role " + role.uid, out));
 
     const std::optional<std::string> first_uid = out.known("firstRoleUid", std::nullopt, role.uid);
     const Gate gate = out.require_references();
-    const Child team{"team", &types::kTeam, name + "-team"},
-        role_child{"role", &types::kRole, name + "-role", role.uid};
-    out.want(team, gate,
-             [&] { return managed(stack, {{"name", team_name}, {"teamSync", one({{"groups", groups}})}}); });
+    const Child role_child{"role", &types::kRole, name + "-role", role.uid};
+    out.want(team, gate, [&] {
+      return managed(stack, {{"name", team_name}, {"teamSync", one({{"groups", groups}})}}, Management::Share);
+    });
     out.want(role_child, gate, [&] { return managed(stack, role_for_provider(role)); });
     out.want({"role-assignment", &types::kAssignment, name + "-assignment", role.uid}, gate, [&] {
       Json assignment = {{"roleRef", {{"name", role_child.name}}}, {"teamRefs", one({{"name", team.name}})}};
-      // The provider does not resolve a reference again, so a UID that has changed is spelt out.
+      // The UID can change while the role fails, and the provider does not resolve a reference again.
       if (first_uid != role.uid) assignment["roleUid"] = role.uid;
       return managed(stack, std::move(assignment));
     });
@@ -54,6 +55,7 @@ Kind custom_role_binding_kind() {
           {stack_ref(),
            object("team", "The team.",
                   {text("name", "The team's name in Grafana.").between(1, 190).required().into(&RoleBinding::team_name),
+                   existing_team_field().into(&RoleBinding::existing_team),
                    list("groups", "The identity provider's groups whose members join it.", text().between(1, 256))
                        .between(1, 50)
                        .distinct()

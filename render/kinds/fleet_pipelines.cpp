@@ -1,5 +1,6 @@
 #include <array>
 
+#include "render/kit/pipeline.hpp"
 #include "render/kit/stack.hpp"
 #include "render/provider/types.hpp"
 
@@ -25,7 +26,7 @@ const Section<AttributionProfile>& profile_section() {
       {.shape = PolicySection::Shape::NamedList,
        .field = list("fleetPipelineProfiles", "Attribution labels for Fleet Management pipelines.",
                      object({nonempty("name", "What a request gives as spec.profile.").required(),
-                             list("matchers", "Which collectors get the pipeline.", nonempty())
+                             list("matchers", "Which collectors get the pipeline.", nonempty().demanded(check_matcher))
                                  .at_least(1)
                                  .required()
                                  .into(&AttributionProfile::matchers),
@@ -43,7 +44,8 @@ std::string alloy_configuration(const AttributionProfile& profile) {
   for (const char* label : kLabels)
     text += "  action {\n    key = " + Json(label).dump() +
             "\n    action = \"upsert\"\n    value = " + Json(profile.labels.at(label)).dump() + "\n  }\n";
-  return text + "}";
+  // Alloy loads no processor without this block.
+  return text + "  output {}\n}";
 }
 
 struct FleetPipelines {

@@ -2,7 +2,7 @@
 #include <format>
 
 #include "render/base/text.hpp"
-#include "render/kit/roles.hpp"
+#include "render/kit/teams.hpp"
 #include "render/provider/managed.hpp"
 
 namespace stackvend {
@@ -15,8 +15,9 @@ std::string suffix(const std::string& role_uid) { return std::format("{:08x}", f
 
 struct Team {
   std::string name;
+  std::optional<std::int64_t> existing_id;
   std::optional<std::string> email;
-  // Omitted leaves Grafana's alone; empty removes them all.
+  // Omitted leaves Grafana's alone.
   std::optional<Names> members;
   std::optional<Names> administrators;
   Names external_groups;
@@ -39,8 +40,8 @@ void warn_if_dropped(const std::string& field, bool is_set, Rendering& out) {
   out.remember("had " + field, "true");
   if (!is_set)
     out.findings().warn("MembershipUnmanaged", "spec.team." + field,
-                        "was set before; without it the provider may keep whoever Grafana has now",
-                        "Check the team in Grafana. To remove all members or administrators, give an empty list.");
+                        "was set before; without it the provider keeps what Grafana has now",
+                        "To take that away, edit the team in Grafana.");
 }
 
 struct TeamAccess {
@@ -51,21 +52,21 @@ struct TeamAccess {
   void render(Rendering& out) const {
     const std::string &name = out.name(), &stack = out.stack();
     const Gate open = out.require_references();
-    const Child team_child{"team", &types::kTeam, name + "-team"};
-    out.claim(team_claim(team.name, out));
-    out.want(team_child, open, [&] { return managed(stack, team_for_provider(team)); });
+    const auto [team_child, id] = claim_team({team.name, team.existing_id}, out, id_in_an_assignment(out));
+    out.want(team_child, open, [&] { return managed(stack, team_for_provider(team), Management::Share); });
     warn_if_dropped("members", team.members.has_value(), out);
     warn_if_dropped("administrators", team.administrators.has_value(), out);
     warn_if_dropped("externalGroups", !team.external_groups.empty(), out);
+    warn_if_dropped("email", team.email.has_value(), out);
+    warn_if_dropped("preferences", !team.preferences.empty(), out);
 
-    const std::optional<std::string> id = out.known("teamId", team_id(out.look(team_child)), id_in_an_assignment(out));
     const Gate team_known = open && Gate::on_id("team created", team_child, id.has_value());
     const auto assign = [&](Child item, const std::string& uid, Json role) {
       out.claim({in_stack("the assignment of role " + uid, out).what, true});
       item.external_name = uid + ":team:" + id.value_or("");
       out.want(item, team_known, [&] {
         role["teamId"] = *id;
-        return managed(stack, std::move(role));
+        return managed(stack, std::move(role), Management::Once);
       });
     };
     for (const Role& role : custom_roles) {
@@ -100,6 +101,12 @@ Renderer admit_team_access(const Admission& in) {
       in.findings.error("Repeated", field + ".uid", in_quotes(role.uid) + " is also under fixedRoleUids",
                         "Remove it there: a custom role is assigned to the team anyway.");
   }
+  if (in.accepted) {
+    const Team before = in.accepted->as<TeamAccess>().team;
+    for (const auto& [field, list] : {std::pair("members", &Team::members), {"administrators", &Team::administrators}})
+      if (access.team.*list == Names() && !(before.*list).value_or(Names()).empty())
+        warn_of_emptied_list(std::string("spec.team.") + field, in.findings);
+  }
   if (!access.team.external_groups.empty()) refuse_groups_beside_scim("spec.team.externalGroups", in);
   return access;
 }
@@ -109,27 +116,31 @@ Field team_field() {
   const auto users = [](std::string name, std::string description) {
     return list(std::move(name), std::move(description), text().between(3, 254)).at_most(100).distinct();
   };
-  return object(
-             "team", "The team.",
-             {text("name", "The team's name in Grafana.").between(1, 190).required().into(&Team::name),
-              text("email", "The team's mail address.").at_most(254).into(&Team::email),
-              users("members", "Users who already exist in Grafana. An empty list removes all.").into(&Team::members),
-              users("administrators",
-                    "Leave it out to leave them alone; an empty list demotes all. Needs provider v2.14.0.")
-                  .into(&Team::administrators),
-              list("externalGroups", "The identity provider's groups whose members join it.", text().between(1, 256))
-                  .at_most(50)
-                  .distinct()
-                  .into(&Team::external_groups),
-              flag("ignoreExternallySyncedMembers", "Whether members who came through a group are left alone.")
-                  .otherwise(true)
-                  .into(&Team::ignore_synced_members),
-              object("preferences", "The team's defaults in Grafana.",
-                     {text("homeDashboardUid", "Its home dashboard.").at_most(190),
-                      choice("theme", "Its theme.", {"", "light", "dark", "system"}),
-                      choice("timezone", "Its time zone.", {"", "utc", "browser"}),
-                      choice("weekStart", "Its first day of the week.", {"", "sunday", "monday", "saturday"})})
-                  .into(&Team::preferences)})
+  return object("team", "The team.",
+                {text("name", "The team's name in Grafana.").between(1, 190).required().into(&Team::name),
+                 existing_team_field().into(&Team::existing_id),
+                 text("email", "The team's mail address.").at_most(254).into(&Team::email),
+                 users("members",
+                       "Users who already exist in Grafana. The provider cannot remove the last one: with an empty "
+                       "list, the request is Degraded while any remain.")
+                     .into(&Team::members),
+                 users("administrators",
+                       "Leave it out to leave them alone; an empty list is treated as under members. Needs provider "
+                       "v2.14.0.")
+                     .into(&Team::administrators),
+                 list("externalGroups", "The identity provider's groups whose members join it.", text().between(1, 256))
+                     .at_most(50)
+                     .distinct()
+                     .into(&Team::external_groups),
+                 flag("ignoreExternallySyncedMembers", "Whether members who came through a group are left alone.")
+                     .otherwise(true)
+                     .into(&Team::ignore_synced_members),
+                 object("preferences", "The team's defaults in Grafana.",
+                        {text("homeDashboardUid", "Its home dashboard.").at_most(190),
+                         choice("theme", "Its theme.", {"", "light", "dark", "system"}),
+                         choice("timezone", "Its time zone.", {"", "utc", "browser"}),
+                         choice("weekStart", "Its first day of the week.", {"", "sunday", "monday", "saturday"})})
+                     .into(&Team::preferences)})
       .required()
       .into(&TeamAccess::team);
 }

@@ -8,10 +8,12 @@ namespace {
 Json maker_spec(const Identity& request, const Child& generated, const GeneratedSpec& spec) {
   const std::string provider =
       template_object({{"kind", template_literal("ProviderConfig")}, {"name", template_literal(spec.provider_config)}});
-  // The policies come first, where protect_generated finds them.
+  // The policies come first, where protect_generated finds them. The provider adds an empty initProvider to whatever
+  // it updates, and External Secrets would take that away again for ever.
   const std::string literal = template_object({{"managementPolicies", generated_policies(false)},
                                                {"providerConfigRef", provider},
-                                               {"forProvider", spec.for_provider}});
+                                               {"forProvider", spec.for_provider},
+                                               {"initProvider", "{}"}});
   Json result = external_secret(spec.store, generated.name, spec.values);
   result["target"]["manifest"] = {{"apiVersion", generated.type->api_version()}, {"kind", generated.type->kind}};
   Json& form = result["target"]["template"];

@@ -10,6 +10,7 @@ namespace stackvend {
 namespace {
 
 constexpr const char* kKey = "privateKey";
+constexpr const char* kSecureValueDescription = "Git Sync credential";  // the provider allows 25 characters
 constexpr const char* kNoInlineKey =
     "Remove it, and replace the key if it was real. Name the key's place in the secret store in credential.remoteRef.";
 
@@ -106,7 +107,7 @@ void render_connection(const GitConnection& connection, const ConnectionChildren
   out.want(children.secure_value, gate, [&] {
     return managed(provider_config, {{"metadata", {{"uid", children.secure_value.name}}},
                                      {"spec",
-                                      {{"description", "Git Sync credential for " + connection.title},
+                                      {{"description", kSecureValueDescription},
                                        {"decrypters", connection.decrypters},
                                        {"valueSecretRef", {{"name", secret}, {"key", kKey}}}}}});
   });
@@ -159,8 +160,9 @@ void check_git_key(const std::string& key, const Policy& policy, Findings& findi
   if (std::ranges::find(parts, "..") != parts.end()) return refuse("has a step of ..", "Give the plain path.");
   std::vector<std::string> kept = consumer::consumer_output_paths(policy);
   kept.push_back(secret_prefix(policy, findings));
+  const SecretStore store = secret_store(policy, findings);
   for (const std::string& path : kept)
-    if (reaches(key, path))
+    if (reaches(key, path) || lower_case(key).starts_with(lower_case(store.key_of(path)) + "--"))
       return refuse("lies under " + path + ", where the platform stores tokens", "Keep the App's key somewhere else.");
   const auto allowed = policy.value(git_key_prefix_section(), findings, field);
   if (allowed && std::ranges::none_of(*allowed, [&](const std::string& prefix) { return key.starts_with(prefix); }))

@@ -23,12 +23,23 @@ std::optional<Time> expiry_of(const TokenState& state, const Lookup& token, int 
 }
 
 Handover::Handover(Child first, const TokenLifetime& lifetime, Rendering& out)
-    : first_(std::move(first)), out_(out), now_(out.surroundings().now), managed_(lifetime.overlap.has_value()) {
+    : first_(std::move(first)),
+      out_(out),
+      now_(out.surroundings().now),
+      managed_(lifetime.overlap.has_value()),
+      next_lifetime_(lifetime) {
   state_ = out_.remembered().token(first_.name).value_or(TokenState{.name = first_.name});
   state_.kind = first_.type->kind;
+  state_.overlap = lifetime.overlap.value_or(state_.overlap);
+  for (int number = state_.oldest; number <= state_.newest; ++number) recall_lifetime(number);
+}
+
+// Called in the order of the generations, so that the state ends with the newest's.
+void Handover::recall_lifetime(int number) {
+  const Child token{.type = first_.type, .name = of_generation(first_.name, number)};
+  const TokenLifetime& lifetime = lifetimes_[token.name] = minted_lifetime(token, out_).value_or(next_lifetime_);
   state_.lifetime = lifetime.lifetime;
   state_.window = lifetime.window;
-  state_.overlap = lifetime.overlap.value_or(state_.overlap);
 }
 
 std::vector<Child> Handover::advance(const Gate& gate, const Child& push, const Child* reader) {
@@ -57,9 +68,17 @@ std::vector<Child> Handover::advance(const Gate& gate, const Child& push, const 
   std::vector<Child> alive;
   for (int number = state_.oldest; number <= state_.newest; ++number) {
     const std::optional<Time> expiry = expiry_of(state_, out_.look(alive.emplace_back(generation(number))), number);
+    const std::chrono::seconds window = lifetime_of(number).window;
     if (expiry && now_ < *expiry && (state_.may_start || state_.handing_over()))
-      out_.wake_at(now_ < *expiry - state_.window ? *expiry - state_.window : *expiry);
+      out_.wake_at(now_ < *expiry - window ? *expiry - window : *expiry);
+    remember_lifetime(alive.back(), lifetime_of(number), out_);
   }
+  if (state_.lifetime != next_lifetime_.lifetime)
+    out_.findings().warn(
+        "LifetimePending", "spec",
+        "a token keeps the lifetime of " + format_duration(state_.lifetime) +
+            " that it was minted with; its successor gets " + format_duration(next_lifetime_.lifetime),
+        "Only a handover brings a successor: it needs tokenRotation.mode Managed, and rotateNow starts one at once.");
   return alive;
 }
 
@@ -70,8 +89,8 @@ Child Handover::generation(int number) const {
   child.secret = of_generation(child.secret, number);
   child.runs_out = number < state_.serving;
   const std::optional<Time> expiry = expiry_of(state_, out_.look(child), number);
-  const bool awaits_successor =
-      (state_.may_start || number < state_.newest) && expiry && now_ >= *expiry - state_.window && now_ < *expiry;
+  const bool awaits_successor = (state_.may_start || number < state_.newest) && expiry &&
+                                now_ >= *expiry - lifetime_of(number).window && now_ < *expiry;
   child.may_be_unsynced = number != state_.serving ? number < state_.newest : awaits_successor;
   return child;
 }
@@ -110,7 +129,7 @@ void Handover::start_if_due() {
   // A handover that outlasts its successor's window has its turn already.
   if (out_.surroundings().tokens.granted.contains(of_generation(first_.name, state_.newest)) ||
       (state_.handing_over() && is_due(state_.newest))) {
-    ++state_.newest;
+    recall_lifetime(++state_.newest);
     state_.lasts_until = now_ + state_.lifetime;
     state_.started = state_.started.value_or(now_);
     return;
@@ -168,11 +187,11 @@ std::string bootstrap_secret(const Child& token, const Child& installation, cons
   const std::map<std::string, int> before = out.remembered().tokens_read();
   const bool lags = before.contains(token.name) && out.published(installation) && !moved;
   out.memory().set_token_read(token.name, lags ? before.at(token.name) : serving);
-  if (serving > 1 && moved && seen.ready() && seen.object->synced.status == Truth::False)
-    out.show("bootstrapToken") = name_of(installation) +
-                                 " is not Synced: the provider cannot give an installation the stack's new token. "
-                                 "What it installed keeps working. To install again with the new token, delete "
-                                 "that object, and Argo CD creates it anew.";
+  if (serving > 1 && moved && seen.ready() && seen.object->generation > 1)
+    out.show("bootstrapToken") =
+        name_of(installation) +
+        " was installed with an earlier token of the stack, as the provider cannot update an installation. To install "
+        "again with the present one, delete that object, and Argo CD creates it anew.";
   return secret;
 }
 

@@ -19,8 +19,12 @@ class Handover {
   std::vector<Child> advance(const Gate& gate, const Child& push, const Child* reader);
   // The one whose Secret is pushed.
   Child serving() const { return generation(state_.serving); }
+  // One of those that `advance` returned keeps what it was minted with, as the provider cannot change that.
+  const TokenLifetime& lifetime_of(const Child& token) const { return lifetimes_.at(token.name); }
 
  private:
+  const TokenLifetime& lifetime_of(int number) const { return lifetimes_.at(of_generation(first_.name, number)); }
+  void recall_lifetime(int number);
   Child generation(int number) const;
   bool is_due(int number) const;
   bool is_sound(int number) const;
@@ -34,7 +38,9 @@ class Handover {
   Rendering& out_;
   Time now_;
   bool managed_;
+  TokenLifetime next_lifetime_;
   TokenState state_;
+  std::map<std::string, TokenLifetime> lifetimes_;  // by the name of each generation
 };
 
 // For an installation that refers to a token of its stack: the Secret to name. The stack keeps the one that it

@@ -61,6 +61,12 @@ struct Admission {
   }
 };
 
+// For the commit that empties such a list, and so for its plan. Later on, what the provider reports decides.
+inline void warn_of_emptied_list(const std::string& field, Findings& findings) {
+  findings.warn("EmptyListIgnored", field, "the provider ignores an empty list, so this takes nothing away",
+                "Remove what is left in Grafana by hand. The request is Degraded until then.");
+}
+
 // For kinds that a platform authorization can arm.
 struct DeletionRules {
   std::optional<DeletionIntent> (*intent)(const Spec&) = nullptr;

@@ -25,10 +25,10 @@ Gate host_gate(const Child& installation, Rendering& out) {
         "Installation " + installation.name + " reports another stack's ID than " + *stack_id,
         "Find out which is right. If the stack was created anew, remove this request and add it again.");
   if (seen.present() && seen.object->synced.status == Truth::False)
-    out.findings().warn("InstallationUnsynced", "spec",
-                        "Installation " + installation.name +
-                            " is not Synced: the provider cannot give it a new user or bootstrap token",
-                        "Delete that object in the cluster, and Argo CD creates it again.");
+    out.findings().warn(
+        "InstallationUnsynced", "spec",
+        "Installation " + installation.name + " is not Synced, and the provider cannot update an installation",
+        "Delete that object in the cluster, and Argo CD creates it again.");
   const Gate open = out.require_references();
   return open.as_holding() && Gate::holding(open.name, stack_id && positive_integer(*stack_id), {"the stack's ID"});
 }
@@ -38,7 +38,7 @@ Child product_push(std::string logical_name, std::string name, const std::string
           .type = &types::kPushSecret,
           .name = std::move(name),
           .wave = Wave::Credential,
-          .store_path = out.referred(kStackKind).memory.find(kOutputPathKey).value_or("") + "/" + document,
+          .store_path = key_below(out.referred(kStackKind).memory.find(kOutputPathKey).value_or(""), document),
           .shares_store_path = true};
 }
 

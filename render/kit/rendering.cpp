@@ -5,6 +5,7 @@
 
 #include "render/base/text.hpp"
 #include "render/model/fingerprint.hpp"
+#include "render/provider/edits.hpp"
 
 namespace stackvend {
 
@@ -17,8 +18,12 @@ void Rendering::want(const Child& child, const Gate& gate, const std::function<J
     const Lookup seen = look(child);
     return published(child) || (seen.present() && !seen.object->terminating);
   };
-  if (gate.open() || (gate.closed == Gate::Closed::KeepsFollowing && admitted()))
-    result_.wanted.back().spec.emplace(spec());
+  if (!gate.open() && (gate.closed == Gate::Closed::Holds || !admitted())) return;
+  const Json& made = result_.wanted.back().spec.emplace(spec());
+  if (const auto list = unemptied_list(*child.type, made, look(child)))
+    not_ready({true, "EmptyListIgnored",
+               name_of(child) + " still has " + *list +
+                   ": the provider ignores an empty list. Remove the last of them in Grafana by hand."});
 }
 
 Lookup Rendering::look(const Child& child) const {

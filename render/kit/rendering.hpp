@@ -47,6 +47,9 @@ struct Surroundings {
   std::function<std::optional<Owner>(const ObjectKey&)> owner_of;
   std::size_t siblings = 0;  // other requests of this kind on the same stack
   TokenTerms tokens;
+  // These two are slow, and unset while only claims are learnt.
+  std::function<Json(const ChildRecord&)> published_manifest;
+  std::function<std::vector<const Memory*>()> neighbours;  // of the stack's other dependants, removed ones too
 };
 
 // A request renders its children into this. That is done twice in a pass: first with nothing observed and no manifest

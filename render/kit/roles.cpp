@@ -85,14 +85,4 @@ Claim in_stack(const std::string& what, const Rendering& out) {
   return {what + " on stack " + out.surroundings().id.namespace_ + "/" + out.stack()};
 }
 
-// Grafana does not tell team names apart by case.
-Claim team_claim(const std::string& name, const Rendering& out) {
-  return in_stack("team " + Json(lower_case(name)).dump(), out);
-}
-
-std::optional<std::string> team_id(const Lookup& team) {
-  std::optional<std::string> id = team.fact(types::kTeam.team_id);
-  return id && positive_integer(*id) ? id : std::nullopt;
-}
-
 }  // namespace stackvend::access

@@ -38,9 +38,5 @@ void refuse_groups_beside_scim(const std::string& field, const Admission& in);
 
 // Names one thing inside the request's stack, for ownership.
 Claim in_stack(const std::string& what, const Rendering& out);
-Claim team_claim(const std::string& name, const Rendering& out);
-
-// The numeric ID that Grafana gave a team.
-std::optional<std::string> team_id(const Lookup& team);
 
 }  // namespace stackvend::access

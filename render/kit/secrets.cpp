@@ -12,23 +12,56 @@ namespace {
 // External Secrets respells "1h" when it adds its finalizer, and Argo CD would put it back for ever.
 constexpr const char* kRefreshInterval = "1h0m0s";
 
+constexpr const char* kFlatSeparator = "--";
+
+// Each store has a schema of its own. Existing IAM policies allow deletion only of documents with exactly this tag.
+Json push_metadata(SecretStore::Provider provider) {
+  const Json tags = {{"grafana-cloud-vending-machine", "managed"}};
+  Json spec = {{provider == SecretStore::Provider::Gcp ? "labels" : "tags", tags}};
+  if (provider == SecretStore::Provider::Aws) spec["secretPushFormat"] = "string";
+  return {{"apiVersion", "kubernetes.external-secrets.io/v1alpha1"}, {"kind", "PushSecretMetadata"}, {"spec", spec}};
+}
+
 Json reference(const SecretStore& store) { return {{"name", store.name}, {"kind", store.kind}}; }
 
 }  // namespace
 
+std::string SecretStore::key_of(const std::string& path) const {
+  if (provider == Provider::Aws) return path;
+  std::vector<std::string> steps = split(path, '/');
+  std::erase(steps, "");
+  return join(steps, provider == Provider::Vault ? "/" : kFlatSeparator);
+}
+
+Complaint SecretStore::check_key(const std::string& key) const {
+  if (provider == Provider::Gcp && !matches(key, "^[A-Za-z0-9_-]{1,255}$"))
+    return "must be up to 255 letters, digits, hyphens and underscores in GCP Secret Manager";
+  if (provider == Provider::Azure && !matches(key, "^[A-Za-z0-9-]{1,127}$"))
+    return "must be up to 127 letters, digits and hyphens in Azure Key Vault";
+  return std::nullopt;
+}
+
+std::string key_below(const std::string& key, const std::string& name) {
+  return key + (key.find('/') == std::string::npos ? kFlatSeparator : "/") + name;
+}
+
 const Section<SecretStore>& secret_store_section() {
   using namespace field;
   static const Section<SecretStore> section{
-      {.field = object("secretStoreRef", "The External Secrets store that holds every credential.",
-                       {text("name", "The store's name; grafana-vending-secrets if empty.").into(&SecretStore::name),
-                        choice("kind", "SecretStore if empty.", {"SecretStore", "ClusterSecretStore", ""})
-                            .into(&SecretStore::kind)})}};
+      {.field = object(
+           "secretStoreRef", "The External Secrets store that holds every credential.",
+           {text("name", "The store's name; grafana-vending-secrets if empty.").into(&SecretStore::name),
+            choice("kind", "SecretStore if empty.", {"SecretStore", "ClusterSecretStore", ""}).into(&SecretStore::kind),
+            choice("provider",
+                   "What is behind it; aws if left out. gcp and azure allow no slash in a key, so -- stands for each.",
+                   {"aws", "vault", "gcp", "azure"})
+                .into(&SecretStore::provider)})}};
   return section;
 }
 
 SecretStore secret_store(const Policy& policy, Findings& findings) {
   const SecretStore usual, given = policy.value(secret_store_section(), findings, "spec").value_or(usual);
-  return {given.name.empty() ? usual.name : given.name, given.kind.empty() ? usual.kind : given.kind};
+  return {given.name.empty() ? usual.name : given.name, given.kind.empty() ? usual.kind : given.kind, given.provider};
 }
 
 std::string template_literal(std::string_view text) {
@@ -47,9 +80,11 @@ std::string template_literal(std::string_view text) {
   return literal;
 }
 
-std::string template_secret(std::string_view key) {
-  return "{{ index . " + template_literal(key) + " | toString | toJson }}";
+std::string template_value(std::string_view key) {
+  return "(or (index . " + template_literal(key) + R"( | toString) (fail "the token is empty")))";
 }
+
+std::string template_secret(std::string_view key) { return "{{ " + template_value(key) + " | toJson }}"; }
 
 std::string template_object(const std::vector<std::pair<std::string, std::string>>& members) {
   std::string text;
@@ -60,11 +95,7 @@ std::string template_object(const std::vector<std::pair<std::string, std::string
 Json push_secret(const SecretStore& store, const PushedDocument& document) {
   Json entry;
   entry["match"] = {{"secretKey", document.file}, {"remoteRef", {{"remoteKey", document.store_path}}}};
-  // Existing IAM policies allow deletion only of documents with exactly this tag.
-  entry["metadata"] = {
-      {"apiVersion", "kubernetes.external-secrets.io/v1alpha1"},
-      {"kind", "PushSecretMetadata"},
-      {"spec", {{"secretPushFormat", "string"}, {"tags", {{"grafana-cloud-vending-machine", "managed"}}}}}};
+  if (store.provider != SecretStore::Provider::Vault) entry["metadata"] = push_metadata(store.provider);
   Json spec = {{"refreshInterval", kRefreshInterval}, {"updatePolicy", "Replace"}, {"deletionPolicy", "None"}};
   spec["secretStoreRefs"] = one(reference(store));
   spec["selector"]["secret"]["name"] = document.source_secret;

@@ -59,12 +59,12 @@ CredentialChain administrator_chain(const std::string& slug, const std::string& 
 
 CredentialChain fleet_management_chain(const std::string& slug, const std::string& output_path) {
   return policy_chain("fleet-management", slug + "-fleet-management", slug + "-fleet-management-token",
-                      output_path + "/fleet-management");
+                      key_below(output_path, "fleet-management"));
 }
 
 CredentialChain telemetry_chain(const std::string& slug, const std::string& output_path) {
   return policy_chain("telemetry", slug + "-telemetry-publisher", slug + "-telemetry-token",
-                      output_path + "/telemetry-publisher");
+                      key_below(output_path, "telemetry-publisher"));
 }
 
 const Section<Organization>& organization_section() {
@@ -92,21 +92,14 @@ const Section<Organization>& organization_section() {
 
 const Section<std::string>& secret_prefix_section() {
   static const Section<std::string> section{
-      {.field = field::text(
-           "outputSecretPrefix",
-           "Where credentials go in the secret store, used as written; /platform/grafana-cloud/stacks if empty.")}};
+      {.field = field::text("outputSecretPrefix",
+                            "Where credentials go in the secret store; /platform/grafana-cloud/stacks if empty.")}};
   return section;
 }
 
 std::string secret_prefix(const Policy& policy, Findings& findings) {
   const std::string prefix = policy.value(secret_prefix_section(), findings, "spec").value_or("");
   return prefix.empty() ? "/platform/grafana-cloud/stacks" : prefix;
-}
-
-Json pipeline(const std::string& name, const std::string& config_type, const std::string& contents,
-              const std::vector<std::string>& matchers) {
-  return {{"name", name},         {"configType", config_type}, {"contents", contents},
-          {"matchers", matchers}, {"enabled", true},           {"terraformSourceNamespace", "default"}};
 }
 
 }  // namespace stackvend

@@ -116,8 +116,4 @@ inline constexpr std::array<BaselineDashboard, 3> kBaselineDashboards = {{
     {"homepage", "Stack home", "vending-home-folder", "vending-home"},
 }};
 
-// forProvider of a Fleet Management Pipeline.
-Json pipeline(const std::string& name, const std::string& config_type, const std::string& contents,
-              const std::vector<std::string>& matchers);
-
 }  // namespace stackvend

@@ -14,6 +14,8 @@ namespace {
 
 using namespace std::chrono;
 
+std::string lifetime_key(const Child& token) { return "lifetime of " + token.name; }
+
 Complaint check_ceiling(nanoseconds ceiling) {
   if (ceiling >= 2s && ceiling % 1s == 0s) return std::nullopt;
   return "must be a whole number of seconds, and at least 2s";
@@ -116,6 +118,26 @@ TokenLifetime token_lifetime(const Policy& policy, Findings& findings) {
   return found.value_or(TokenLifetime());
 }
 
+std::optional<TokenLifetime> minted_lifetime(const Child& token, const Rendering& out) {
+  const Lookup seen = out.look(token);
+  const bool never_minted =
+      seen.present() && !seen.ready() && seen.object->synced.status == Truth::False && !written_expiry(seen);
+  if (!out.published(token) || never_minted) return std::nullopt;
+  std::optional<std::string> written = out.recall(lifetime_key(token));
+  // An earlier release kept it only in the manifest.
+  if (const Surroundings& around = out.surroundings(); !written && around.published_manifest) {
+    const Json fields = around.published_manifest(*around.record->child(*token.type, token.name))
+                            .value("/spec/forProvider"_json_pointer, Json::object());
+    written = fields.value("expireAfter", fields.value("secondsToLive", Json()).dump() + "s");
+  }
+  const std::optional<nanoseconds> lifetime = parse_duration(written.value_or(""));
+  return lifetime ? std::optional(TokenLifetime::under(floor<seconds>(*lifetime))) : std::nullopt;
+}
+
+void remember_lifetime(const Child& token, const TokenLifetime& lifetime, Rendering& out) {
+  out.remember(lifetime_key(token), format_duration(lifetime.lifetime));
+}
+
 Json access_policy(const AccessPolicyFields& fields) {
   Json json = {{"name", fields.name}, {"displayName", fields.display_name}, {"region", fields.region}};
   json["scopes"] = fields.scopes;
@@ -146,7 +168,12 @@ CredentialHealth require_healthy(Rendering& out, const std::vector<const Child*>
   for (const Child* token : tokens) {
     const Lookup seen = out.look(*token);
     const std::string name = name_of(*token);
-    if (seen.synced() || (seen.ready() && token->may_be_unsynced)) {
+    if (written_expiry(seen) && !reported_expiry(seen)) {
+      worst = CredentialHealth::Unhealthy;
+      out.not_ready({true, "ExpiryUnreadable",
+                     name + " reports an expiry that stackvend cannot read, so only its age says when it is "
+                            "due. Check that the provider's version is one that this release supports."});
+    } else if (seen.synced() || (seen.ready() && token->may_be_unsynced)) {
       // A provider that restarts can blank its status. That closes no gate, but vouches for nothing either.
       if (!written_expiry(seen)) worst = std::max(worst, CredentialHealth::Unknown);
     } else if (seen.ready()) {

@@ -49,6 +49,10 @@ const Section<NetworkProfile>& network_profile_section();
 // Refuses the request if the policy sets no ceiling, or one that leaves no time for the overlap.
 TokenLifetime token_lifetime(const Policy& policy, Findings& findings);
 
+// What a published token was rendered with; nothing if it has yet to be minted.
+std::optional<TokenLifetime> minted_lifetime(const Child& token, const Rendering& out);
+void remember_lifetime(const Child& token, const TokenLifetime& lifetime, Rendering& out);
+
 struct AccessPolicyFields {
   std::string name;
   std::string display_name;
@@ -72,6 +76,9 @@ Json policy_token(const PolicyTokenFields& fields);
 
 // The template of the document that publishes a policy token with the stack that it is for.
 std::string policy_token_document(const std::string& slug, const std::string& region, const std::string& policy_name);
+
+// The gate of a PushSecret. The provider writes an empty Secret before it creates the token.
+inline Gate when_minted(const Child& token, const Rendering& out) { return out.when_ready("token minted", {&token}); }
 
 enum class CredentialHealth { Healthy, Unknown, Unhealthy };
 

@@ -15,8 +15,13 @@ std::string describe_leaving(const ChildRecord& child, const Lookup& seen) {
   // before.
   if (seen.present() && !seen.object->terminating && !protection_applied(child, seen))
     return name + " (an older manifest was applied late; if it stays, see \"An object stays armed\" in the runbook)";
-  if (!seen.present() || !seen.object->terminating || seen.object->finalizers.empty()) return name;
-  return name + " (held by the finalizer " + join(seen.object->finalizers, " and ") + ")";
+  return seen.present() && seen.object->terminating ? name + held_by_finalizers(*seen.object) : name;
+}
+
+bool has_parts_among(const std::vector<ChildRecord*>& leaving, const ChildRecord& whole) {
+  return std::ranges::any_of(leaving, [&](const ChildRecord* part) {
+    return part->type.group == whole.type.group && traits_of(part->type).belongs_to == whole.type.kind;
+  });
 }
 
 void withdraw(Record& record, ChildRecord& child) {
@@ -27,6 +32,10 @@ void withdraw(Record& record, ChildRecord& child) {
 }
 
 }  // namespace
+
+std::string held_by_finalizers(const ObservedObject& live) {
+  return live.finalizers.empty() ? "" : " (held by the finalizer " + join(live.finalizers, " and ") + ")";
+}
 
 bool outlives_stack(const LeftBehind& left) { return left.kind == kStoreDocument || kind_outlives_stack(left.kind); }
 
@@ -85,7 +94,8 @@ std::optional<std::string> withdraw_in_order(Record& record, const std::vector<C
   }
   bool unknown = false;
   for (ChildRecord* child : leaving) {
-    if (wave_of(child) != first) continue;
+    if (wave_of(child) != first || (child->standing == Standing::Published && has_parts_among(leaving, *child)))
+      continue;
     if (child->standing == Standing::Published) withdraw(record, *child);
     const Lookup seen = observed.look(child->key(record.id.namespace_));
     unknown = unknown || seen.presence == Presence::Unknown;

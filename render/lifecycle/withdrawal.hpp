@@ -27,4 +27,7 @@ void take_back_armed(Record& record, const Observation& observed);
 std::optional<std::string> withdraw_in_order(Record& record, const std::vector<ChildRecord*>& leaving,
                                              const Observation& observed);
 
+// To follow the name of an object that is being deleted; empty if it has no finalizer.
+std::string held_by_finalizers(const ObservedObject& live);
+
 }  // namespace stackvend

@@ -16,10 +16,10 @@ struct TokenState {
   int oldest = 1;
   int serving = 1;  // the one that the PushSecret reads
   int newest = 1;
-  std::optional<Time> started;    // of the handover
-  std::optional<Time> pushed;     // when the push of `serving` was first seen
-  std::optional<Time> pushed_by;  // the same by External Secrets' clock
-  std::chrono::seconds lifetime{};
+  std::optional<Time> started;      // of the handover
+  std::optional<Time> pushed;       // when the push of `serving` was first seen
+  std::optional<Time> pushed_by;    // the same by External Secrets' clock
+  std::chrono::seconds lifetime{};  // these two of `newest`
   std::chrono::seconds window{};
   std::chrono::seconds overlap{};
   bool may_start = false;  // rotation is managed, and a successor could be rendered

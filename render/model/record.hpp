@@ -63,6 +63,9 @@ inline Claim child_claim(const ObjectKey& key) {
   return {key.kind + " " + key.namespace_ + "/" + key.name + " (" + key.group + ")"};
 }
 
+// The gate of a child that is on its way out to be made anew. It is part of the ledger's format.
+inline constexpr const char* kReplacedGate = "replaced";
+
 struct ChildRecord {
   std::string logical_name;
   ResourceType type;

@@ -2,6 +2,7 @@
 
 #include <map>
 #include "render/plan/plan.hpp"
+#include "render/provider/edits.hpp"
 
 namespace stackvend {
 
@@ -16,7 +17,11 @@ std::vector<FileEdit> edits_under(const std::string& directory, const Tree& befo
 std::vector<PlannedChange> group_equal(std::vector<PlannedChange> changes);
 
 // How each gated child of `result` differs between the two sources once every gate is open.
-using Forecast = std::map<ObjectKey, std::vector<Difference>>;
+struct GatedChange {
+  std::vector<Difference> differences;
+  std::optional<FixedEdit> fixed_edit;
+};
+using Forecast = std::map<ObjectKey, GatedChange>;
 Forecast forecast_gated(const PassInput& input, const PassResult& result, const Tree& published_source,
                         bool same_policy);
 

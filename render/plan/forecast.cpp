@@ -62,7 +62,9 @@ Forecast forecast_gated(const PassInput& input, const PassResult& result, const 
   render_with_open_gates(input, input.source, only, [&](const ObjectKey& key, const Json& manifest) {
     const auto before = earlier.find(key);
     if (before == earlier.end() || before->second == manifest.at("spec").dump()) return;
-    add_differences(forecast[key], key.kind + " " + key.name, "spec", Json::parse(before->second), manifest.at("spec"));
+    const Json was = Json::parse(before->second);
+    add_differences(forecast[key].differences, key.kind + " " + key.name, "spec", was, manifest.at("spec"));
+    forecast[key].fixed_edit = fixed_edit({.group = key.group, .kind = key.kind}, {{"spec", was}}, manifest);
   });
   return forecast;
 }

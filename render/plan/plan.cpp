@@ -38,6 +38,7 @@ class Comparison {
     if ((status_.phase == Phase::Refused && !renders) || status_.reason == "RemovalHeld") return;
     if (status_.phase == Phase::Removing || status_.phase == Phase::Removed) return removal();
     dropped_children();
+    replacements();
     updates();
     creations();
     gated_children();
@@ -151,6 +152,17 @@ class Comparison {
     withdrawal(leaving, false);
   }
 
+  bool is_replaced(const ChildStatus& child) const { return child.gate == kReplacedGate && was_published(child); }
+
+  void replacements() {
+    for (const ChildStatus& child : status_.children) {
+      if (!is_replaced(child)) continue;
+      const bool deletes = earlier(child)->deletion == Deletion::Always;
+      add(deletes ? Effect::Destroy : Effect::Update, "a child is replaced",
+          {(deletes ? "deletes and makes anew " : "withdraws and publishes anew ") + name_of(child), child.detail()});
+    }
+  }
+
   void updates() {
     if (is_new()) return;
     std::vector<std::string> details = std::move(withdrawn_);
@@ -181,9 +193,15 @@ class Comparison {
     std::map<std::string, std::vector<std::string>> by_blocker;
     std::vector<Difference> differences;
     for (const ChildStatus& child : status_.children) {
-      if (!child.gated()) continue;
+      if (!child.gated() || is_replaced(child)) continue;
       const bool changes = outcome_.forecast && outcome_.forecast->contains(child.key);
-      if (changes) std::ranges::copy(outcome_.forecast->at(child.key), std::back_inserter(differences));
+      if (changes) {
+        const auto& [fields, edit] = outcome_.forecast->at(child.key);
+        std::ranges::copy(fields, std::back_inserter(differences));
+        if (edit && was_published(child))
+          by_blocker[(edit->replaces ? "will be replaced, as " : "will be refused, as ") + edit->cause()].push_back(
+              name_of(child));
+      }
       if (changes || !earlier(child) || (updated_ && !outcome_.forecast))
         by_blocker[child.detail()].push_back(name_of(child));
     }

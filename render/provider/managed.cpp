@@ -5,10 +5,11 @@ namespace stackvend {
 Json management_policies(Management management, bool has_init_provider) {
   if (management == Management::Observe) return one("Observe");
   if (management == Management::All) return one("*");
+  if (management == Management::Once) return Json::array({"Create", "Observe"});
   Json policies = {"Create", "Observe", "Update"};
   if (management == Management::Own) policies.push_back("Delete");
-  // Late initialization would copy initProvider into forProvider, and so enforce what was meant to be set once.
-  if (!has_init_provider) policies.push_back("LateInitialize");
+  // Late initialization copies what Grafana has into forProvider, and so enforces what is not ours to enforce.
+  if (!has_init_provider && management != Management::Share) policies.push_back("LateInitialize");
   return policies;
 }
 
@@ -21,11 +22,12 @@ Json managed(const std::string& provider_config, Json for_provider, Management m
   return spec;
 }
 
-Json managed_by_mode(const std::string& provider_config, Json for_provider, Reconcile mode, Json by_mode) {
+Json managed_by_mode(const std::string& provider_config, Json for_provider, Reconcile mode, Json by_mode,
+                     Management enforced) {
   if (mode == Reconcile::CreateOnly)
     return managed(provider_config, std::move(for_provider), Management::Keep, std::move(by_mode));
   for_provider.update(by_mode);
-  return managed(provider_config, std::move(for_provider));
+  return managed(provider_config, std::move(for_provider), enforced);
 }
 
 Json writing_to(const std::string& secret, Json spec) {

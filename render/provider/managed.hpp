@@ -9,6 +9,8 @@ namespace stackvend {
 
 enum class Management {
   Keep,     // create and update, never delete
+  Share,    // the same, where the fields that we leave out are other people's
+  Once,     // create, for what the provider cannot update at all
   Observe,  // read only
   All,      // delete too: "*"
   Own,      // delete too, with each action spelt out
@@ -30,7 +32,8 @@ Json managed(const std::string& provider_config, Json for_provider, Management m
              Json init_provider = nullptr);
 
 // As `managed`, with the members of `by_mode` under forProvider or initProvider.
-Json managed_by_mode(const std::string& provider_config, Json for_provider, Reconcile mode, Json by_mode);
+Json managed_by_mode(const std::string& provider_config, Json for_provider, Reconcile mode, Json by_mode,
+                     Management enforced = Management::Keep);
 
 // `spec` with the Secret that the provider writes its connection details to.
 Json writing_to(const std::string& secret, Json spec);

@@ -27,6 +27,8 @@ std::vector<KeptFact>& facts() {
   return all;
 }
 
+std::string first_element_of(const std::string& list) { return "status atProvider " + list + " 0"; }
+
 const OutsideType* first_of_kind(const std::string& kind) {
   const auto found = std::ranges::find(table(), kind, &ResourceType::kind);
   return found == table().end() ? nullptr : *found;
@@ -37,7 +39,8 @@ const OutsideType* first_of_kind(const std::string& kind) {
 OutsideType::OutsideType(const std::string& area, std::string kind, std::string plural, TypeTraits given)
     : ResourceType{area + ".grafana.m.crossplane.io", "v1alpha1", std::move(kind), std::move(plural)},
       traits(std::move(given)) {
-  traits.samples.try_emplace("id", "{id}");
+  traits.samples["id"] = traits.id;
+  for (const std::string& list : traits.never_emptied) kept(first_element_of(list));
   table().push_back(this);
 }
 
@@ -56,8 +59,8 @@ Fact OutsideType::reported(const std::string& name, std::string sample, const st
   return kept("status atProvider " + name, assumed);
 }
 
-Fact OutsideType::reported_as_expiry(const std::string& name) {
-  return traits.expiry.emplace(reported(name, "{expiry}"));
+Fact OutsideType::reported_as_expiry(const std::string& name, std::string sample) {
+  return traits.expiry.emplace(reported(name, std::move(sample)));
 }
 
 const std::vector<const OutsideType*>& outside_types() { return table(); }
@@ -84,13 +87,22 @@ std::string file_prefix(const ResourceType& type) {
   return lower_case(type.kind) + (plain ? "" : "." + type.group.substr(0, type.group.find('.')));
 }
 
+bool reports_elements(const Lookup& seen, const std::string& list) {
+  const auto found = std::ranges::find(facts(), first_element_of(list), &KeptFact::path);
+  return seen.fact(static_cast<Fact>(found - facts().begin())).has_value();
+}
+
 std::optional<std::string> written_expiry(const Lookup& token) {
   for (const OutsideType* row : table())
     if (auto text = row->traits.expiry ? token.fact(*row->traits.expiry) : std::nullopt) return text;
   return std::nullopt;
 }
 
-std::optional<Time> reported_expiry(const Lookup& token) { return parse_time(written_expiry(token).value_or("")); }
+std::optional<Time> reported_expiry(const Lookup& token) {
+  const std::string text = written_expiry(token).value_or("");
+  const std::optional<Time> time = parse_time(text);
+  return time ? time : parse_go_time(text);
+}
 
 bool is_pushed(const ObservedObject& push) {
   return push.generation >= 1 && push.ready.status == Truth::True && push.fact(Fact::SyncedPushSecrets) == "true" &&

@@ -16,13 +16,43 @@ enum class Controller {
   None,             // no reliable condition, so it is ready once it exists
 };
 
+// What becomes of an edit of a fixed field. The provider would have to replace the object, which it refuses to do.
+enum class FixedEdits {
+  Refused,
+  Replace,  // the child is withdrawn, seen gone, and published anew
+};
+
+// How a new managed resource can find what already exists, given its external name.
+enum class Adoption {
+  ByName,  // the external name follows from the manifest
+  ById,    // Grafana chose it, so it must have been recorded
+  Never,   // its secret is shown only once
+};
+
+// In `fixed`, the annotation crossplane.io/external-name. Argo CD applies it only when it creates the object.
+inline constexpr const char* kExternalName = "external name";
+
 struct TypeTraits {
   Controller controller = Controller::Provider;
   bool outlives_stack = false;  // what it makes lies outside its stack, and survives that stack's deletion
-  std::optional<Fact> expiry;   // of a token
-  // By name, what the simulator puts under status.atProvider. In a sample, {id}, {id+1} and {id+2} stand for numbers,
-  // {uid} for the external name, {expiry} for a time, and any other {name} for that field of forProvider. After a
-  // leading = the rest is JSON.
+  std::string belongs_to;       // the kind without which it cannot be observed, and so not deleted
+  Adoption adoption = Adoption::ByName;
+  // The form of its ID, which the provider also makes its external name unless `external_name` gives another.
+  // {id}, {id+1} and {id+2} stand for numbers, {uid} for a name that the manifest chooses, and any other {name} for
+  // that field of forProvider.
+  std::string id = "{id}";
+  std::string external_name;
+  // Fields of forProvider that cannot change in place, with slashes between steps. The provider resolves a reference
+  // only once, so references count too.
+  std::vector<std::string> fixed;
+  FixedEdits fixed_edits = FixedEdits::Refused;
+  bool unset_is_fixed = false;  // taking any field away counts as such an edit, as the provider would ignore it
+  // Lists that the provider cannot empty: an empty one is dropped, and counts as not managed.
+  std::vector<std::string> never_emptied;
+
+  std::optional<Fact> expiry;  // of a token
+  // By name, what the simulator puts under status.atProvider, in the notation of `id`. {expiry} and {goExpiry} stand
+  // for a time in RFC 3339 and as Go prints one. After a leading = the rest is JSON.
   std::map<std::string, std::string> samples;
 };
 
@@ -43,7 +73,7 @@ class OutsideType : public ResourceType {
   static Fact kept(const std::string& path, const std::string& assumed = "");
   // A member of status.atProvider.
   Fact reported(const std::string& name, std::string sample, const std::string& assumed = "");
-  Fact reported_as_expiry(const std::string& name);
+  Fact reported_as_expiry(const std::string& name, std::string sample);
 };
 
 const std::vector<const OutsideType*>& outside_types();
@@ -60,6 +90,9 @@ struct KeptFact {
 };
 // By the value of each Fact.
 const std::vector<KeptFact>& kept_facts();
+
+// Whether the provider reports an element in one of its type's `never_emptied` lists.
+bool reports_elements(const Lookup& seen, const std::string& list);
 
 // As the provider wrote it.
 std::optional<std::string> written_expiry(const Lookup& token);

@@ -16,25 +16,50 @@ inline const OutsideType kExternalSecret{{"external-secrets.io", "v1", "External
 inline const OutsideType kProviderConfig{{"grafana.m.crossplane.io", "v1beta1", "ProviderConfig", "providerconfigs"},
                                          Controller::None};
 
-inline const OutsideType kContactPoint{"alerting", "ContactPoint", "contactpoints"};
-inline const OutsideType kRuleGroup{"alerting", "RuleGroup", "rulegroups"};
+inline const OutsideType kContactPoint{
+    "alerting", "ContactPoint", "contactpoints", {.id = "1:{name}", .fixed = {"name"}}};
+inline const OutsideType kRuleGroup{
+    "alerting",
+    "RuleGroup",
+    "rulegroups",
+    {.id = "1:{folderUid}:{name}", .fixed = {"name", "folderUid", "folderRef"}, .fixed_edits = FixedEdits::Replace}};
 
 inline const struct AccessPolicy : OutsideType {
   Fact policy_id = reported("policyId", "{id}", "1");
   Fact realm_id = kept("spec forProvider realm 0 identifier");
 } kAccessPolicy{
-    {"cloud", "AccessPolicy", "accesspolicies", {.outlives_stack = true, .samples = {{"id", "{region}:{id}"}}}}};
+    {"cloud",
+     "AccessPolicy",
+     "accesspolicies",
+     {.outlives_stack = true, .adoption = Adoption::ById, .id = "{region}:{id}", .fixed = {"name", "region"}}}};
+
 inline const struct PolicyToken : OutsideType {
-  Fact expiry = reported_as_expiry("expiresAt");
+  Fact expiry = reported_as_expiry("expiresAt", "{expiry}");
   Fact policy_id = kept("spec forProvider accessPolicyId");
   Fact delete_on_destroy = kept("spec forProvider deleteOnDestroy");  // every token has it
-} kPolicyToken{{"cloud", "AccessPolicyRotatingToken", "accesspolicyrotatingtokens", {.outlives_stack = true}}};
-inline const OutsideType kApplicationProduct{"cloud", "Appo11YconfigV1Alpha1", "appo11yconfigv1alpha1s"};
-inline const OutsideType kDatabaseProduct{"cloud", "Dbo11YconfigV1Alpha1", "dbo11yconfigv1alpha1s"};
-inline const OutsideType kKubernetesProduct{"cloud", "K8So11YconfigV1Alpha1", "k8so11yconfigv1alpha1s"};
+} kPolicyToken{{"cloud",
+                "AccessPolicyRotatingToken",
+                "accesspolicyrotatingtokens",
+                {.outlives_stack = true,
+                 .adoption = Adoption::Never,
+                 .id = "{region}:{id}",
+                 .fixed = {"accessPolicyId", "expireAfter", "namePrefix", "region"},
+                 .fixed_edits = FixedEdits::Replace}}};
+
+// The types of Grafana's app platform.
+inline const TypeTraits kNamedByUid{.external_name = "{metadata/uid}", .fixed = {"metadata/uid"}};
+
+inline const OutsideType kApplicationProduct{"cloud", "Appo11YconfigV1Alpha1", "appo11yconfigv1alpha1s", kNamedByUid};
+inline const OutsideType kDatabaseProduct{"cloud", "Dbo11YconfigV1Alpha1", "dbo11yconfigv1alpha1s", kNamedByUid};
+inline const OutsideType kKubernetesProduct{"cloud", "K8So11YconfigV1Alpha1", "k8so11yconfigv1alpha1s", kNamedByUid};
+
 inline const struct Plugin : OutsideType {
   Fact installed_version = reported("version", "{version}");
-} kPlugin{{"cloud", "PluginInstallation", "plugininstallations"}};
+} kPlugin{{"cloud",
+           "PluginInstallation",
+           "plugininstallations",
+           {.id = "{cloudStackRef/name}:{slug}", .fixed = {"cloudStackRef", "stackSlug", "slug", "version"}}}};
+
 inline const struct Stack : OutsideType {
   Fact url = reported("url", "https://{slug}.grafana.invalid", "https://stack.invalid");
   Fact slug = reported("slug", "{slug}");
@@ -46,65 +71,146 @@ inline const struct Stack : OutsideType {
   Fact prometheus_user = reported("prometheusUserId", "={id+1}", "1");
   Fact logs_url = reported("logsUrl", "https://logs.grafana.invalid", "https://logs.invalid");
   Fact logs_user = reported("logsUserId", "={id+2}", "1");
-} kStack{{"cloud", "Stack", "stacks"}};
-inline const OutsideType kServiceAccount{
-    "cloud", "StackServiceAccount", "stackserviceaccounts", {.samples = {{"id", "{cloudStackRef/name}:{id}"}}}};
-inline const struct AccountToken : OutsideType {
-  Fact expiry = reported_as_expiry("expiration");
-  Fact account_id = kept("spec forProvider serviceAccountId");
-} kAccountToken{{"cloud", "StackServiceAccountRotatingToken", "stackserviceaccountrotatingtokens"}};
+} kStack{{"cloud", "Stack", "stacks", {.external_name = "{slug}", .fixed = {"regionSlug", kExternalName}}}};
 
-inline const OutsideType kReport{"enterprise", "Report", "reports"};
-inline const OutsideType kRole{"enterprise", "Role", "roles"};
-inline const OutsideType kAssignment{"enterprise", "RoleAssignment", "roleassignments"};
+inline const OutsideType kServiceAccount{"cloud",
+                                         "StackServiceAccount",
+                                         "stackserviceaccounts",
+                                         {.adoption = Adoption::ById,
+                                          .id = "{cloudStackRef/name}:{id}",
+                                          .fixed = {"cloudStackRef", "stackSlug", "name", "role", "isDisabled"}}};
+
+inline const struct AccountToken : OutsideType {
+  Fact expiry = reported_as_expiry("expiration", "{goExpiry}");
+  Fact account_id = kept("spec forProvider serviceAccountId");
+} kAccountToken{{"cloud",
+                 "StackServiceAccountRotatingToken",
+                 "stackserviceaccountrotatingtokens",
+                 {.adoption = Adoption::Never,
+                  .fixed = {"namePrefix", "secondsToLive", "serviceAccountId", "stackSlug"},
+                  .fixed_edits = FixedEdits::Replace}}};
+
+inline const OutsideType kReport{"enterprise", "Report", "reports", {.adoption = Adoption::ById, .id = "1:{id}"}};
+inline const OutsideType kRole{"enterprise", "Role", "roles", {.id = "1:{uid}", .fixed = {"uid", "global"}}};
+inline const OutsideType kAssignment{
+    "enterprise",
+    "RoleAssignment",
+    "roleassignments",
+    {.id = "1:{uid}", .external_name = "{uid}", .fixed = {"roleUid", "roleRef", "teamRefs"}}};
+
 inline const struct AssignmentItem : OutsideType {
   Fact team_id = kept("spec forProvider teamId");
-} kAssignmentItem{{"enterprise", "RoleAssignmentItem", "roleassignmentitems"}};
-inline const OutsideType kSecureValue{"enterprise", "SecurevalueV1Beta1", "securevaluev1beta1s"};
+} kAssignmentItem{{"enterprise",
+                   "RoleAssignmentItem",
+                   "roleassignmentitems",
+                   {.id = "1:{uid}",
+                    .external_name = "{uid}",
+                    .fixed = {"roleUid", "roleRef", "teamId"},
+                    .fixed_edits = FixedEdits::Replace}}};
 
-inline const OutsideType kPipeline{"fleetmanagement", "Pipeline", "pipelines"};
+inline const OutsideType kSecureValue{"enterprise", "SecurevalueV1Beta1", "securevaluev1beta1s", kNamedByUid};
+inline const OutsideType kPipeline{
+    "fleetmanagement", "Pipeline", "pipelines", {.external_name = "{name}", .fixed = {"name"}}};
 
 inline const struct K6Installation : OutsideType {
   Fact stack_id = reported("stackId", "{stackId}", "1");
-} kK6Installation{{"k6", "Installation", "installations"}};
-inline const OutsideType kLoadTest{"k6", "LoadTest", "loadtests"};
-inline const OutsideType kK6Project{"k6", "Project", "projects"};
-inline const OutsideType kK6Zones{"k6", "ProjectAllowedLoadZones", "projectallowedloadzones"};
-inline const OutsideType kK6Limits{"k6", "ProjectLimits", "projectlimits"};
-inline const OutsideType kK6Schedule{"k6", "Schedule", "schedules"};
+} kK6Installation{
+    {"k6",
+     "Installation",
+     "installations",
+     {.adoption = Adoption::Never, .fixed = {"grafanaUser", "stackId"}, .fixed_edits = FixedEdits::Replace}}};
 
-inline const OutsideType kWebhook{"oncall", "OutgoingWebhook", "outgoingwebhooks"};
+inline const OutsideType kLoadTest{
+    "k6",
+    "LoadTest",
+    "loadtests",
+    {.adoption = Adoption::ById, .fixed = {"projectId"}, .fixed_edits = FixedEdits::Replace}};
+inline const OutsideType kK6Project{"k6", "Project", "projects", {.adoption = Adoption::ById}};
+inline const OutsideType kK6Zones{"k6",
+                                  "ProjectAllowedLoadZones",
+                                  "projectallowedloadzones",
+                                  {.id = "{projectId}",
+                                   .fixed = {"projectId"},
+                                   .fixed_edits = FixedEdits::Replace,
+                                   .never_emptied = {"allowedLoadZones"}}};
+inline const OutsideType kK6Limits{"k6",
+                                   "ProjectLimits",
+                                   "projectlimits",
+                                   {.id = "{projectId}", .fixed = {"projectId"}, .fixed_edits = FixedEdits::Replace}};
+inline const OutsideType kK6Schedule{"k6",
+                                     "Schedule",
+                                     "schedules",
+                                     {.belongs_to = "LoadTest",
+                                      .adoption = Adoption::ById,
+                                      .fixed = {"loadTestId"},
+                                      .fixed_edits = FixedEdits::Replace,
+                                      .unset_is_fixed = true}};
+inline const OutsideType kWebhook{"oncall", "OutgoingWebhook", "outgoingwebhooks", {.adoption = Adoption::ById}};
 
 // The provider shows a Connection's key and an Installation's token in clear, so the simulator does too.
 inline const struct Connection : OutsideType {
   Fact uid = kept("spec forProvider metadata uid");  // a secure value has it too
-} kConnection{{"oss", "ConnectionV0Alpha1", "connectionv0alpha1s", {.samples = {{"secure", "={secure}"}}}}};
+} kConnection{{"oss",
+               "ConnectionV0Alpha1",
+               "connectionv0alpha1s",
+               {.external_name = "{metadata/uid}", .fixed = {"metadata/uid"}, .samples = {{"secure", "={secure}"}}}}};
+
 inline const OutsideType kDashboard{
-    "oss", "Dashboard", "dashboards", {.samples = {{"id", "1:{uid}"}, {"uid", "{uid}"}}}};
-inline const OutsideType kDashboardPermission{"oss", "DashboardPermission", "dashboardpermissions"};
+    "oss", "Dashboard", "dashboards", {.id = "1:{uid}", .fixed = {"folderRef"}, .samples = {{"uid", "{uid}"}}}};
+inline const OutsideType kDashboardPermission{
+    "oss", "DashboardPermission", "dashboardpermissions", {.id = "1:{uid}", .fixed = {"dashboardUid", "dashboardRef"}}};
+
 inline const struct DataSource : OutsideType {
   Fact uid = reported("uid", "{uid}", "1");
-} kDataSource{{"oss", "DataSource", "datasources", {.samples = {{"id", "1:{uid}"}}}}};
-inline const OutsideType kFolder{"oss", "Folder", "folders", {.samples = {{"id", "1:{uid}"}, {"uid", "{uid}"}}}};
-inline const OutsideType kFolderPermission{"oss", "FolderPermission", "folderpermissions"};
+} kDataSource{{"oss", "DataSource", "datasources", {.id = "1:{uid}", .fixed = {"uid", kExternalName}}}};
+
+inline const OutsideType kFolder{
+    "oss", "Folder", "folders", {.id = "1:{uid}", .fixed = {"uid"}, .samples = {{"uid", "{uid}"}}}};
+inline const OutsideType kFolderPermission{
+    "oss", "FolderPermission", "folderpermissions", {.id = "1:{uid}", .fixed = {"folderUid", "folderRef"}}};
 inline const OutsideType kPreferences{"oss", "OrganizationPreferences", "organizationpreferences"};
-inline const OutsideType kRepository{"oss", "RepositoryV0Alpha1", "repositoryv0alpha1s"};
-inline const OutsideType kSsoSettings{"oss", "SsoSettings", "ssosettings"};
+inline const OutsideType kRepository{"oss", "RepositoryV0Alpha1", "repositoryv0alpha1s", kNamedByUid};
+// Each identity provider is an object of its own in Grafana.
+inline const OutsideType kSsoSettings{
+    "oss",
+    "SsoSettings",
+    "ssosettings",
+    {.id = "{providerName}", .fixed = {"providerName", kExternalName}, .fixed_edits = FixedEdits::Replace}};
+
 inline const struct Team : OutsideType {
   Fact team_id = reported("teamId", "={id}", "1");
-} kTeam{{"oss", "Team", "teams", {.samples = {{"id", "1:{id}"}}}}};
+} kTeam{{"oss",
+         "Team",
+         "teams",
+         {.adoption = Adoption::ById,
+          .id = "1:{id}",
+          .fixed = {kExternalName},
+          .fixed_edits = FixedEdits::Replace,
+          .never_emptied = {"members", "admins"}}}};
 
 inline const struct Slo : OutsideType {
   Fact datasource_uid = kept("spec initProvider destinationDatasource 0 uid");
-} kSlo{{"slo", "SLO", "slos"}};
+} kSlo{{"slo", "SLO", "slos", {.id = "{uid}", .fixed = {"uuid"}}}};
 
 inline const struct Check : OutsideType {
   Fact tenant_id = reported("tenantId", "=1", "1");
-} kCheck{{"sm", "Check", "checks"}};
-inline const OutsideType kCheckAlerts{"sm", "CheckAlerts", "checkalerts"};
+} kCheck{{"sm", "Check", "checks", {.adoption = Adoption::ById}}};
+
+inline const OutsideType kCheckAlerts{
+    "sm",
+    "CheckAlerts",
+    "checkalerts",
+    {.belongs_to = "Check", .id = "{checkId}", .fixed = {"checkId"}, .fixed_edits = FixedEdits::Replace}};
+
 inline const struct SmInstallation : OutsideType {
   Fact stack_id = reported("stackId", "{stackId}", "1");
   Fact api_url = reported("stackSmApiUrl", "https://sm.grafana.invalid", "https://synthetic-monitoring.invalid");
-} kSmInstallation{{"sm", "Installation", "installations", {.samples = {{"smAccessToken", "simulated-sm-token"}}}}};
+} kSmInstallation{{"sm",
+                   "Installation",
+                   "installations",
+                   {.adoption = Adoption::Never,
+                    .id = "https://sm.grafana.invalid;{stackId}",
+                    .fixed = {"stackId"},
+                    .samples = {{"smAccessToken", "simulated-sm-token"}}}}};
 
 }  // namespace stackvend::types

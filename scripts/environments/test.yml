@@ -24,3 +24,8 @@ dependencies:
   - playwright-python=1.58.0
   - playwright=1.58.0
   - nodejs=24.16.0
+  - opentofu=1.11.5
+  - terraform-provider-grafana=4.29.0
+  - grpcio=1.80.0
+  - msgpack-python=1.2.3
+  - jinja2=3.1.6

@@ -12,7 +12,6 @@ from harness import ROOT, fleet
 from harness.controllers import permits_delete
 from harness.provider import play
 from harness.review import write
-from harness.templates import run_templates
 
 SECRET = {"name": "platform-secret", "key": "value"}
 FULL_POLICY = fleet.policy(
@@ -178,7 +177,7 @@ def test_the_expiry_warning_and_an_armed_stack_pass_strict_validation(stackvend,
     assert [each["kind"] for each in deletable if each["metadata"]["name"].startswith("sandbox")] == ["RuleGroup"]
 
 
-def test_display_names_read_back_unchanged(stackvend, repo, lab, namespace, cache):
+def test_display_names_read_back_unchanged(stackvend, repo, lab, namespace, go):
     names = {f"{index:03}": name for index, name in enumerate(AWKWARD_NAMES)}
     files = fleet.policy()
     for slug, name in names.items():
@@ -191,23 +190,23 @@ def test_display_names_read_back_unchanged(stackvend, repo, lab, namespace, cach
     assert {slug: live["Stack", slug]["forProvider"]["name"] for slug in names} == names
     token = 'glsa_"to\\ken'
     templates = [live["PushSecret", f"{slug}-credentials"]["template"]["data"]["vending.json"] for slug in names]
-    documents = run_templates(templates, {"attribute.key": token}, cache.mkdir("go"))
+    documents = go.run_all(templates, {"attribute.key": token})
     assert {each["stack_slug"]: each["stack_name"] for each in documents} == names
     assert [each["change_reference"] for each in documents] == AWKWARD_NAMES
     assert {each["stack_service_account_token"] for each in documents} == {token}
 
 
-def test_the_provider_credential_is_assembled_from_the_pushed_documents(stackvend, repo, cache):
+def test_the_provider_credential_is_assembled_from_the_pushed_documents(stackvend, repo, go):
     repo.push(fleet.policy() | fleet.stack("orders", "team"))
     stackvend.reconcile(repo)
     spec = next(each["spec"] for each in repo.manifests().values() if each["kind"] == "ExternalSecret")
     data = {"stackServiceAccountToken": 'a"b', "stackURL": "https://orders.invalid", "fleetManagementAuth": "1:c"}
     assert {entry["secretKey"] for entry in spec["data"]} == set(data)
-    documents = run_templates([spec["target"]["template"]["data"]["credentials"]], data, cache.mkdir("go"))
+    documents = go.run_all([spec["target"]["template"]["data"]["credentials"]], data)
     assert documents == [{"auth": 'a"b', "url": "https://orders.invalid", "fleet_management_auth": "1:c"}]
 
 
-def test_the_product_templates_pass_on_the_derived_token_alone(stackvend, cache):
+def test_the_product_templates_pass_on_the_derived_token_alone(stackvend, go):
     children = stackvend.json("render", ROOT / "examples", "--assume-ready", "-o", "json")
     specs = {(each["kind"], each["metadata"]["name"]): each["spec"] for each in children}
     k6_push = specs["PushSecret", "checkout-load-k6-credentials"]["template"]["data"]
@@ -219,7 +218,7 @@ def test_the_product_templates_pass_on_the_derived_token_alone(stackvend, cache)
         "smCredentials": json.dumps({"sm_url": "https://sm.invalid", "sm_access_token": 's"m\\'}),
         "attribute.metrics_publisher_key": "bootstrap",
     }
-    assert run_templates([*k6_push.values(), *k6_fetch.values(), *sm_push.values()], data, cache.mkdir("go")) == [
+    assert go.run_all([*k6_push.values(), *k6_fetch.values(), *sm_push.values()], data) == [
         {"k6_access_token": 'pu"sh\\ed'},
         {"k6_access_token": 'fet"ch\\ed'},
         {"synthetic_monitoring_token": 's"m\\'},

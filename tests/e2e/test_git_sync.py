@@ -9,7 +9,6 @@ from harness import fleet, git, git_sync, read_files, wait_for
 from harness.controllers import Controllers, permits_delete
 from harness.git_sync import PLACE
 from harness.provider import GIT_KEY, GIT_KEY_BASE64, generated_by, play, template_of
-from harness.templates import run_templates
 
 TYPES = {
     "local": {"path": "grafana"},
@@ -116,7 +115,7 @@ def test_every_child_of_the_five_kinds_passes_strict_validation(stackvend, repo,
     assert {each["metadata"]["name"] for each in connections} == {"app", "content-git"}
 
 
-def test_the_template_yields_a_valid_connection_whatever_the_title(stackvend, repo, lab, namespace, cache):
+def test_the_template_yields_a_valid_connection_whatever_the_title(stackvend, repo, lab, namespace, go):
     titles = {f"app{index}": title for index, title in enumerate(TITLES)}
 
     def connections(**more: object) -> dict[str, str]:
@@ -129,7 +128,7 @@ def test_the_template_yields_a_valid_connection_whatever_the_title(stackvend, re
         makers = [each for each in live if template_of(each)]
         # External Secrets reads the result as YAML.
         key = f'-----BEGIN "KEY"-----\n{GIT_KEY}\n'
-        specs = run_templates(list(map(template_of, makers)), {"privateKey": key}, cache.mkdir("go"), yaml.safe_load)
+        specs = go.run_all(list(map(template_of, makers)), {"privateKey": key}, yaml.safe_load)
         made = [lab.kube.apply(generated_by(maker) | {"spec": spec}) for maker, spec in zip(makers, specs, strict=True)]
         assert {each["metadata"]["name"]: each["spec"]["forProvider"]["spec"]["title"] for each in made} == titles
         for each in made:

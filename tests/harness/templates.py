@@ -5,17 +5,32 @@ import os
 import subprocess
 from pathlib import Path
 
-from .support import ROOT, program
+from .support import program
 
 
-def run_templates(templates: list[str], data: dict[str, str], cache: Path, parse=json.loads) -> list[dict]:
-    done = subprocess.run(
-        [program("go"), "run", "-gcflags=all=-N -l", ROOT / "tests/e2e/run_templates.go"],
-        input=json.dumps({"templates": templates, "data": data}),
-        env=os.environ | {"GOCACHE": str(cache), "GOTOOLCHAIN": "local", "GOPROXY": "off", "CGO_ENABLED": "0"},
-        capture_output=True,
-        text=True,
-        check=False,
-    )
-    assert done.returncode == 0, done.stderr
-    return [parse(text) for text in json.loads(done.stdout)]
+class TemplateError(Exception):
+    pass
+
+
+class Templates:
+    def __init__(self, cache: Path) -> None:
+        self._process = subprocess.Popen(
+            [program("go"), "run", "-gcflags=all=-N -l", Path(__file__).with_name("run_templates.go")],
+            env=os.environ | {"GOCACHE": str(cache), "GOTOOLCHAIN": "local", "GOPROXY": "off", "CGO_ENABLED": "0"},
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            text=True,
+        )
+
+    def close(self) -> None:
+        self._process.communicate()
+
+    def run(self, template: str, data: dict[str, str]) -> str:
+        print(json.dumps({"template": template, "data": data}), file=self._process.stdin, flush=True)
+        answer = json.loads(self._process.stdout.readline())
+        if "error" in answer:
+            raise TemplateError(answer["error"])
+        return answer["result"]
+
+    def run_all(self, templates: list[str], data: dict[str, str], parse=json.loads) -> list[dict]:
+        return [parse(self.run(each, data)) for each in templates]

@@ -14,7 +14,7 @@ spec:
   organizations: [{name: acme, providerConfigName: acmeorg, allowedRegions: [prod-eu-west-0], allowedUsages: [development]}]
   incidentProfiles: [{name: relay, url: "https://relay.example.org", authorizationSecretRef: {name: relay-token, key: header}}]
   expiryPolicies: [{usage: development, warningBefore: 24h, warningFolderUID: alerts}]
-  fleetPipelineProfiles: [{name: standard, matchers: [a], labels: {team: a, cost-centre: b, environment: c}}]
+  fleetPipelineProfiles: [{name: standard, matchers: [a=b], labels: {team: a, cost-centre: b, environment: c}}]
   k6LimitProfiles: [{usage: development, vuhMaxPerMonth: 9, vuMaxPerTest: 9, vuBrowserMaxPerTest: 9, durationMaxPerTest: 9, allowedLoadZones: [a]}]
   syntheticMonitoringBudgets:
     - {usage: development, maxApiChecks: 9, maxBrowserChecks: 9, maxProbeLocationsPerCheck: 9, minCheckIntervalSeconds: 9,

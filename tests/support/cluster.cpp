@@ -56,6 +56,7 @@ void Cluster::apply(const MemoryTree& output, const std::string& path, const std
   const Json& manifest = parsed_manifest(output, file_id);
   const ObjectKey key = key_in(manifest);
   Object& object = objects_[key];
+  if (on_edit && !object.json.is_null()) on_edit(object.json, manifest);
   object = {demo::apply_manifest(manifest, object.json, now), path, file_id};
   by_path_[path] = key;
   publish(key);

@@ -36,6 +36,8 @@ class Cluster {
   std::set<std::string> stuck;
   // Called with the live object as Argo CD or the garbage collector starts to delete it.
   std::function<void(const Json&)> on_prune;
+  // Called with the live object and its new manifest as Argo CD applies that.
+  std::function<void(const Json&, const Json&)> on_edit;
 
  private:
   struct Object {

@@ -1,5 +1,5 @@
 // The demo's simulator, for the tests that are written in Python. It answers each line of JSON with one line:
-// "types" with the type table, {"id": UID} with the ID that Grafana gives that object, and
+// "types" with the type table, "facts" with its facts, {"id": UID} with the ID that Grafana gives that object, and
 // {"live": OBJECT, "now": TIME} with what the object's controller makes of it.
 #include <iostream>
 
@@ -14,6 +14,13 @@ Json answer(const Json& question) {
     Json rows = Json::array();
     for (const OutsideType* type : outside_types())
       rows.push_back({type->group, type->version, type->kind, type->plural});
+    return rows;
+  }
+  if (question == "facts") {
+    Json rows = Json::object();
+    for (const OutsideType* type : outside_types())
+      rows[type->group + "/" + type->kind] = {{"fixed", type->traits.fixed},
+                                              {"adoptable", type->traits.adoption != Adoption::Never}};
     return rows;
   }
   if (question.contains("id")) return demo::simulated_id(question.at("id").get<std::string>());

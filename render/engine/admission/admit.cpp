@@ -33,6 +33,29 @@ void check_immutable_fields(Candidate& candidate) {
   }
 }
 
+void check_demands(Candidate& candidate) {
+  const Field& declared = candidate.kind->spec;
+  for (const UnmetDemand& unmet : unmet_demands(candidate.spec, declared, "spec")) {
+    const auto is_the_same = [&](const UnmetDemand& other) {
+      return other.declared == unmet.declared && other.value == unmet.value;
+    };
+    if (candidate.record && std::ranges::any_of(unmet_demands(candidate.record->spec, declared, "spec"), is_the_same))
+      candidate.findings.warn(kProviderRejects, unmet.field, unmet.complaint,
+                              "It was accepted before, and cannot work in Grafana Cloud.");
+    else
+      candidate.findings.error(kProviderRejects, unmet.field, unmet.complaint,
+                               "Correct it: it cannot work in Grafana Cloud.");
+  }
+}
+
+// For a field outside any list.
+bool is_as_accepted(const Candidate& candidate, std::string field) {
+  std::ranges::replace(field, '.', '/');
+  const Json::json_pointer pointer(field.substr(std::string_view("spec").size()));
+  const auto at = [&](const Json& spec) { return spec.contains(pointer) ? spec.at(pointer) : Json(); };
+  return candidate.record && at(candidate.record->spec) == at(candidate.spec);
+}
+
 void check_child_name(const Child& child, Findings& findings) {
   static const Field rule = field::object_name("", "");
   if (child.name.size() > static_cast<std::size_t>(*rule.most) || !matches(child.name, rule.pattern))
@@ -82,6 +105,7 @@ class Judge {
     candidate.review =
         review_of(*candidate.kind, candidate.id, candidate.uid, candidate.spec, record, policy_, input_.now);
     if (record) check_immutable_fields(candidate);
+    check_demands(candidate);
     if (!policy_.usable()) return;
     const bool may_delete =
         record && (candidate.review.complete() ||
@@ -98,6 +122,8 @@ class Judge {
                  .may_delete = may_delete};
     for (const Identity& id : candidate.references) in.referents.push_back(referent(id));
     candidate.request = candidate.kind->admit(in);
+    candidate.findings.escalate(kPolicyRejected,
+                                [&](const std::string& field) { return is_as_accepted(candidate, field); });
     if (!candidate.refused()) learn_claims(candidate, input_);
   }
 

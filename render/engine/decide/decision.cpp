@@ -104,6 +104,7 @@ class Decider {
     record_.spec = candidate.spec;
     record_.claims = std::move(rendered.claims);
     record_.memory = std::move(rendered.memory);
+    await_predecessors(record_, observed_, rendered);
     merge_children(rendered.wanted);
     protect_children();
     withdraw_unwanted();
@@ -188,6 +189,10 @@ class Decider {
                 left_outside(child),
                 child.generated};
       }
+      if (gate.name == kReplacedGate) {
+        next.gate = kReplacedGate;
+        replaced_.insert(record_.children.size());
+      }
       if (spec) record_.left_behind.erase(next.leaves);
       if (spec)
         std::erase_if(record_.watched,
@@ -226,7 +231,7 @@ class Decider {
   void withdraw_unwanted() {
     std::vector<ChildRecord*> leaving;
     for (std::size_t i = 0; i < record_.children.size(); ++i)
-      if (!result_.notes[i].wanted && record_.children[i].protection != Protection::Armed)
+      if ((!result_.notes[i].wanted || replaced_.contains(i)) && record_.children[i].protection != Protection::Armed)
         leaving.push_back(&record_.children[i]);
     result_.removal_awaits = withdraw_in_order(record_, leaving, observed_);
   }
@@ -259,8 +264,22 @@ class Decider {
     protect(manifest, child);
     note_difference(index, manifest);
     if (pass_.input.print_child) result_.printed.push_back(pass_.input.print_child(manifest));
-    if (pass_.input.output)
-      result_.files_changed |= pass_.output.write(manifest_path(record_, child), emit_yaml(manifest));
+    if (!pass_.input.output || !pass_.output.write(manifest_path(record_, child), emit_yaml(manifest))) return;
+    result_.files_changed = true;
+    note_fixed_edit(wanted.child, manifest);
+  }
+
+  void note_fixed_edit(const Child& child, const Json& manifest) {
+    const ChildRecord* before = published_ ? published_->child(*child.type, child.name) : nullptr;
+    if (!before || before->standing != Standing::Published || observed_.assumed()) return;
+    const std::optional<Json> published = pass_.output.find_manifest(manifest_path(*published_, *before));
+    std::optional<FixedEdit> edit =
+        published ? fixed_edit(*child.type, *published, manifest, child.settled_field) : std::nullopt;
+    // Editing an object that already fails may be what mends it, as when it could never be created.
+    const Lookup seen = look_up(*before);
+    const bool fails =
+        seen.present() && (seen.object->synced.status == Truth::False || seen.object->async.status == Truth::False);
+    if (edit && (edit->replaces || !fails)) result_.fixed_edits.emplace(name_of(child), std::move(*edit));
   }
 
   // A manifest that is not rendered stays byte for byte, unless its protection changed or it is withdrawn.
@@ -306,6 +325,7 @@ class Decider {
   const Record* published_;
   Decision result_;
   Record& record_;
+  std::set<std::size_t> replaced_;  // among the record's children
 };
 
 }  // namespace

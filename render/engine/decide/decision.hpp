@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "render/engine/admission/candidate.hpp"
+#include "render/engine/decide/fixed_edits.hpp"
 #include "render/engine/decide/output.hpp"
 #include "render/engine/pass.hpp"
 #include "render/lifecycle/stages.hpp"
@@ -38,6 +39,7 @@ struct Decision {
   DependantsView dependants;
   std::optional<std::string> removal_awaits;
   bool files_changed = false;
+  FixedEditsOfRequest fixed_edits;   // if there are any, the decision is void, and is made again without them
   std::vector<std::string> printed;  // by PassInput::print_child
   Details details;                   // these two of the handovers of a request that is not rendered
   std::optional<Time> wake_at;

@@ -31,12 +31,18 @@ bool Output::write(const std::string& path, std::string content) {
 
 bool Output::erase(const std::string& path) { return find(path) && changes_.try_emplace(path).second; }
 
-Json Output::manifest(const std::string& path) const {
+std::optional<Json> Output::find_manifest(const std::string& path) const {
   const std::optional<Entry> file = find(path);
   PlainDocuments parsed = file ? parse_yaml(previous_->read(*file), path) : PlainDocuments();
-  if (parsed.documents.size() != 1 || !parsed.documents.front().contains("spec"))
-    throw std::logic_error("the ledger names " + path + ", which the output branch lacks or which cannot be read");
+  if (parsed.documents.size() != 1 || !parsed.documents.front().contains("spec")) return std::nullopt;
   return std::move(parsed.documents.front());
+}
+
+Json Output::manifest(const std::string& path) const {
+  std::optional<Json> found = find_manifest(path);
+  if (!found)
+    throw std::logic_error("the ledger names " + path + ", which the output branch lacks or which cannot be read");
+  return std::move(*found);
 }
 
 Changes Output::take() { return std::move(changes_); }

@@ -22,6 +22,7 @@ class Output {
 
   // As last published. Throws if the ledger names a manifest that the branch lacks.
   Json manifest(const std::string& path) const;
+  std::optional<Json> find_manifest(const std::string& path) const;
 
   Changes take();
 

@@ -49,8 +49,13 @@ Identity stack_of(const Record& dependant) {
 struct Hindsight {
   std::map<Identity, Diagnostic> defects;
   LateRefusals late_refusals;
+  std::map<Identity, FixedEditsOfRequest> fixed_edits;
 
-  std::size_t size() const { return defects.size() + late_refusals.size(); }
+  std::size_t size() const {
+    std::size_t all = defects.size() + late_refusals.size();
+    for (const auto& [id, edits] : fixed_edits) all += edits.size();
+    return all;
+  }
 };
 
 // The steps of a pass, in the order that lets each use what the ones before decided.
@@ -259,6 +264,8 @@ class Pass {
   void decide(Candidate& candidate, const Ownership& ownership) {
     if (!candidate.refused()) {
       Rendering::Result rendered = render(candidate, ownership);
+      if (const auto edits = hindsight_.fixed_edits.find(candidate.id); edits != hindsight_.fixed_edits.end())
+        divert_fixed_edits(edits->second, candidate, rendered);
       if (!candidate.refused()) return accept(candidate, rendered);
     }
     const Diagnostics& found = candidate.findings.all();
@@ -280,23 +287,38 @@ class Pass {
     enter(decision, std::move(report));
   }
 
+  std::vector<const Memory*> neighbours_of(const Candidate& candidate) const {
+    std::vector<const Memory*> memories;
+    for (const auto& [id, record] : ledger_.records)
+      if (stack_of(*record) == candidate.stack_id() &&
+          (!candidate.record || id != candidate.id || record->uid != candidate.uid))
+        memories.push_back(&record->memory);
+    return memories;
+  }
+
   Rendering::Result render(Candidate& candidate, const Ownership& ownership) const {
     // A request that gets a new UID must not build on IDs of objects that its removal may have deleted.
     std::optional<Record> forgetful;
     if (candidate.record && candidate.record->uid != candidate.uid) forgetful.emplace(*candidate.record).memory = {};
     const std::size_t same_kind = relations_.dependants_of(candidate.stack_id()).kinds.count(candidate.id.kind);
-    const Surroundings surroundings{.id = candidate.id,
-                                    .record = forgetful ? &*forgetful : candidate.record,
-                                    .observed = input_.observed,
-                                    .now = input_.now,
-                                    .references = relations_.referred_by(candidate),
-                                    .owner_of =
-                                        [&](const ObjectKey& key) {
-                                          notes_.links.push_back(link_of(key));
-                                          return ownership.owner_of(key);
-                                        },
-                                    .siblings = std::max<std::size_t>(same_kind, 1) - 1,
-                                    .tokens = token_terms(candidate)};
+    const Surroundings surroundings{
+        .id = candidate.id,
+        .record = forgetful ? &*forgetful : candidate.record,
+        .observed = input_.observed,
+        .now = input_.now,
+        .references = relations_.referred_by(candidate),
+        .owner_of =
+            [&](const ObjectKey& key) {
+              notes_.links.push_back(link_of(key));
+              return ownership.owner_of(key);
+            },
+        .siblings = std::max<std::size_t>(same_kind, 1) - 1,
+        .tokens = token_terms(candidate),
+        .published_manifest =
+            [&](const ChildRecord& child) {
+              return context_.output.find_manifest(manifest_path(*candidate.record, child)).value_or(Json::object());
+            },
+        .neighbours = [&] { return neighbours_of(candidate); }};
     Rendering rendering(surroundings, candidate.findings, Rendering::Purpose::Manifests);
     rendering.details().shown = candidate.details;
     candidate.request(rendering);
@@ -309,6 +331,7 @@ class Pass {
     const Record* published = ledger_.find(candidate.id);
     Decision decision =
         decide_accepted(context_, candidate, published, rendered, relations_.dependants_of(candidate.id));
+    if (!decision.fixed_edits.empty()) hindsight_.fixed_edits[candidate.id].merge(decision.fixed_edits);
     if (!decision.printed.empty())
       notes_.printed.push_back({{rank_of(*candidate.kind), candidate.id}, std::move(decision.printed)});
     Report report = report_accepted(decision, rendered, input_.observed);

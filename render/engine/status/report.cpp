@@ -32,8 +32,8 @@ std::pair<ChildHealth, std::string> health_of(const ChildRecord& child, const Ch
     return {ChildHealth::Failing, with_reason("LastAsyncOperation", live.async)};
   if (counts_as_ready(child, seen)) return {ChildHealth::Ready, ""};
   if (live.ready.status != Truth::False) return {ChildHealth::Pending, ""};
-  const bool failed =
-      traits_of(child.type).controller == Controller::ExternalSecrets || live.ready.reason == "Unavailable";
+  const bool failed = (traits_of(child.type).controller == Controller::ExternalSecrets && !note.may_be_unsynced) ||
+                      live.ready.reason == "Unavailable";
   return {failed ? ChildHealth::Failing : ChildHealth::Pending, with_reason("Ready", live.ready)};
 }
 

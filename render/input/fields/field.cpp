@@ -39,6 +39,13 @@ Field&& Field::matching(std::string expression, std::string in_words) && {
 Field&& Field::distinct() && { return with(*this, &Field::is_distinct, true); }
 Field&& Field::unique_by(std::string key) && { return with(*this, &Field::unique_key, std::move(key)); }
 Field&& Field::never_null() && { return with(*this, &Field::is_null_refused, true); }
+Field&& Field::demanded_form(std::string expression, std::string in_words) && {
+  return std::move(*this).demanded(
+      [expression = std::move(expression), in_words = std::move(in_words)](const std::string& text) {
+        return matches(text, expression) ? std::nullopt : Complaint("must be " + in_words);
+      });
+}
+
 Field&& Field::sensitive() && { return with(*this, &Field::is_sensitive, true); }
 Field&& Field::immutable() && { return with(*this, &Field::change, Change::Never); }
 Field&& Field::immutable_once_set() && { return with(*this, &Field::change, Change::NeverOnceSet); }
@@ -115,7 +122,7 @@ Field slug(string name, string description) {
 Field region(string name, string description) {
   return text(std::move(name), std::move(description))
       .at_most(63)
-      .matching("^prod-[a-z0-9-]+-[0-9]+$", "a region such as prod-eu-west-0");
+      .matching("^(us|eu|au|us-azure|prod-[a-z0-9-]+-[0-9]+)$", "a region such as prod-eu-west-0 or us");
 }
 
 Field dns_label(string name, string description) {

@@ -40,6 +40,7 @@ struct Field {
   bool is_sensitive = false;     // messages never show the value
   Change change = Change::Free;
   Check check;
+  Check demand;
   std::vector<Store> stores;
   std::string referred_kind;
 
@@ -71,6 +72,15 @@ struct Field {
     check = decoding_for(std::function(rule));
     return std::move(*this);
   }
+
+  // As `checked`, for a rule of the provider or of Grafana. What an earlier release accepted against it gets only a
+  // warning, since a refusal would hold all else that the request asks for.
+  template <class Rule>
+  Field&& demanded(const Rule& rule) && {
+    demand = decoding_for(std::function(rule));
+    return std::move(*this);
+  }
+  Field&& demanded_form(std::string expression, std::string in_words) &&;
 
   // Binds it to a member: a string, number, bool, Time, duration or Json; an enum whose values are in the order of the
   // choices; a struct, for an Object whose members are bound to that; or an optional or vector of these. The members

@@ -49,6 +49,11 @@ void Findings::adopt(Diagnostic diagnostic) {
   if (std::ranges::find(all_, diagnostic) == all_.end()) all_.push_back(std::move(diagnostic));
 }
 
+void Findings::escalate(std::string_view code, const std::function<bool(const std::string& field)>& is_excused) {
+  for (Diagnostic& each : all_)
+    if (each.code == code && !is_excused(each.field)) each.severity = Severity::Error;
+}
+
 std::string Findings::as_written(std::string_view field) const {
   for (const auto& [expanded, written] : fields_)
     if (is_within(field, expanded)) return written + std::string(field.substr(expanded.size()));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -24,6 +25,9 @@ class Findings {
   void add(Diagnostic diagnostic);
   // Takes one of the findings about the same document, as it is.
   void adopt(Diagnostic diagnostic);
+
+  // Turns each warning of this code into an error, unless its field is excused.
+  void escalate(std::string_view code, const std::function<bool(const std::string& field)>& is_excused);
 
   bool failed() const { return has_errors(all_); }
   // Whether an error concerns `field`, a field inside it or one around it.

@@ -6,6 +6,7 @@
 
 #include "render/base/text.hpp"
 #include "render/base/time.hpp"
+#include "render/base/vectors.hpp"
 
 namespace stackvend {
 namespace {
@@ -269,6 +270,20 @@ void add_defaults(Json& value, const Field& schema) {
     if (given == value.end() && member.fallback) given = value.emplace(member.name, *member.fallback).first;
     if (given != value.end()) add_defaults(*given, member);
   }
+}
+
+std::vector<UnmetDemand> unmet_demands(const Json& value, const Field& schema, const std::string& path) {
+  std::vector<UnmetDemand> unmet;
+  if (const Complaint complaint = schema.demand ? schema.demand(schema, value) : std::nullopt)
+    unmet.push_back({path, *complaint, &schema, value});
+  if (schema.type == Type::List)
+    for (std::size_t i = 0; i < value.size(); ++i)
+      append(unmet, unmet_demands(value[i], schema.element(), std::format("{}[{}]", path, i)));
+  if (schema.type == Type::Object)
+    for (const Field& member : schema.members)
+      if (const auto given = value.find(member.name); given != value.end())
+        append(unmet, unmet_demands(*given, member, field_in(path, member.name)));
+  return unmet;
 }
 
 std::vector<ForbiddenChange> forbidden_changes(const Json& accepted, const Json& proposed, const Field& schema,

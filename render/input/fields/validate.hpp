@@ -16,6 +16,18 @@ Json validate(const Node& node, const Field& schema, const std::string& path, Di
 // Gives a value that was once validated the defaults that it lacks.
 void add_defaults(Json& value, const Field& schema);
 
+inline constexpr const char* kProviderRejects = "ProviderRejects";
+
+struct UnmetDemand {
+  std::string field;
+  std::string complaint;
+  const Field* declared = nullptr;
+  Json value;
+};
+
+// The rules of the provider that a validated value breaks.
+std::vector<UnmetDemand> unmet_demands(const Json& value, const Field& schema, const std::string& path);
+
 struct ForbiddenChange {
   std::string field;
   Json accepted;  // null if the field was not set

@@ -103,6 +103,11 @@ class Merger {
   void add_entry(const std::string& name, const Node& node, const std::string& path) {
     Policy::Value value{.where = node.position.location()};
     value.json = validate(node, section_.field.element(), path, value.faults);
+    if (value.faults.empty())
+      for (const UnmetDemand& unmet : unmet_demands(value.json, section_.field.element(), ""))
+        value.doubts.push_back({node.locate(unmet.field), Severity::Warning, kProviderRejects,
+                                unmet.field.empty() ? path : path + "." + unmet.field, unmet.complaint,
+                                "Correct it: no new request may use this entry."});
     const auto [existing, is_new] = contents_.entries.try_emplace(name, value);
     if (is_new) return;
     if (existing->second.json != value.json) conflicts_.push_back(conflict(path, value.where, existing->second.where));

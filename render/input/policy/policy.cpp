@@ -121,7 +121,10 @@ Policy::Policy(const Folder& platform, const std::string& api_group, const std::
     append(merged.whole.faults, misspellings[section->key()]);
     append(notes, merged.whole.faults);
     append(notes, merged.nameless);
-    for (const auto& [name, entry] : merged.entries) append(notes, entry.faults);
+    for (const auto& [name, entry] : merged.entries) {
+      append(notes, entry.faults);
+      append(notes, entry.doubts);
+    }
   }
   usable_ = diagnostics_.empty();
   append(diagnostics_, notes);
@@ -143,8 +146,15 @@ const Policy::Value* Policy::named(const PolicySection& section, const std::stri
                                    const std::string& field, bool required) const {
   const Contents& all = contents(section);
   if (!all.whole.faults.empty()) return unless_faulty(nullptr, all.whole.faults, section.key(), findings, field);
-  if (const auto found = all.entries.find(name); found != all.entries.end())
-    return unless_faulty(&found->second, found->second.faults, section.key() + " " + in_quotes(name), findings, field);
+  if (const auto found = all.entries.find(name); found != all.entries.end()) {
+    const std::string what = section.key() + " " + in_quotes(name);
+    // Admission makes it an error unless the request was accepted with this entry.
+    for (const Diagnostic& doubt : found->second.doubts)
+      findings.warn(kPolicyRejected, field,
+                    "depends on " + what + " in the policy, where " + doubt.field + " " + doubt.message,
+                    "Ask the platform team to correct it.");
+    return unless_faulty(&found->second, found->second.faults, what, findings, field);
+  }
   if (!all.nameless.empty() || !required) return unless_faulty(nullptr, all.nameless, section.key(), findings, field);
 
   std::vector<std::string> names;

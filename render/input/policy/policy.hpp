@@ -47,6 +47,8 @@ struct PolicyEntry {
   const Diagnostics& faults;
 };
 
+inline constexpr const char* kPolicyRejected = "ProviderRejectsPolicy";
+
 // The merged platform policy. A fault in one entry refuses only the requests that depend on that entry.
 class Policy {
  public:
@@ -54,7 +56,8 @@ class Policy {
     Json json;
     Location where;
     Diagnostics faults;
-    std::any decoded;  // empty if it is not given
+    Diagnostics doubts;  // warnings of what the provider would reject
+    std::any decoded;    // empty if it is not given
   };
   struct Contents {
     Value whole;  // the value of a Single or Concatenated section; for the others, only faults of the list itself

@@ -81,6 +81,18 @@ void check_against_stack(Project& project, const Admission& in) {
   for (auto& [code, field, message, remedy] : project.violations) in.findings.error(code, field, message, remedy);
 }
 
+// A plan without a view of the cluster could not tell these from the children.
+void warn_of_edits(const Project& project, const Project& before, Findings& findings) {
+  if (project.zones.empty() && !before.zones.empty()) warn_of_emptied_list("spec.allowedLoadZones", findings);
+  for (std::size_t i = 0; i < project.schedules.size(); ++i) {
+    const auto earlier = std::ranges::find(before.schedules, project.schedules[i].name, &Schedule::name);
+    if (earlier != before.schedules.end() && earlier->load_test != project.schedules[i].load_test)
+      findings.warn("ScheduleReplaced", std::format("spec.schedules[{}].loadTest", i),
+                    "the provider cannot move a schedule to another test, so it is deleted and made anew",
+                    "Nothing needs doing.");
+  }
+}
+
 Renderer admit(const Admission& in) {
   auto project = in.spec.as<Project>();
   project.host = admit_host(in);
@@ -89,6 +101,7 @@ Renderer admit(const Admission& in) {
                       "Add it, equal to the stack's usage.");
   check_test_zones(project, in.findings);
   check_schedules(project, in.findings);
+  if (in.accepted) warn_of_edits(project, in.accepted->as<Project>(), in.findings);
   if (project.host) check_against_stack(project, in);
   return project;
 }

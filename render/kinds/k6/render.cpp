@@ -65,10 +65,11 @@ class ProjectRenderer {
         bootstrap_secret(administrator_chain(out_.stack(), "").token, installation, "grafanaSaTokenSecretRef", out_);
     out_.want(installation, while_compliant(hosted), [&] {
       const Json bootstrap = {{"name", token}, {"key", "attribute.key"}};
-      return writing_to(installation.secret,
-                        managed(project_.host->organization_provider, {{"stackId", *stack_id},
-                                                                       {"grafanaUser", project_.grafana_user},
-                                                                       {"grafanaSaTokenSecretRef", bootstrap}}));
+      return writing_to(installation.secret, managed(project_.host->organization_provider,
+                                                     {{"stackId", *stack_id},
+                                                      {"grafanaUser", project_.grafana_user},
+                                                      {"grafanaSaTokenSecretRef", bootstrap}},
+                                                     Management::Once));
     });
     const Gate installed = hosted && out_.when_ready("k6 installed", {&installation}).as_holding();
     out_.want(push, while_compliant(installed), [&] {
@@ -125,7 +126,9 @@ class ProjectRenderer {
   // Its external name follows the newest observed ID, and is never guessed.
   Child workload(const std::string& logical_name, const ResourceType& type) {
     Child child{logical_name, &type, name_ + "-" + logical_name, std::nullopt, Wave::Workload, Deletion::Always};
-    child.external_name = out_.known("id of " + logical_name, out_.look(child).fact(Fact::Id));
+    // One that was replaced is gone from k6 too.
+    if (const Lookup seen = out_.look(child); !seen.absent() || out_.published(child))
+      child.external_name = out_.known("id of " + logical_name, seen.fact(Fact::Id));
     return child;
   }
 

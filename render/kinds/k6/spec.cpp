@@ -1,5 +1,7 @@
 #include "render/kinds/k6/project.hpp"
 
+#include <cmath>
+
 #include "render/base/url.hpp"
 
 namespace stackvend::k6 {
@@ -9,6 +11,11 @@ using namespace field;
 
 Field zones(std::string name, std::string description) {
   return list(std::move(name), std::move(description), nonblank().between(1, 190)).at_most(100).distinct().required();
+}
+
+Complaint check_int32(double value) {
+  return value == std::trunc(value) && value <= INT32_MAX ? std::nullopt
+                                                          : Complaint("must be a whole number up to 2147483647");
 }
 
 Complaint check_host(const std::string& url) {
@@ -68,8 +75,9 @@ Field schedule() {
                      {choice("frequency", "The unit.", {"HOURLY", "DAILY", "WEEKLY", "MONTHLY", "YEARLY"})
                           .required()
                           .into(&Schedule::frequency),
-                      integer("interval", "Units between runs.").at_least(1),
-                      integer("count", "How many runs.").at_least(1), field::time("until", "No run after this."),
+                      integer("interval", "Units between runs.").at_least(1).demanded(check_int32),
+                      integer("count", "How many runs.").at_least(1).demanded(check_int32),
+                      field::time("until", "No run after this."),
                       list("byday", "For WEEKLY, the days.", choice("", "", {"MO", "TU", "WE", "TH", "FR", "SA", "SU"}))
                           .at_most(7)
                           .distinct()
@@ -82,7 +90,7 @@ Field cap(std::string name, std::string description) {
   const auto above_zero = [](double value) {
     return value > 0 ? std::nullopt : std::optional<std::string>("must be above 0");
   };
-  return number(std::move(name), std::move(description)).checked(above_zero).required();
+  return number(std::move(name), std::move(description)).checked(above_zero).demanded(check_int32).required();
 }
 
 }  // namespace

@@ -56,6 +56,19 @@ void select_profiles(Stack& stack, const Admission& in) {
   stack.slo = in.policy.entry(golden_slo_section(), stack.usage, in.findings, "spec.usage");
 }
 
+void choose_output_path(Stack& stack, const Admission& in) {
+  const std::string prefix = secret_prefix(in.policy, in.findings);
+  const std::string rest = "/" + stack.organization + "/" + stack.usage + "/" + stack.slug;
+  // An earlier release doubled the slash at a prefix's end, and readers know those keys.
+  const bool stays = stack.store.provider == SecretStore::Provider::Aws && in.record &&
+                     in.record->recall(kOutputPathKey) == prefix + rest;
+  stack.output_path = stack.store.key_of((stays ? prefix : prefix.substr(0, prefix.find_last_not_of('/') + 1)) + rest);
+  const std::string longest = key_below(stack.output_path, "synthetic-monitoring");
+  if (const Complaint fault = stack.store.check_key(longest); fault && !in.findings.failed())
+    in.findings.error("InvalidStoreKey", "spec.slug", "the key " + in_quotes(longest) + " " + *fault,
+                      "Use a shorter slug, or ask the platform team for another outputSecretPrefix.");
+}
+
 void check_report(const Stack& stack, Findings& findings) {
   if (!stack.report.enabled) return;
   if (stack.report.recipients.empty())
@@ -145,8 +158,7 @@ Stack admit_stack(const Admission& in) {
   select_profiles(stack, in);
   stack.store = secret_store(in.policy, in.findings);
   stack.lifetime = token_lifetime(in.policy, in.findings);
-  stack.output_path =
-      secret_prefix(in.policy, in.findings) + "/" + stack.organization + "/" + stack.usage + "/" + stack.slug;
+  choose_output_path(stack, in);
   check_report(stack, in.findings);
   check_expiry(stack, in.findings);
   check_reserved_names(stack, in);

@@ -3,10 +3,15 @@
 
 #include "render/base/text.hpp"
 #include "render/kinds/stack/stack.hpp"
+#include "render/kit/pipeline.hpp"
 #include "render/provider/types.hpp"
 
 namespace stackvend {
 namespace {
+
+// OnCall's templates are Jinja, and those of Grafana Alerting are Go's with Grafana's own functions.
+constexpr const char* kOnCallEvent = "{{ payload | tojson }}";
+constexpr const char* kAlerts = "{{ .Alerts | data.ToJSON }}";
 
 // A child named <slug>-<logical name>.
 Child child_of(const Stack& stack, const std::string& logical_name, const ResourceType& type,
@@ -15,17 +20,18 @@ Child child_of(const Stack& stack, const std::string& logical_name, const Resour
 }
 
 void render_plugin(const Stack& stack, const Plugin& plugin, const Gate& gate, Rendering& out) {
-  const Child child{"plugin-" + plugin.slug, &types::kPlugin, stack.slug + "-" + plugin.slug};
+  Child child{"plugin-" + plugin.slug, &types::kPlugin, stack.slug + "-" + plugin.slug};
   std::optional<std::string> observed = out.look(child).fact(types::kPlugin.installed_version);
   if (observed == "latest") observed.reset();
   // The provider cannot change a version in place, so `latest` sticks to what it first resolved to.
   const auto installed = out.known(child.logical_name + "-version", observed);
   const std::string version = plugin.version == "latest" ? installed.value_or("latest") : plugin.version;
+  if (installed == version) child.settled_field = "version";
   if (installed && *installed != version && !out.surroundings().observed.assumed())
     out.findings().warn(
         "PluginVersionChanged", std::format("spec.plugins[{}].version", &plugin - stack.plugins.data()),
         "another version of " + plugin.slug + " is installed, and the provider cannot change it in place",
-        "Uninstall the plugin in Grafana and delete PluginInstallation " + child.name + "; Argo CD creates it again.");
+        "Take it off the list, uninstall it in Grafana, and then add it with the new version.");
   out.want(child, gate, [&] {
     return managed(stack.organization_provider,
                    {{"cloudStackRef", {{"name", stack.slug}}}, {"slug", plugin.slug}, {"version", version}});
@@ -43,7 +49,8 @@ void render_baseline(const Stack& stack, const Gate& gate, Rendering& out) {
     });
   }
   out.want({"organization-preferences", &types::kPreferences, stack.slug + "-preferences"}, gate, [&] {
-    return managed_by_mode(stack.slug, Json::object(), stack.home_preference, {{"homeDashboardUid", "vending-home"}});
+    return managed_by_mode(stack.slug, Json::object(), stack.home_preference, {{"homeDashboardUid", "vending-home"}},
+                           Management::Share);
   });
 }
 
@@ -57,18 +64,6 @@ void render_products(const Stack& stack, const Gate& gate, Rendering& out) {
     out.want(child_of(stack, "kubernetes-observability", types::kKubernetesProduct, "global"), gate, spec);
   if (stack.database_observability)
     out.want(child_of(stack, "database-observability", types::kDatabaseProduct, "global"), gate, spec);
-}
-
-void render_sso(const Stack& stack, const SsoProfile& profile, const Gate& gate, Rendering& out) {
-  Child child = child_of(stack, "sso", types::kSsoSettings, profile.provider_name);
-  child.observe_only = stack.sso_mode == SsoMode::ObserveOnly;
-  out.want(child, gate, [&] {
-    Json provider = {{"providerName", profile.provider_name}};
-    if (child.observe_only) return managed(stack.slug, std::move(provider), Management::Observe);
-    return managed_by_mode(stack.slug, std::move(provider),
-                           stack.sso_mode == SsoMode::Enforced ? Reconcile::Enforced : Reconcile::CreateOnly,
-                           {{profile.settings_key(), one(*profile.settings())}});
-  });
 }
 
 void render_report(const Stack& stack, const MonthlyReport& report, const Gate& gate, Rendering& out) {
@@ -104,14 +99,14 @@ void render_incident_relay(const Stack& stack, const IncidentProfile& relay, con
                               {"httpMethod", "POST"},
                               {"authorizationHeaderSecretRef", secret()},
                               {"triggerType", state == "firing" ? "escalation" : "resolve"}},
-                             stack.incident.template_mode, {{"data", payload("event", "{{ payload | toJson }}")}});
+                             stack.incident.template_mode, {{"data", payload("event", kOnCallEvent)}});
     });
   out.want(child_of(stack, "incident-alerting-" + environment, types::kContactPoint), gate, [&] {
     const Json webhook = {{"url", relay.url},
                           {"httpMethod", "POST"},
                           {"authorizationScheme", "Bearer"},
                           {"authorizationCredentialsSecretRef", secret()},
-                          {"payload", one({{"template", payload("alerts", "{{ .Alerts | toJson }}")}})}};
+                          {"payload", one({{"template", payload("alerts", kAlerts)}})}};
     return managed(stack.slug, {{"name", "Incident relay " + environment}, {"webhook", one(webhook)}});
   });
 }
@@ -154,7 +149,7 @@ void render_content(const Stack& stack, const StackGates& gates, Rendering& out)
   for (const Plugin& plugin : stack.plugins) render_plugin(stack, plugin, gates.created, out);
   if (stack.baseline) render_baseline(stack, gates.serving, out);
   render_products(stack, gates.serving, out);
-  if (stack.sso) render_sso(stack, *stack.sso, gates.serving, out);
+  render_sso(stack, gates.serving, out);
   if (stack.report.enabled) render_report(stack, stack.report, gates.serving, out);
   if (stack.relay)
     for (const char* environment : {"test", "production"})

@@ -34,6 +34,8 @@ class Foundation {
 
     render_stack(stack);
     render_administrator();
+    // It fails until the documents that it reads are in the store.
+    credentials_.may_be_unsynced = !out_.look(administrator_.push).ready() || !out_.look(fleet_.push).ready();
     render_provider(stack, credentials_);
     render_fleet();
     if (stack_.telemetry) render_telemetry();
@@ -65,13 +67,14 @@ class Foundation {
     out_.known(kStackUrlKey, out_.look(child).fact(types::kStack.url));
   }
 
-  // Returns the Secret to push.
-  std::string render_token(const CredentialChain& chain, const Gate& gate, const Child* reader,
-                           const std::function<Json()>& for_provider) {
+  // Returns the token to push.
+  Child render_token(const CredentialChain& chain, const Gate& gate, const Child* reader,
+                     const std::function<Json(const TokenLifetime&)>& for_provider) {
     Handover handover(chain.token, stack_.lifetime, out_);
     for (const Child& token : handover.advance(gate, chain.push, reader))
-      out_.want(token, gate, [&] { return writing_to(token.secret, in_organization(for_provider())); });
-    return serving_tokens_.emplace_back(handover.serving()).secret;
+      out_.want(token, gate,
+                [&] { return writing_to(token.secret, in_organization(for_provider(handover.lifetime_of(token)))); });
+    return serving_tokens_.emplace_back(handover.serving());
   }
 
   void render_administrator() {
@@ -84,17 +87,17 @@ class Foundation {
     });
     const auto id = out_.known("serviceAccountId", out_.look(account).fact(Fact::Id),
                                out_.look(token).fact(types::kAccountToken.account_id));
-    const std::string secret =
-        render_token(administrator_, Gate::on_id(kIdsGate, account, id.has_value()), &credentials_, [&] {
-          return Json({{"namePrefix", "grafana-vending-"},
-                       {"secondsToLive", stack_.lifetime.lifetime.count()},
-                       {"earlyRotationWindowSeconds", stack_.lifetime.window.count()},
-                       {"deleteOnDestroy", false},
-                       {"stackSlug", stack_.slug},
-                       {"serviceAccountId", *id}});
-        });
-    out_.want(push, {}, [&] {
-      return push_secret(stack_.store, {secret, "vending.json", push.store_path, administrator_document()});
+    const Child serving = render_token(administrator_, Gate::on_id(kIdsGate, account, id.has_value()), &credentials_,
+                                       [&](const TokenLifetime& minted) {
+                                         return Json({{"namePrefix", "grafana-vending-"},
+                                                      {"secondsToLive", minted.lifetime.count()},
+                                                      {"earlyRotationWindowSeconds", minted.window.count()},
+                                                      {"deleteOnDestroy", false},
+                                                      {"stackSlug", stack_.slug},
+                                                      {"serviceAccountId", *id}});
+                                       });
+    out_.want(push, when_minted(serving, out_), [&] {
+      return push_secret(stack_.store, {serving.secret, "vending.json", push.store_path, administrator_document()});
     });
   }
 
@@ -134,9 +137,9 @@ class Foundation {
     });
   }
 
-  // Returns the gate on the policy's ID, and the Secret to push.
-  std::pair<Gate, std::string> render_policy_and_token(const CredentialChain& chain, const Child* reader,
-                                                       const PolicyWording& wording) {
+  // Returns the gate on the policy's ID, and the token to push.
+  std::pair<Gate, Child> render_policy_and_token(const CredentialChain& chain, const Child* reader,
+                                                 const PolicyWording& wording) {
     out_.want(chain.issuer, {}, [&] {
       // The list is atomic: a reference that stayed beside the resolved ID would have Argo CD erase it for ever.
       Json realm = {{"type", "stack"}};
@@ -150,40 +153,41 @@ class Foundation {
     const auto id = out_.known(wording.memory_key, out_.look(chain.issuer).fact(types::kAccessPolicy.policy_id),
                                out_.look(chain.token).fact(types::kPolicyToken.policy_id));
     const Gate gate = Gate::on_id(kIdsGate, chain.issuer, id.has_value());
-    return {gate, render_token(chain, gate, reader, [&] {
-              return policy_token({*id, wording.token_title + stack_.slug, stack_.slug + wording.token_prefix,
-                                   stack_.region, stack_.lifetime});
+    return {gate, render_token(chain, gate, reader, [&](const TokenLifetime& minted) {
+              return policy_token(
+                  {*id, wording.token_title + stack_.slug, stack_.slug + wording.token_prefix, stack_.region, minted});
             })};
   }
 
   void render_fleet() {
-    const auto [policy_known, secret] = render_policy_and_token(fleet_, &credentials_,
-                                                                {"fleetPolicyId",
-                                                                 "Fleet Management for ",
-                                                                 "Fleet Management token for ",
-                                                                 "-fleet-management-",
-                                                                 {"fleet-management:read", "fleet-management:write"}});
-    out_.want(
-        fleet_.push,
-        policy_known && Gate::on_id(kIdsGate, {.type = &types::kStack, .name = stack_.slug}, stack_id_.has_value()),
-        [&] {
-          const std::string auth = R"({{ printf "%s:%s" )" + template_literal(*stack_id_) +
-                                   R"( (index . "attribute.token" | toString) | toJson }})";
-          return push_secret(stack_.store, {secret, "fleet-management.json", fleet_.push.store_path,
-                                            template_object({{"fleet_management_auth", auth}})});
-        });
+    const auto [policy_known, token] = render_policy_and_token(fleet_, &credentials_,
+                                                               {"fleetPolicyId",
+                                                                "Fleet Management for ",
+                                                                "Fleet Management token for ",
+                                                                "-fleet-management-",
+                                                                {"fleet-management:read", "fleet-management:write"}});
+    out_.want(fleet_.push,
+              policy_known &&
+                  Gate::on_id(kIdsGate, {.type = &types::kStack, .name = stack_.slug}, stack_id_.has_value()) &&
+                  when_minted(token, out_),
+              [&] {
+                const std::string auth = R"({{ printf "%s:%s" )" + template_literal(*stack_id_) + " " +
+                                         template_value("attribute.token") + " | toJson }}";
+                return push_secret(stack_.store, {token.secret, "fleet-management.json", fleet_.push.store_path,
+                                                  template_object({{"fleet_management_auth", auth}})});
+              });
   }
 
   void render_telemetry() {
-    const auto [policy_known, secret] =
+    const auto [policy_known, token] =
         render_policy_and_token(telemetry_, nullptr,
                                 {"telemetryPolicyId",
                                  "Telemetry publisher for ",
                                  "Telemetry publisher token for ",
                                  "-telemetry-",
                                  {"stacks:read", "metrics:write", "logs:write", "traces:write"}});
-    out_.want(telemetry_.push, {}, [&] {
-      return push_secret(stack_.store, {secret, "telemetry.json", telemetry_.push.store_path,
+    out_.want(telemetry_.push, when_minted(token, out_), [&] {
+      return push_secret(stack_.store, {token.secret, "telemetry.json", telemetry_.push.store_path,
                                         policy_token_document(stack_.slug, stack_.region, telemetry_.issuer.name)});
     });
   }

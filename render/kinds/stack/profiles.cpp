@@ -1,4 +1,5 @@
 #include "render/kinds/stack/stack.hpp"
+#include "render/kit/pipeline.hpp"
 
 #include "render/base/time.hpp"
 
@@ -11,6 +12,14 @@ using Shape = PolicySection::Shape;
 Complaint check_positive(std::chrono::nanoseconds span) {
   if (span > std::chrono::seconds(0)) return std::nullopt;
   return "must be greater than zero";
+}
+
+Complaint check_description(const std::string& text) {
+  return text.size() <= 1024 ? std::nullopt : Complaint("must be at most 1024 bytes long");
+}
+
+Complaint check_contents(const RetentionProfile& profile) {
+  return profile.config_type == "ALLOY" ? check_alloy(profile.contents) : std::nullopt;
 }
 
 Complaint check_ratio(double value) {
@@ -50,6 +59,7 @@ const Section<ExpiryPolicy>& expiry_section() {
                                  .required()
                                  .into(&ExpiryPolicy::warning_before),
                              nonempty("warningFolderUID", "The folder in the stack that holds the alert rule.")
+                                 .demanded_form("^[a-zA-Z0-9_-]+$", "letters, digits, hyphens and underscores")
                                  .required()
                                  .into(&ExpiryPolicy::warning_folder_uid)}))
                     .unique_by("usage")}};
@@ -62,8 +72,13 @@ const Section<GoldenSlo>& golden_slo_section() {
        .field =
            map("goldenSLOProfiles", "By usage, the SLO that each stack starts with. Its team owns it afterwards.",
                object(
-                   {nonempty("name", "The SLO's name.").required().into(&GoldenSlo::name),
-                    text("description", "The name, if left out.").into(&GoldenSlo::description),
+                   {nonempty("name", "The SLO's name.")
+                        .demanded_form("^(?s).{1,128}$", "at most 128 characters long")
+                        .required()
+                        .into(&GoldenSlo::name),
+                    text("description", "The name, if left out.")
+                        .demanded(check_description)
+                        .into(&GoldenSlo::description),
                     nonempty("datasourceUID", "A datasource that already exists in the stack.")
                         .required()
                         .into(&GoldenSlo::datasource_uid),
@@ -72,7 +87,10 @@ const Section<GoldenSlo>& golden_slo_section() {
                                 .checked(check_ratio)
                                 .required()
                                 .into(&GoldenSlo::objective),
-                            nonempty("window", "The period, such as 30d.").required().into(&GoldenSlo::window)})
+                            nonempty("window", "The period, such as 30d.")
+                                .demanded_form("^[0-9]+(ms|s|m|h|d|w|y)$", "a number and one unit, such as 30d")
+                                .required()
+                                .into(&GoldenSlo::window)})
                         .required(),
                     object("ratio", "The two counters.",
                            {nonempty("successMetric", "Counts successes.").required().into(&GoldenSlo::success_metric),
@@ -94,10 +112,11 @@ const Section<RetentionProfile>& retention_section() {
                              choice("configType", "The language of contents.", {"ALLOY", "OTEL"})
                                  .otherwise("ALLOY")
                                  .into(&RetentionProfile::config_type),
-                             list("matchers", "Which collectors get it.", nonblank())
+                             list("matchers", "Which collectors get it.", nonblank().demanded(check_matcher))
                                  .at_least(1)
                                  .required()
-                                 .into(&RetentionProfile::matchers)}))
+                                 .into(&RetentionProfile::matchers)})
+                         .checked(check_contents))
                     .unique_by("name")}};
   return section;
 }

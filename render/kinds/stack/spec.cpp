@@ -90,6 +90,7 @@ Field stack_schema() {
            .required()
            .into(&StackSpec::display_name),
        slug("slug", "The stack's address, <slug>.grafana.net. It must equal metadata.name.")
+           .demanded_form("^[a-z][a-z0-9]{1,28}$", "up to 29 letters and digits, starting with a letter")
            .required()
            .immutable()
            .into(&StackSpec::slug),
@@ -141,11 +142,16 @@ Field stack_schema() {
               profile_from("ssoProfiles").into(&StackSpec::sso_profile)}),
        group("monthlyReport", "Mails the billing dashboard every month. It needs the baseline dashboards.",
              {flag("enabled", "Whether to send it.").otherwise(false).into(&MonthlyReport::enabled),
-              list("recipients", "Mail addresses.", text().between(3, 254))
+              list("recipients", "Mail addresses.",
+                   text().between(3, 254).demanded_form(R"(^.+@.+\..+$)", "a mail address"))
                   .at_most(20)
                   .otherwise(Json::array())
                   .into(&MonthlyReport::recipients),
-              text("replyTo", "A mail address for replies.").at_most(254).otherwise("").into(&MonthlyReport::reply_to)})
+              text("replyTo", "A mail address for replies.")
+                  .at_most(254)
+                  .demanded_form(R"(^(.+@.+\..+)?$)", "a mail address")
+                  .otherwise("")
+                  .into(&MonthlyReport::reply_to)})
            .into(&StackSpec::report),
        group("incidentIntegration", "Webhooks and contact points that reach the platform's incident relay.",
              {flag("enabled", "Whether to create them.").otherwise(false).into(&IncidentIntegration::enabled),

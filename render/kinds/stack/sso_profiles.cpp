@@ -53,6 +53,49 @@ Field saml_settings() {
       .into(&SsoProfile::saml);
 }
 
+// Tells which of the settings are given.
+class Given {
+ public:
+  explicit Given(const Json& settings) : settings_(settings) {}
+  std::string text(const char* name) const { return settings_.value(name, ""); }
+  bool operator()(const char* name) const { return settings_.contains(name) && settings_.at(name) != ""; }
+
+ private:
+  const Json& settings_;
+};
+
+Complaint check_saml(const Given& given) {
+  if (given("idpMetadata") == given("idpMetadataUrl")) return "must give either idpMetadata or idpMetadataUrl";
+  if (given("certificateSecretRef") != given("privateKeySecretRef"))
+    return "must give both certificateSecretRef and privateKeySecretRef, or neither";
+  // They go with a client secret, which a profile cannot give.
+  if (given("clientId") || given("tokenUrl")) return "must not give clientId or tokenUrl for saml";
+  return std::nullopt;
+}
+
+Complaint check_oauth(const std::string& provider, const Given& given) {
+  const bool generic = provider == "generic_oauth" || provider == "okta";
+  for (const auto& [url, needed] : {std::pair("authUrl", generic || provider == "azuread"),
+                                    {"tokenUrl", generic || provider == "azuread"},
+                                    {"apiUrl", generic}}) {
+    if (given(url) != needed) return std::string(needed ? "must give " : "must not give ") + url + " for " + provider;
+    if (needed && !matches(given.text(url), "^https?://[^/]"))
+      return std::string("must give an http or https address as ") + url;
+  }
+  if (given("orgAttributePath") != (generic && given("orgMapping")))
+    return generic ? "must give both orgAttributePath and orgMapping, or neither"
+                   : "must not give orgAttributePath for " + provider;
+  if (!matches(given.text("loginPrompt"), "^(login|consent|select_account|)$"))
+    return "must give login, consent or select_account as loginPrompt";
+  return given("clientId") ? std::nullopt : Complaint("must give clientId");
+}
+
+Complaint check_for_provider(const SsoProfile& profile) {
+  if (!profile.settings()) return std::nullopt;
+  const Given given(*profile.settings());
+  return profile.is_saml() ? check_saml(given) : check_oauth(profile.provider_name, given);
+}
+
 Complaint check_settings(const SsoProfile& profile) {
   const std::string wanted = profile.settings_key();
   if (profile.is_saml() ? profile.oauth : profile.saml) return "may hold only " + wanted + " with this providerName";
@@ -75,7 +118,8 @@ const Section<SsoProfile>& sso_section() {
                             .required()
                             .into(&SsoProfile::provider_name),
                         oauth_settings(), saml_settings()})
-                    .checked(check_settings))
+                    .checked(check_settings)
+                    .demanded(check_for_provider))
                .unique_by("name")}};
   return section;
 }

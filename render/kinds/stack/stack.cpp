@@ -14,7 +14,8 @@ class StackRequest {
   void render(Rendering& out) const {
     // Slugs are global in Grafana Cloud. The two paths are kept for the stack's product requests.
     out.claim(slug_claim(stack_.slug));
-    for (const char* product : {"/k6", "/synthetic-monitoring"}) out.claim(store_claim(stack_.output_path + product));
+    for (const char* product : {"k6", "synthetic-monitoring"})
+      out.claim(store_claim(key_below(stack_.output_path, product)));
     out.remember(kOutputPathKey, stack_.output_path);
     out.show("allowedSubnets") = stack_.network.allowed_subnets;
 
@@ -55,8 +56,8 @@ void describe(const Spec& accepted, const Record& record, const Observation& obs
   const std::string path = record.recall(kOutputPathKey).value_or("");
   const auto expiry = [&](const char* name, Child token) {
     token.name = record.memory.serving(token.name, token.name);
-    if (const auto at = written_expiry(observed.look(token.key(record.id.namespace_))))
-      details.shown["tokenExpiries"][name] = *at;
+    if (const auto at = reported_expiry(observed.look(token.key(record.id.namespace_))))
+      details.shown["tokenExpiries"][name] = format_time(*at);
   };
   details.shown["outputSecretPath"] = path;
   if (const auto id = record.recall(kStackIdKey)) details.shown["stack"]["id"] = *id;

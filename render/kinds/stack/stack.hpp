@@ -91,6 +91,7 @@ inline constexpr const char* kPlacementKey = "placement";
 
 StackGates render_foundation(const Stack& stack, Rendering& out);
 void render_content(const Stack& stack, const StackGates& gates, Rendering& out);
+void render_sso(const Stack& stack, const Gate& serving, Rendering& out);
 void render_expiry(const Stack& stack, const Gate& serving, Rendering& out);
 
 }  // namespace stackvend

@@ -93,7 +93,8 @@ struct Monitoring {
       const Json bootstrap = {{"name", token}, {"key", "attribute.token"}};
       return writing_to(
           installation.secret,
-          managed(host->organization_provider, {{"stackId", *stack_id}, {"metricsPublisherKeySecretRef", bootstrap}}));
+          managed(host->organization_provider, {{"stackId", *stack_id}, {"metricsPublisherKeySecretRef", bootstrap}},
+                  Management::Once));
     });
     // Its Ready condition is no evidence: it can be true with nothing configured.
     const std::optional<std::string> api_url = out.look(installation).fact(types::kSmInstallation.api_url);
@@ -102,8 +103,8 @@ struct Monitoring {
     const Child push = product_push("synthetic-monitoring-credential-publish", provider() + "-credential",
                                     "synthetic-monitoring", out);
     out.want(push, installed, [&] {
-      const std::string token =
-          R"({{ index (index . "smCredentials" | toString | fromJson) "sm_access_token" | toJson }})";
+      const std::string token = "{{ or (index (" + template_value("smCredentials") +
+                                R"( | fromJson) "sm_access_token") (fail "the token is empty") | toJson }})";
       return push_secret(host->store, {installation.secret, "synthetic-monitoring.json", push.store_path,
                                        template_object({{"synthetic_monitoring_token", token}})});
     });

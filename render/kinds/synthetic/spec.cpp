@@ -1,5 +1,6 @@
 #include "render/kinds/synthetic/spec.hpp"
 
+#include "render/base/text.hpp"
 #include "render/base/url.hpp"
 #include "render/kit/stack.hpp"
 
@@ -23,6 +24,18 @@ Complaint check_settings(const Check& check) {
   if (check.method.has_value() == http && check.script.has_value() != http) return std::nullopt;
   const std::string type = http ? "http" : "browser";
   return "must have the block " + type + ", and not the other, as its type is " + type;
+}
+
+Complaint check_interval(const Check& check) {
+  if (check.type != CheckType::Browser || check.frequency >= std::chrono::minutes(1)) return std::nullopt;
+  return "must have a frequencySeconds of at least 60, as it is a browser check";
+}
+
+Complaint check_alert_name(const std::string& name) {
+  static const std::vector<std::string> known = {"ProbeFailedExecutionsTooHigh", "TLSTargetCertificateCloseToExpiring",
+                                                 "HTTPRequestDurationTooHighAvg", "PingRequestDurationTooHighAvg",
+                                                 "DNSRequestDurationTooHighAvg"};
+  return std::ranges::count(known, name) > 0 ? std::nullopt : Complaint("must be one of " + join(known, ", "));
 }
 
 Field check() {
@@ -60,15 +73,20 @@ Field check() {
               list("alerts", "Leave it out for none.",
                    object({text("name", "Such as ProbeFailedExecutionsTooHigh.")
                                .between(1, 128)
+                               .demanded(check_alert_name)
                                .required()
                                .into(&Alert::name),
                            number("threshold", "When it fires.").at_least(0).required().into(&Alert::threshold),
-                           text("period", "Such as 15m.").at_most(32).into(&Alert::period),
+                           text("period", "One of 5m, 10m, 15m, 20m, 30m and 1h.")
+                               .at_most(32)
+                               .demanded_form("^(5m|10m|15m|20m|30m|1h|)$", "5m, 10m, 15m, 20m, 30m or 1h")
+                               .into(&Alert::period),
                            text("runbookURL", "Linked from the alert.").at_most(2048).into(&Alert::runbook_url)}))
                   .between(1, 5)
                   .unique_by("name")
                   .into(&Check::alerts)})
-      .checked(check_settings);
+      .checked(check_settings)
+      .demanded(check_interval);
 }
 
 }  // namespace

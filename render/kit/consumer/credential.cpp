@@ -50,7 +50,8 @@ const Section<ConsumerProfile>& consumer_profile_section() {
                                     .required()
                                     .into(&ConsumerProfile::output_path)})
                             .required(),
-                        list("scopes", "The access policy's scopes.", nonempty())
+                        list("scopes", "The access policy's scopes.",
+                             nonempty().demanded_form("^[^:]*:[^:]*$", "a service and a right, such as metrics:read"))
                             .at_least(1)
                             .required()
                             .into(&ConsumerProfile::scopes)}))
@@ -90,6 +91,9 @@ std::optional<Credential> admit_credential(const Admission& in, const std::strin
       *profile, target, token_lifetime(in.policy, in.findings),
       in.policy.entry(network_profile_section(), profile_name, in.findings, "spec.profile").value_or(NetworkProfile()),
       secret_store(in.policy, in.findings)};
+  if (const Complaint fault = credential.store.check_key(profile->output_path))
+    in.findings.error("InvalidStoreKey", "spec.profile", "the profile's outputSecretPath " + *fault,
+                      "Ask the platform team to correct it.");
   if (in.findings.failed()) return std::nullopt;
   return credential;
 }

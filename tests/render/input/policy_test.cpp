@@ -27,7 +27,7 @@ spec:
 )";
   world.stack("one");
   world.stack("other", "organization: second");
-  world.publish();
+  world.settle();
   CHECK(world.errors().empty());
   CHECK(world.warnings() == Strings{"UnknownField spec.somethingElse"});
   CHECK(world.manifest("PushSecret/other-credentials")["spec"]["secretStoreRefs"] ==

@@ -66,9 +66,10 @@ TEST_CASE("a consumer is published in three stages, each on an observed ID") {
   CHECK(world.manifest(kToken)["spec"]["writeConnectionSecretToRef"]["name"] == "app-credentials");
   const Json push = world.manifest(kPush)["spec"];
   CHECK(push["data"][0]["match"]["remoteRef"]["remoteKey"] == "/consumers/app");
-  CHECK(push["template"]["data"]["telemetry.json"] ==
-        R"({"stack_slug":"central","stack_region":"prod-eu-west-0","access_policy_name":"app-access-policy",)"
-        R"("access_policy_token":{{ index . "attribute.token" | toString | toJson }}})");
+  CHECK(
+      push["template"]["data"]["telemetry.json"] ==
+      R"({"stack_slug":"central","stack_region":"prod-eu-west-0","access_policy_name":"app-access-policy",)"
+      R"("access_policy_token":{{ (or (index . "attribute.token" | toString) (fail "the token is empty")) | toJson }}})");
 }
 
 TEST_CASE("the reference's consumer example reaches Ready") {
@@ -145,7 +146,7 @@ TEST_CASE("a consumer is held when a live child is not the one that was publishe
   CHECK(world.status(kConsumerName).phase == Phase::Ready);
 }
 
-TEST_CASE("a consumer publishes new scopes, lifetimes, stores and subnets") {
+TEST_CASE("a consumer publishes new scopes, stores and subnets, and its token keeps its lifetime") {
   World world = running_consumer();
   consumer_profile(world, "{scopes: ['logs:read']}");
   world.policy(
@@ -155,7 +156,7 @@ TEST_CASE("a consumer publishes new scopes, lifetimes, stores and subnets") {
   CHECK(world.status(kConsumerName).reason == "NotApplied");
   CHECK(world.for_provider(kPolicy)["scopes"] == yaml("['logs:read']"));
   CHECK(world.for_provider(kPolicy).contains("conditions"));
-  CHECK(world.for_provider(kToken)["expireAfter"] == "48h");
+  CHECK(world.for_provider(kToken)["expireAfter"] == "720h");
   CHECK(world.manifest(kPush)["spec"]["secretStoreRefs"][0]["name"] == "vault");
   world.settle();
   CHECK(world.status(kConsumerName).phase == Phase::Ready);
@@ -214,6 +215,11 @@ TEST_CASE("a consumer follows a stack or a policy that was created anew only by 
   check_consumer_held(world, "MigrationNotAccepted");
   accept_migration(world, kConsumerName);
   world.publish();
+  if (!stack) {
+    CHECK(world.manifest(kToken).is_null());
+    world.cluster.erase(kToken);
+    world.publish();
+  }
   CHECK(world.errors().empty());
   CHECK((stack ? world.for_provider(kPolicy)["realm"][0]["identifier"]
                : world.for_provider(kToken)["accessPolicyId"]) == "42");

@@ -95,7 +95,7 @@ TEST_CASE("a connection waits for its stack, then for its key, and External Secr
   CHECK(world.status("git").phase == Phase::Ready);
   CHECK(world.manifest(kConnection).is_null());
   CHECK(world.for_provider(kValue) == yaml(R"({metadata: {uid: git-secure-value}, spec: {decrypters: [reader],
-    description: "Git Sync credential for {{ .privateKey }}", valueSecretRef: {name: git-credential, key: privateKey}}})"));
+    description: "Git Sync credential", valueSecretRef: {name: git-credential, key: privateKey}}})"));
   const Json spec = world.cluster.live(kConnection)["spec"];
   CHECK(spec["managementPolicies"] == yaml("[Create, Observe, Update]"));
   CHECK(spec["forProvider"]["spec"] == yaml(R"({title: "{{ .privateKey }}", type: github, description: Dashboards,

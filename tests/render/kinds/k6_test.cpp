@@ -197,7 +197,9 @@ TEST_CASE("a removed project loses its workloads first, and its credentials once
   world.cluster.stuck = {"Schedule/load-schedule-nightly"};
   world.remove("load");
   world.settle();
-  CHECK(in_state(world, ChildState::Held).size() == 7);
+  // The schedule can be deleted only while its test exists.
+  CHECK_FALSE(world.manifest("LoadTest/load-load-test-smoke").is_null());
+  CHECK(in_state(world, ChildState::Held).size() == 8);
   CHECK(world.decommission("shop")["dependants"] == Json{"GrafanaK6Project/load"});
   world.cluster.stuck.clear();
   world.settle();

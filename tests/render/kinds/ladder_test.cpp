@@ -54,7 +54,7 @@ TEST_CASE("a rung is an ordinary stack, and a repository behind that stack's gat
   World world = with_policy();
   ladder(world);
   world.publish();
-  CHECK(world.manifests().size() == std::size_t{3} * 8);
+  CHECK(world.manifests().size() == std::size_t{3} * 6);
   CHECK(world.status("promo").phase == Phase::Progressing);
   CHECK(world.shown("promo")["rungs"][0]["ready"] == false);
   world.settle();

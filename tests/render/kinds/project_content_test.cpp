@@ -106,7 +106,7 @@ TEST_CASE("project content is published stage by stage") {
   CHECK(world.manifests().size() == 3);
   CHECK(sides(world) == "Provisioning Provisioning");
   step_until(world, kToken);
-  CHECK(world.manifests().size() == 8);
+  CHECK(world.manifests().size() == 7);
   step_until(world, kMetrics);
   CHECK(world.manifests().size() == 13);
   CHECK(sides(world) == "Provisioning Provisioning");
@@ -305,16 +305,16 @@ TEST_CASE("a live credential that was never published refuses the central side, 
 
 TEST_CASE("an earlier rendering is waiting for Argo CD, until a later one is applied") {
   World world = running();
-  for (const char* ceiling : {"200h", "100h"}) {
-    world.policy(std::string("maximumTokenLifetime: ") + ceiling);
+  for (const std::string subnet : {"192.0.2.0/24", "198.51.100.0/24"}) {
+    world.policy("tokenUseNetworkProfiles: [{name: reader, allowedSubnets: [" + subnet + "]}]");
     world.publish();
     CHECK(world.status(kName).reason == "NotApplied");
     CHECK(sides(world) == "Provisioning Provisioning");
   }
-  const Json first = world.cluster.live(kToken)["spec"];
+  const Json first = world.cluster.live(kPolicy)["spec"];
   world.settle();
   CHECK(sides(world) == "Ready Ready ready");
-  set_live(world, kToken, "/spec", first);
+  set_live(world, kPolicy, "/spec", first);
   world.publish();
   CHECK(sides(world) == kCentralRefused);
 }
@@ -425,14 +425,28 @@ TEST_CASE("a migration to another central stack never recovers the old one's ID"
   project_profile(world, "{centralStack: {slug: spare}}");
   world.publish();
   accept_migration(world, kName);
+  // Argo CD would leave the old external name on the observer, so that is replaced.
+  world.cluster.stuck = {kObserver};
   world.settle();
-  // Argo CD leaves the old external name on the observer.
-  CHECK(world.status(kName).reason == "ObserverMismatch");
+  CHECK(world.manifest(kObserver).is_null());
   CHECK(world.manifest(kPolicy) == policy);
-  world.cluster.erase(kObserver);
+  world.cluster.stuck.clear();
   world.settle();
   CHECK(sides(world) == "Ready Ready ready");
   CHECK(world.for_provider(kPolicy)["displayName"] == "Stack consumer access for spare");
+}
+
+TEST_CASE("a migration to another region is refused, as an access policy cannot move") {
+  World world = running();
+  const Json policy = world.manifest(kPolicy), token = world.manifest(kToken);
+  consumer_profile(world, "{targets: [{slug: far, region: us}]}");
+  project_profile(world, "{centralStack: {slug: far, region: us}}");
+  world.publish();
+  accept_migration(world, kName);
+  world.settle();
+  CHECK(world.errors() == Strings{"FixedField spec"});
+  CHECK(world.manifest(kPolicy) == policy);
+  CHECK(world.manifest(kToken) == token);
 }
 
 TEST_CASE("a project's consumer profile serves nothing else, even before the project is requested") {

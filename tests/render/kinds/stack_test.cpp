@@ -17,16 +17,16 @@ World with_reference(const std::string& example, const std::string& policy = "po
 const Json kKeep = {"Create", "Observe", "Update", "LateInitialize"};
 const Json kKeepWithoutLateInitialize = {"Create", "Observe", "Update"};
 
-TEST_CASE("the minimal example gives 8, then 12, then 19 children") {
+TEST_CASE("the minimal example gives 6, then 9, then 19 children") {
   World world = with_reference("minimal");
   world.publish();
-  CHECK(world.manifests().size() == 8);
+  CHECK(world.manifests().size() == 6);
   CHECK(world.status("replacewithunique01").reason == "NotApplied");
 
   world.cluster.sync(world.output, world.now);
   world.cluster.run_controllers(world.now + std::chrono::seconds(6));  // IDs are assigned, and no Secret is fetched yet
   world.publish();
-  CHECK(world.manifests().size() == 12);
+  CHECK(world.manifests().size() == 9);
   CHECK(world.status("replacewithunique01").phase == Phase::Progressing);
 
   world.settle();
@@ -147,20 +147,20 @@ TEST_CASE("each SSO mode puts the settings where it should") {
   const std::string settings = "{clientId: '007', clientSecretSecretRef: {name: sso, key: secret}}";
   const auto sso_in = [&](const std::string& mode) {
     World world;
-    world.policy("ssoProfiles: [{name: idp, providerName: okta, oauth2Settings: " + settings + "}]");
+    world.policy("ssoProfiles: [{name: idp, providerName: github, oauth2Settings: " + settings + "}]");
     world.stack("shop", "sso: {profile: idp, mode: " + mode + "}");
     world.settle();
     Json spec = world.manifest("SsoSettings/shop-sso")["spec"];
     if (!spec.is_null()) spec.erase("providerConfigRef");
     return spec;
   };
-  CHECK(sso_in("enforced") == yaml("{managementPolicies: [Create, Observe, Update, LateInitialize], forProvider: "
-                                   "{providerName: okta, oauth2Settings: [" +
+  CHECK(sso_in("enforced") == yaml("{managementPolicies: [Create, Observe, Update], forProvider: "
+                                   "{providerName: github, oauth2Settings: [" +
                                    settings + "]}}"));
   CHECK(sso_in("createOnly") == yaml("{managementPolicies: [Create, Observe, Update], forProvider: {providerName: "
-                                     "okta}, initProvider: {oauth2Settings: [" +
+                                     "github}, initProvider: {oauth2Settings: [" +
                                      settings + "]}}"));
-  CHECK(sso_in("observeOnly") == yaml("{managementPolicies: [Observe], forProvider: {providerName: okta}}"));
+  CHECK(sso_in("observeOnly") == yaml("{managementPolicies: [Observe], forProvider: {providerName: github}}"));
   CHECK(sso_in("disabled").is_null());
 }
 
@@ -173,7 +173,8 @@ TEST_CASE("latest sticks to the installed plugin version, also without a cluster
   CHECK_FALSE(world.pass());
   world.stack("shop", "plugins: [{slug: clock, version: 2.0.0}]");
   world.publish();
-  CHECK(world.for_provider("PluginInstallation/shop-clock")["version"] == "2.0.0");
+  CHECK(world.for_provider("PluginInstallation/shop-clock")["version"] == "1.0.0");
+  CHECK(world.errors() == Strings{"FixedField spec.plugins[0].version"});
   CHECK(world.warnings() == Strings{"PluginVersionChanged spec.plugins[0].version"});
 }
 

@@ -47,7 +47,8 @@ World with_stack(const std::string& patch = "baselineDashboards: {enabled: false
 World running_checks() {
   World world = with_stack();
   Json alerting = check("api", 300);
-  alerting["alerts"] = yaml("[{name: Failing, threshold: 0.5, period: '', runbookURL: 'https://example.org/run'}]");
+  alerting["alerts"] =
+      yaml("[{name: ProbeFailedExecutionsTooHigh, threshold: 0.5, period: '', runbookURL: 'https://example.org/run'}]");
   monitor(world, {alerting, check("home", 900, 1, "browser")});
   world.settle();
   REQUIRE(world.status(kMonitoring).phase == Phase::Ready);
@@ -125,7 +126,8 @@ TEST_CASE("checks and their alerts have the provider's shapes") {
   const std::string id = world.cluster.live("Check/shop-api")["status"]["atProvider"]["id"];
   CHECK(
       world.for_provider("CheckAlerts/shop-api-alerts") ==
-      yaml("{checkId: " + id + ", alerts: [{name: Failing, threshold: 0.5, runbookUrl: 'https://example.org/run'}]}"));
+      yaml("{checkId: " + id +
+           ", alerts: [{name: ProbeFailedExecutionsTooHigh, threshold: 0.5, runbookUrl: 'https://example.org/run'}]}"));
   const std::string uid = world.cluster.live(kInstallation)["metadata"]["uid"];
   CHECK(verifier(world) == "Check/shop-synthetic-monitoring-verifier-" + sha256_hex(uid + "\n").substr(0, 12));
   CHECK(world.for_provider(verifier(world))["enabled"] == false);
@@ -152,10 +154,15 @@ TEST_CASE("through an interruption checks are held, and one can still be removed
   SECTION("the cluster is unreadable") { world.cluster_reachable = false; }
   CHECK_FALSE(world.pass());
   FileMap expected = world.manifests();
-  std::erase_if(expected, [](const auto& file) { return file.first.find("-shop-api") != std::string::npos; });
+  std::erase_if(expected, [](const auto& file) { return file.first.ends_with("-shop-api-alerts.yaml"); });
   monitor(world, {check("home", 600, 1, "browser"), check("more", 600)});
   world.publish();
   CHECK(world.manifests() == expected);
+
+  // The provider cannot observe alerts whose check is gone, so the check follows them.
+  world.cluster.erase("CheckAlerts/shop-api-alerts");
+  world.publish();
+  CHECK(world.manifest("Check/shop-api").is_null() == world.cluster_reachable);
 }
 
 TEST_CASE("a new token swaps the verifier in one commit, but a failing retry does not") {
@@ -227,6 +234,7 @@ TEST_CASE("the attribution pipeline quotes the profile's labels") {
     action = "upsert"
     value = "e"
   }
+  output {}
 })");
 }
 

@@ -63,7 +63,7 @@ TEST_CASE("immutable fields are judged against the last accepted spec, however m
 
 TEST_CASE("a retention class can be neither added nor dropped") {
   World world = recorded_shop();
-  world.policy("retentionProfiles: {long: {contents: x, matchers: [a]}}");
+  world.policy("retentionProfiles: {long: {contents: x, matchers: [a=b]}}");
   world.stack("archive", "retention: {class: long}");
   world.settle();
   CHECK(world.for_provider("Pipeline/archive-retention-fanout")["configType"] == "ALLOY");

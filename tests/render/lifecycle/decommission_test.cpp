@@ -312,7 +312,7 @@ TEST_CASE("a stack that was armed but never applied is disarmed on the branch be
   world.publish();
   world.remove("shop");
   world.pass();
-  CHECK(world.manifests().size() == 8);
+  CHECK(world.manifests().size() == 6);
   CHECK(armed_manifests(world).empty());
 }
 

@@ -1,0 +1,12 @@
+"""A stand-in for Grafana Cloud on loopback. It keeps state, refuses a name that is taken, and checks each token."""
+
+from . import cloud, k6, stack, synthetic
+from .server import Server
+from .synthetic import PROBES
+
+__all__ = ["PROBES", "StandIn"]
+
+
+class StandIn(Server):
+    def __init__(self) -> None:
+        super().__init__([*cloud.routes, *stack.routes, *k6.routes, *synthetic.routes])
