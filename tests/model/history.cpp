@@ -234,7 +234,10 @@ void History::finish_handovers() {
            request.phase != Phase::Removing;
   };
   for (int rounds = 0; std::ranges::any_of(world_.last.requests, hands_over); ++rounds) {
-    if (rounds > 30) throw Violation("a handover never ends");
+    if (rounds > 30) {
+      const auto& [token, handover] = *std::ranges::find_if(world_.last.requests, hands_over)->details.handovers.begin();
+      throw Violation(std::format("the handover of {} never ends: {}, {}", token, handover.step, handover.awaits));
+    }
     world_.now += 24h;
     for (const auto& [key, object] : world_.cluster.view().objects)
       if (key.kind == "ExternalSecret") world_.cluster.release(key.kind + "/" + key.name);

@@ -211,7 +211,8 @@ class Pass {
     const auto found = token_terms_.find(candidate.id);
     TokenTerms terms = found == token_terms_.end() ? TokenTerms() : found->second;
     terms.granted = turns_of(candidate.id);
-    terms.armed = candidate.review.complete() || (candidate.record && candidate.record->decommission.armed());
+    const Decommission before = candidate.record ? candidate.record->decommission : Decommission();
+    terms.armed = before.armed() || (candidate.review.complete() && !before.needs_new_review);
     return terms;
   }
 

@@ -147,6 +147,21 @@ TEST_CASE_METHOD(Rotating, "an armed stack starts no handover") {
   CHECK(!has(kSecond));
 }
 
+TEST_CASE_METHOD(Rotating, "a stack that came back from Deleting rotates, though its old review still stands") {
+  const std::string reviewed = "{baselineDashboards: {enabled: false}, lifecycle: {externalResources: Delete}}";
+  authorize("shop");
+  stack("shop", reviewed);
+  settle();
+  remove("shop");
+  pass();
+  REQUIRE(stage("shop") == "Deleting");
+  stack("shop", reviewed);
+  settle();
+  tick(kUntilDue);
+  finish_handovers();
+  CHECK((stage("shop") == "None" && pushed_secret() == "shop-token-g2" && !has(kFirst)));
+}
+
 TEST_CASE_METHOD(Rotating, "arming covers every generation, and retires none") {
   tick(kUntilDue);
   authorize("shop");
