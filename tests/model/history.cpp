@@ -235,7 +235,8 @@ void History::finish_handovers() {
   };
   for (int rounds = 0; std::ranges::any_of(world_.last.requests, hands_over); ++rounds) {
     if (rounds > 30) {
-      const auto& [token, handover] = *std::ranges::find_if(world_.last.requests, hands_over)->details.handovers.begin();
+      const auto& [token, handover] =
+          *std::ranges::find_if(world_.last.requests, hands_over)->details.handovers.begin();
       throw Violation(std::format("the handover of {} never ends: {}, {}", token, handover.step, handover.awaits));
     }
     world_.now += 24h;

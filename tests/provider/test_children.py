@@ -20,6 +20,7 @@ from harness.bridge.arguments import (
 )
 from harness.bridge.plugin import UNKNOWN, ProviderError, tofu, unpacked
 from harness.provider import ask, generated_by, live_copy, template_of
+from harness.release import RELEASES, Release
 from harness.review import write
 from harness.templates import TemplateError
 
@@ -107,6 +108,25 @@ def other_value(value):
     return not value if isinstance(value, bool) else value + 1 if isinstance(value, int | float) else value + "1"
 
 
+def state_once_created(plugin, resource, config):
+    planned = unpacked(plugin.plan(resource, None, config).planned)
+    return json.loads(json.dumps(planned).replace(json.dumps(UNKNOWN), "null")) | {"id": "1"}
+
+
+@pytest.mark.parametrize("folder", RELEASES, ids=lambda folder: folder.name)
+def test_the_provider_replaces_nothing_that_an_upgrade_edits(folder, stackvend, repo, plugin):
+    release = Release(folder, stackvend, repo)
+    before = repo.manifests()
+    release.upgrade()
+    plugin.configure(SETTINGS)
+
+    edited = [(before[path], new) for path, new in repo.manifests().items() if new != before[path] and written([new])]
+    assert edited
+    for old, new in edited:
+        state = state_once_created(plugin, resource_of(old), config_of(plugin, old))
+        assert not plugin.plan(resource_of(new), state, config_of(plugin, new)).replaced_by, new["metadata"]["name"]
+
+
 def test_the_type_table_has_every_field_whose_change_the_provider_answers_with_a_replacement(plugin, children):
     plugin.configure(SETTINGS)
     facts, missing, found = ask("facts"), set(), set()
@@ -114,8 +134,7 @@ def test_the_type_table_has_every_field_whose_change_the_provider_answers_with_a
         resource, config = resource_of(manifest), config_of(plugin, manifest)
         fixed = facts[f"{manifest['apiVersion'].partition('/')[0]}/{manifest['kind']}"]["fixed"]
         fixed = {*fixed, *(camel(name) for each in fixed if each in REFERENCES for name in REFERENCES[each][1])}
-        planned = unpacked(plugin.plan(resource, None, config).planned)
-        state = json.loads(json.dumps(planned).replace(json.dumps(UNKNOWN), "null")) | {"id": "1"}
+        state = state_once_created(plugin, resource, config)
         for name, value in config.items():
             if (
                 value is None

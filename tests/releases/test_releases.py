@@ -1,34 +1,13 @@
-"""A ledger and a database that a released version wrote open whole."""
+"""A ledger and a database that a released version wrote open whole, and an upgrade makes nothing anew."""
 
-import gzip
-import json
 import re
 import shutil
-from pathlib import Path
 
 import pytest
 from harness import ROOT, git
+from harness.release import RELEASES, Release, answers_of
 
-RELEASES = sorted(path for path in Path(__file__).parent.glob("[0-9]*"))
 STAGES = {"None", "Armed", "DeletionReady", "ClaimsCleared", "Deleting", "Deleted", "Orphaning", "Orphaned"}
-
-
-class Release:
-    def __init__(self, folder: Path, stackvend, repo) -> None:
-        self.stackvend, self.repo = stackvend, repo
-        git(repo.bare, "fetch", "--quiet", folder / "requests.bundle", "refs/heads/*:refs/heads/*")
-        stackvend.state.mkdir()
-        for name in ("stackvend.db", "observed.json", "answers.json"):
-            target = stackvend.state if name.endswith(".db") else stackvend.scratch
-            (target / name).write_bytes(gzip.decompress((folder / f"{name}.gz").read_bytes()))
-        self.answers = json.loads((stackvend.scratch / "answers.json").read_text())
-
-    def one_pass(self) -> None:
-        view = self.stackvend.scratch / "observed.json"
-        self.stackvend.reconcile(self.repo, "--now", self.answers["now"], "--observed", view, expect=1)
-
-    def history(self, topic: str) -> dict:
-        return self.stackvend.json("history", topic, "--state", self.stackvend.state, "-o", "json")
 
 
 @pytest.fixture(params=RELEASES, ids=lambda folder: folder.name)
@@ -37,29 +16,53 @@ def release(request, stackvend, repo) -> Release:
 
 
 def test_the_first_release_has_every_kind_and_stage():
-    requests = json.loads(gzip.decompress((RELEASES[0] / "answers.json.gz").read_bytes()))["status"]["requests"]
+    requests = answers_of(RELEASES[0])["status"]["requests"]
     assert {request["decommission"]["stage"] for request in requests} == STAGES
     assert len({request["kind"] for request in requests}) == 12
     assert all((ROOT / f"docs/reference/{request['kind']}.md").exists() for request in requests)
 
 
-def timeless(status: dict) -> list[dict]:
-    """A rung says when its repository was last looked at, which is now."""
-    return json.loads(re.sub(r'"observedAt": "[^"]+"', '"observedAt": ""', json.dumps(status["requests"])))
+def standing(status: dict) -> dict:
+    return {
+        (each["kind"], each["name"]): (each["uid"], each["phase"], each["reason"], each["decommission"])
+        for each in status["requests"]
+    }
 
 
-def test_the_first_pass_changes_nothing(release):
-    head = release.repo.head()
+def edits_in_the_upgrade_note() -> set[tuple[str, str]]:
+    rows = re.findall(r"^\| `(\w+)` \| (`.+?`) \|", (ROOT / "docs/upgrading.md").read_text(), re.MULTILINE)
+    return {(kind, field) for kind, fields in rows for field in re.findall(r"\w+", fields)}
 
-    release.one_pass()
 
-    assert release.repo.head() == head
-    assert timeless(release.stackvend.status()) == timeless(release.answers["status"])
-    for topic in ("commits", "decommissions", "drift", "ladders"):
+def test_an_upgrade_edits_in_place_what_its_note_lists_and_nothing_else(release):
+    before, head = release.repo.manifests(), release.repo.head()
+
+    release.upgrade()
+
+    after = release.repo.manifests()
+    assert git(release.repo.bare, "log", "--format=", "--name-only", "--diff-filter=ADR", f"{head}..rendered") == ""
+    edits = set()
+    for path, old in before.items():
+        new = after[path]
+        assert old | {"spec": None} == new | {"spec": None}
+        fields = old["spec"].keys() | new["spec"].keys()
+        edits |= {(old["kind"], name) for name in fields if old["spec"].get(name) != new["spec"].get(name)}
+    assert edits <= edits_in_the_upgrade_note()
+    if release.folder == RELEASES[0]:
+        assert {kind for kind, _ in edits} == {kind for kind, _ in edits_in_the_upgrade_note()}
+
+
+def test_after_an_upgrade_every_request_stands_where_it_stood(release):
+    release.upgrade()
+
+    assert standing(release.stackvend.status()) == standing(release.answers["status"])
+    for topic in ("decommissions", "drift", "ladders"):
         assert release.history(topic) == release.answers[topic]
+    assert release.history("commits") == release.answers["commits"]
 
 
 def test_the_branch_alone_gives_the_same(release):
+    release.upgrade()
     head = release.repo.head()
     shutil.rmtree(release.stackvend.state)
 
@@ -70,13 +73,14 @@ def test_the_branch_alone_gives_the_same(release):
 
 
 def test_a_commit_that_reuses_its_message_is_not_ours(release):
-    repo, files = release.repo, release.repo.files()
+    repo, path = release.repo, "manifests/grafana-vending/refused/stack-refused.yaml"
+    manifest = repo.files()[path]
     git(repo.work, "fetch", "--quiet", repo.bare, "rendered")
     git(repo.work, "checkout", "--quiet", "FETCH_HEAD")
-    git(repo.work, "rm", "--quiet", "manifests/grafana-vending/refused/stack-refused.yaml")
+    git(repo.work, "rm", "--quiet", path)
     git(repo.work, "commit", "--quiet", "-C", "HEAD")
     git(repo.work, "push", "--quiet", repo.bare, "HEAD:rendered")
 
     release.one_pass()
 
-    assert repo.files() == files
+    assert repo.files()[path] == manifest

@@ -20,7 +20,8 @@ void TokenWorld::tick(std::chrono::seconds time, bool argo_syncs, bool readers_r
   for (const std::string& name : objects("RotatingToken")) {
     const Json& live = cluster.live(name);
     const Json reported = live.value("/status/atProvider"_json_pointer, Json::object());
-    const std::optional<Time> expiry = reported.contains("expiration") ? parse_go_time(reported.value("expiration", "")) : parse_time(reported.value("expiresAt", ""));
+    const std::optional<Time> expiry = reported.contains("expiration") ? parse_go_time(reported.value("expiration", ""))
+                                                                       : parse_time(reported.value("expiresAt", ""));
     if (!expiry) continue;
     by_secret[live.at("/spec/writeConnectionSecretToRef/name"_json_pointer)] = {name, *expiry};
     if (now >= *expiry - 168h) cluster.set_condition(name, "Synced", "False");
