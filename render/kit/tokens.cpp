@@ -125,11 +125,8 @@ std::optional<TokenLifetime> minted_lifetime(const Child& token, const Rendering
   if (!out.published(token) || never_minted) return std::nullopt;
   std::optional<std::string> written = out.recall(lifetime_key(token));
   // An earlier release kept it only in the manifest.
-  if (const Surroundings& around = out.surroundings(); !written && around.published_manifest) {
-    const Json fields = around.published_manifest(*around.record->child(*token.type, token.name))
-                            .value("/spec/forProvider"_json_pointer, Json::object());
-    written = fields.value("expireAfter", fields.value("secondsToLive", Json()).dump() + "s");
-  }
+  if (const Surroundings& around = out.surroundings(); !written && around.published_manifest)
+    written = token_lifetime_in(around.published_manifest(*around.record->child(*token.type, token.name)));
   const std::optional<nanoseconds> lifetime = parse_duration(written.value_or(""));
   return lifetime ? std::optional(TokenLifetime::under(floor<seconds>(*lifetime))) : std::nullopt;
 }

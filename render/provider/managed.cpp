@@ -35,4 +35,9 @@ Json writing_to(const std::string& secret, Json spec) {
   return spec;
 }
 
+std::string token_lifetime_in(const Json& manifest) {
+  const Json fields = manifest.value("/spec/forProvider"_json_pointer, Json::object());
+  return fields.value("expireAfter", fields.value("secondsToLive", Json()).dump() + "s");
+}
+
 }  // namespace stackvend

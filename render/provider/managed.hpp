@@ -41,4 +41,7 @@ Json writing_to(const std::string& secret, Json spec);
 // The provider wants many a single block as a list of one.
 inline Json one(Json element) { return Json::array({std::move(element)}); }
 
+// As a duration, from the manifest of either type of token.
+std::string token_lifetime_in(const Json& manifest);
+
 }  // namespace stackvend

@@ -49,7 +49,9 @@ def test_an_upgrade_edits_in_place_what_its_note_lists_and_nothing_else(release)
         edits |= {(old["kind"], name) for name in fields if old["spec"].get(name) != new["spec"].get(name)}
     assert edits <= edits_in_the_upgrade_note()
     if release.folder == RELEASES[0]:
-        assert {kind for kind, _ in edits} == {kind for kind, _ in edits_in_the_upgrade_note()}
+        # No stack of that fleet enforces its home dashboard.
+        listed = {kind for kind, _ in edits_in_the_upgrade_note()}
+        assert listed - {kind for kind, _ in edits} == {"OrganizationPreferences"}
 
 
 def test_after_an_upgrade_every_request_stands_where_it_stood(release):
