@@ -35,7 +35,7 @@ def test_assume_ready_opens_every_gate(stackvend, shared, tmp_path):
     catalog = shared / "reference-catalog"
     files = read_files(catalog / "policy", "platform") | read_files(catalog / "minimal", "enabled/minimal")
     tree = write(tmp_path / "tree", files)
-    assert len(stackvend.json("render", tree, "-o", "json")) == 8
+    assert len(stackvend.json("render", tree, "-o", "json")) == 6
     assert len(stackvend.json("render", tree, "-o", "json", "--assume-ready")) == 19
 
 

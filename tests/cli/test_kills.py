@@ -113,7 +113,7 @@ def test_random_kills_lose_no_row_and_leave_no_partial_or_repeated_commit(stackv
     assert list(wanted)[-1] in sources
     for commit, source in zip(commits, sources, strict=True):
         names = git(repo.bare, "ls-tree", "-r", "--name-only", commit).split()
-        assert len(names) == 1 + 10 * len(wanted[source])  # a record, a README and eight children each
+        assert len(names) == 1 + 8 * len(wanted[source])  # a record, a README and six children each
         shown = git(repo.bare, "grep", "-hoE", "First|Title [0-9]+", commit, "--", "manifests/*/*/stack-*").splitlines()
         assert set(shown) == set(wanted[source].values())
     git(repo.bare, "fsck", "--strict")

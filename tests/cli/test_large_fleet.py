@@ -22,8 +22,8 @@ def test_every_stack_gets_its_own_files_and_status(stackvend, repo):
     assert [(line.split("/")[2], line.split()[-1]) for line in named] == [(slug, slug) for slug in SLUGS]
     sizes = {int(line.split()[3]) for line in git(repo.bare, "ls-tree", "-rl", "rendered", "manifests").splitlines()}
     files = git(repo.bare, "ls-tree", "-r", "--name-only", "rendered", "manifests").splitlines()
-    assert len(files) == 9 * len(SLUGS)
-    assert len(sizes) <= 9, "stacks that differ only in their slugs have files of the same sizes"
+    assert len(files) == 7 * len(SLUGS)
+    assert len(sizes) <= 7, "stacks that differ only in their slugs have files of the same sizes"
 
     daemon = stackvend.serve(repo, "--log-level", "debug")
     daemon.wait_for(lambda: "cycle done" in daemon.log(), "the first cycle", 300)

@@ -10,7 +10,7 @@ from harness import Repo, git
 from harness.fleet import policy, stack
 from harness.kube import write_kubeconfig
 from harness.mock_api import MockApi
-from harness.provider import FAR_FUTURE, live_copy
+from harness.provider import expiring_at, live_copy
 
 
 @pytest.fixture
@@ -263,7 +263,7 @@ def test_one_pass_with_a_clock_that_is_ahead_does_not_set_the_time_of_the_next(s
 
     def one_pass(now: str) -> set[str]:
         items = [live_copy(manifest) for manifest in repo.manifests().values()]
-        (tmp_path / "view.json").write_text(json.dumps({"kind": "List", "items": items}).replace(FAR_FUTURE, expiry))
+        (tmp_path / "view.json").write_text(expiring_at(expiry, json.dumps({"kind": "List", "items": items})))
         stackvend.reconcile(repo, "--now", now, "--observed", tmp_path / "view.json")
         return {
             each["metadata"]["name"]

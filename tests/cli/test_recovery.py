@@ -64,7 +64,7 @@ def test_a_full_disk_publishes_all_or_nothing_and_room_cures_it(stackvend, git_s
         done = subprocess.run(command, env=env, cwd=stackvend.scratch, capture_output=True, text=True, check=False)
         assert done.returncode == 0, done.stderr
         status, head = re.search(r"exit (\d+) head=(\w*)", done.stdout).groups()
-        assert (len(repo.commits()), len(repo.files())) == (1, 11)
+        assert (len(repo.commits()), len(repo.files())) == (1, 9)
         assert head in ("", repo.head())
         assert "damaged" not in done.stdout, done.stderr
         outcomes.add((status, bool(head)))

@@ -19,7 +19,7 @@ def resources(version: str, *names: str) -> dict:
 
 ONLY_STACKS = groups(STACK_API) | resources(STACK_API, "stacks")
 ANOTHER_VERSION = (
-    ONLY_STACKS | groups(STACK_API, "external-secrets.io/v9") | resources("external-secrets.io/v9", "pushsecrets")
+    ONLY_STACKS | groups(STACK_API, "external-secrets.io/v9") | resources("external-secrets.io/v9", "externalsecrets")
 )
 
 

@@ -59,6 +59,12 @@ def healthy_status(live: dict) -> dict | None:
     return status or None
 
 
+def expiring_at(time: str, text: str) -> str:
+    """Moves each expiry in the text of healthy objects. A service account's token has it in Go's form."""
+    in_go = [each.replace("T", " ").replace("Z", " +0000 UTC") for each in (FAR_FUTURE, time)]
+    return text.replace(FAR_FUTURE, time).replace(*in_go)
+
+
 def live_copy(manifest: dict) -> dict:
     """The manifest as a healthy object of an `--observed` file."""
     live = json.loads(json.dumps(manifest))

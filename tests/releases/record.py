@@ -10,7 +10,7 @@ from pathlib import Path
 
 from harness import ROOT, Cli, Repo, git, read_files
 from harness.fleet import API_VERSION, authorization, claim, stack
-from harness.provider import FAR_FUTURE, generated_by, live_copy, template_of
+from harness.provider import FAR_FUTURE, expiring_at, generated_by, live_copy, template_of
 
 NOW, NAMESPACE = "2030-01-01T00:00:00Z", "grafana-vending"
 TOPICS = ("commits", "decommissions", "drift", "ladders")
@@ -37,9 +37,7 @@ class Fleet:
         for each in self.live.values():
             each["metadata"]["uid"] = each["metadata"]["name"]
             due = each["metadata"]["name"] == "rotating-admin"
-            items.append(
-                json.loads(json.dumps(each).replace(FAR_FUTURE, "2030-01-05T00:00:00Z" if due else FAR_FUTURE))
-            )
+            items.append(json.loads(expiring_at("2030-01-05T00:00:00Z" if due else FAR_FUTURE, json.dumps(each))))
             if template_of(each):
                 items.append(live_copy(generated_by(each)))
         return json.dumps({"kind": "List", "items": items})
