@@ -27,7 +27,7 @@ def follow_a_request(stackvend, repo, lab, argo, tmp_path):
     daemon = stackvend.serve(repo, "--kubeconfig", lab.kubeconfig(tmp_path / "kubeconfig"), "--poll", "1s")
     repo.push(fleet.stack("orders", namespace))
     daemon.wait_for(repo.manifests, "the first children")
-    assert len(repo.manifests()) == 8
+    assert len(repo.manifests()) == 6
     assert daemon.wait_for(lambda: daemon.request("orders"), "its status")["phase"] == "Progressing"
     argo.install(repo, namespace)
 

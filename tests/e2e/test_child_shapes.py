@@ -10,7 +10,7 @@ import pytest
 import yaml
 from harness import ROOT, fleet
 from harness.controllers import permits_delete
-from harness.provider import play
+from harness.provider import live_copy, play
 from harness.review import write
 
 SECRET = {"name": "platform-secret", "key": "value"}
@@ -22,6 +22,7 @@ FULL_POLICY = fleet.policy(
             "providerName": "generic_oauth",
             "oauth2Settings": {
                 "clientId": "007",
+                **{f"{name}Url": f"https://id.invalid/{name}" for name in ("auth", "token", "api")},
                 "enabled": True,
                 "custom": {"on": "no"},
                 "clientSecretSecretRef": SECRET,
@@ -30,7 +31,12 @@ FULL_POLICY = fleet.policy(
         {
             "name": "saml",
             "providerName": "saml",
-            "samlSettings": {"enabled": True, "certificateSecretRef": SECRET, "privateKeySecretRef": SECRET},
+            "samlSettings": {
+                "enabled": True,
+                "idpMetadataUrl": "https://id.invalid/saml",
+                "certificateSecretRef": SECRET,
+                "privateKeySecretRef": SECRET,
+            },
         },
     ],
     incidentProfiles=[{"name": "relay", "url": "https://relay.invalid/events", "authorizationSecretRef": SECRET}],
@@ -178,12 +184,17 @@ def test_the_expiry_warning_and_an_armed_stack_pass_strict_validation(stackvend,
 
 
 def test_display_names_read_back_unchanged(stackvend, repo, lab, namespace, go):
-    names = {f"{index:03}": name for index, name in enumerate(AWKWARD_NAMES)}
+    names = {f"s{index}": name for index, name in enumerate(AWKWARD_NAMES)}
     files = fleet.policy()
     for slug, name in names.items():
-        files |= fleet.stack(slug, namespace, displayName=name, changeReference=name)
+        files |= fleet.stack(
+            slug, namespace, displayName=name, changeReference=name, baselineDashboards={"enabled": False}
+        )
     repo.push(files)
-    stackvend.reconcile(repo)
+    view = stackvend.scratch / "view.json"
+    for _ in range(3):
+        view.write_text(json.dumps({"kind": "List", "items": list(map(live_copy, repo.manifests().values()))}))
+        stackvend.reconcile(repo, "--observed", view)
     assert not [path for path, text in repo.files().items() if "+argocd:skip" in text and path.endswith(".yaml")]
     live = {(each["kind"], each["metadata"]["name"]): each["spec"] for each in fleet.apply_branch(lab.kube, repo)}
 

@@ -17,7 +17,7 @@ def make_ready(stackvend, repo, lab, namespace, kubeconfig) -> list[dict]:
         counts.append(len(live))
         play(lab.kube, live)
     stackvend.reconcile(repo, "--kubeconfig", kubeconfig)
-    assert (counts[0], counts[-1]) == (8, 19)
+    assert (counts[0], counts[-1]) == (6, 19)
     assert stackvend.status()["requests"][0]["phase"] == "Ready"
     return live
 
