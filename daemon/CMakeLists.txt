@@ -1,6 +1,5 @@
 find_package(spdlog 1.12 REQUIRED)
 find_package(CLI11 2.4 REQUIRED)
-find_package(httplib 0.43 REQUIRED)
 # Its CMake package would also ask for picojson, which is not used.
 find_path(JWT_CPP_INCLUDE jwt-cpp/jwt.h REQUIRED)
 find_package(mimalloc 3 QUIET)
@@ -9,7 +8,7 @@ stackvend_library(stackvend_daemon)
 target_include_directories(stackvend_daemon SYSTEM PRIVATE "${JWT_CPP_INCLUDE}")
 target_link_libraries(stackvend_daemon
   PUBLIC stackvend_render stackvend_gitsync stackvend_store stackvend_web Threads::Threads
-  PRIVATE spdlog::spdlog CLI11::CLI11 httplib::httplib anl OpenSSL::SSL OpenSSL::Crypto)
+  PRIVATE spdlog::spdlog CLI11::CLI11 OpenSSL::Crypto)
 set_source_files_properties(support/version.cpp PROPERTIES
   COMPILE_DEFINITIONS STACKVEND_VERSION="${PROJECT_VERSION}" SKIP_PRECOMPILE_HEADERS ON)
 if(mimalloc_FOUND)

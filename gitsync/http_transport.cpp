@@ -1,23 +1,24 @@
-#include "gitsync/http_exchange.hpp"
-
 #include <git2/sys/errors.h>
 #include <git2/sys/transport.h>
 
 #include <format>
 
+#include "gitsync/net/http.hpp"
 #include "gitsync/session.hpp"
+#include "render/base/text.hpp"
 
 namespace stackvend::git {
 namespace {
 
 constexpr int kMostRedirects = 10;
+constexpr std::size_t kLongestReason = 400;
 
 // One connection to one repository.
 struct Subtransport : git_smart_subtransport {
   explicit Subtransport(Session& of) : git_smart_subtransport{}, session(of) {}
 
   Session& session;
-  HttpExchange http;
+  net::Client http;
   std::string base;  // the repository's URL, after any redirect
   bool signs_in = false;
 };
@@ -32,6 +33,37 @@ struct Stream : git_smart_subtransport_stream {
   Subtransport& owner() const { return *static_cast<Subtransport*>(subtransport); }
   std::string path() const { return lists ? "/info/refs?service=" + service : "/" + service; }
 };
+
+// It may stay with the same server, or go from http to https on the default ports.
+bool may_follow(const std::string& from, const std::string& to) {
+  const auto origin = [](const Url& url) {
+    return std::format("{}://{}:{}", url.scheme, lower_case(url.host),
+                       url.port.value_or(url.scheme == "http" ? 80 : 443));
+  };
+  const std::optional<Url> old = parse_url(from), next = parse_url(to);
+  return old && next &&
+         (origin(*old) == origin(*next) ||
+          (origin(*old) == origin({"http", old->host}) && origin(*next) == origin({"https", old->host})));
+}
+
+std::string usual_causes(int status, bool pushes) {
+  if (status == 403 && pushes)
+    return "check that the token may write to this repository, and that it is neither archived nor a mirror";
+  if (status == 403) return "check that the token may read this repository, from this machine's address";
+  if (status == 404) return "check the address, and that the token may see this repository";
+  if (status == 413) return "raise the limit on a request's size at the Git host, or at the proxy in front of it";
+  return status == 429 || status >= 500 ? "the Git host is busy or failing; try again later" : "check the address";
+}
+
+// Hosts give their reason as plain text. A page of HTML is a proxy's or a sign-in form.
+std::string refusal(Stream& stream, const net::Head& head) {
+  Subtransport& owner = stream.owner();
+  const std::string reason =
+      head.content_type.starts_with("text/plain") ? owner.session.clean(owner.http.read_up_to(1U << 16U)) : "";
+  return std::format("HTTP {}{}; {}", head.status,
+                     reason.empty() ? "" : ", \"" + reason.substr(0, kLongestReason) + "\"",
+                     usual_causes(head.status, stream.service == "git-receive-pack"));
+}
 
 void follow_redirect(Stream& stream, const std::string& target) {
   std::string& base = stream.owner().base;
@@ -51,18 +83,21 @@ void send(Stream& stream) {
   const std::string& username = owner.session.remote.credentials.username;
   const std::string media_type = "application/x-" + stream.service;
   for (int redirects = 0; redirects <= kMostRedirects; ++redirects) {
-    HttpExchange::Request request{.url = owner.base + stream.path(), .abandoned = &owner.session.abandoned};
+    // Some hosts serve the smart protocol only to "git/".
+    net::Request request{.url = owner.base + stream.path(),
+                         .headers = {"User-Agent: git/2.0 (stackvend)"},
+                         .stop = owner.session.abandoned.get_token()};
     if (!stream.lists) request.post = {media_type + "-request", stream.body};
     if (owner.signs_in) request.login = {username.empty() ? "git" : username, owner.session.token};
-    const HttpExchange::Head head = owner.http.start(request);
+    const net::Head head = owner.http.start(request);
     if (!head.redirect.empty())
       follow_redirect(stream, head.redirect);
     else if (head.status == 401)
       sign_in(owner);
     else if (head.status != 200)
-      throw Failure(std::format("unexpected http status code: {}", head.status));
+      throw Failure(refusal(stream, head));
     else if (!head.content_type.starts_with(media_type + (stream.lists ? "-advertisement" : "-result")))
-      throw Failure("the answer is not a Git server's; check the address");
+      throw Failure("the answer is not a Git server's; check the address, and that no sign-in page stands before it");
     else
       return;
   }
@@ -84,7 +119,7 @@ int read_stream(git_smart_subtransport_stream* from, char* buffer, std::size_t r
   Stream& stream = *static_cast<Stream*>(from);
   return as_code(stream.owner().session, [&] {
     if (!std::exchange(stream.answered, true)) send(stream);
-    *count = stream.owner().http.read({buffer, room});
+    *count = stream.owner().http.read(room).copy(buffer, room);
   });
 }
 

@@ -5,25 +5,21 @@
 #include <algorithm>
 #include <array>
 #include <csignal>
-#include <cstdlib>
-#include <fstream>
-#include <iterator>
 #include <mutex>
 
 #include "gitsync/allocator.hpp"
-#include "gitsync/http_exchange.hpp"
+#include "gitsync/net/http.hpp"
 
 namespace stackvend::git {
 namespace {
 
-constexpr int kDefaultSilenceMilliseconds = 30'000;
 constexpr std::size_t kOpenPacks = 16;
 constexpr std::size_t kWindowBytes = 2 << 20;
 constexpr std::size_t kMappedBytes = 16 << 20;
 constexpr ssize_t kCachedBytes = 32 << 20;  // a push walks every tree of the branch
 
 void apply_silence_timeout(int milliseconds) {
-  http_settings().silence = std::chrono::milliseconds(milliseconds);
+  net::usual_silence() = std::chrono::milliseconds(milliseconds);
   check(git_libgit2_opts(GIT_OPT_SET_SERVER_CONNECT_TIMEOUT, milliseconds), "set the connect timeout");
   check(git_libgit2_opts(GIT_OPT_SET_SERVER_TIMEOUT, milliseconds), "set the read timeout");
 }
@@ -43,20 +39,10 @@ void set_up() {
   // The ownership check guards hooks and settings that run programs. libgit2 runs none, and CI checkouts and
   // mounted volumes often belong to another user.
   check(git_libgit2_opts(GIT_OPT_SET_OWNER_VALIDATION, 0), "allow other owners");
-  apply_silence_timeout(kDefaultSilenceMilliseconds);
-  if (curl_global_init(CURL_GLOBAL_DEFAULT) != CURLE_OK) throw Failure("cannot start libcurl");
+  apply_silence_timeout(static_cast<int>(net::usual_silence().count()));
 }
 
 }  // namespace
-
-std::string host_authorities() {
-  if (const char* named = std::getenv("SSL_CERT_FILE")) return named;
-  std::error_code ignored;
-  for (const char* bundle : {"/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt",
-                             "/etc/ssl/ca-bundle.pem", "/etc/ssl/cert.pem"})
-    if (std::filesystem::exists(bundle, ignored)) return bundle;
-  return "";
-}
 
 void fail(const std::string& text) {
   constexpr std::array kOfStoredData{GIT_ERROR_ZLIB,   GIT_ERROR_REPOSITORY, GIT_ERROR_CONFIG,  GIT_ERROR_ODB,
@@ -79,15 +65,6 @@ void start_library() {
 void set_silence_timeout(std::chrono::milliseconds timeout) {
   start_library();
   apply_silence_timeout(static_cast<int>(std::min<std::int64_t>(timeout.count(), std::numeric_limits<int>::max())));
-}
-
-void trust_authorities(const std::filesystem::path& file) {
-  start_library();
-  std::ifstream given(file);
-  std::string pem(std::istreambuf_iterator<char>(given), {});
-  if (pem.find("CERTIFICATE-----") == std::string::npos)
-    throw Failure("cannot load " + file.string() + ": it holds no certificate in PEM form");
-  http_settings().own_authorities += pem + "\n";
 }
 
 void trust_host_keys(const std::filesystem::path& known_hosts, const std::filesystem::path& scratch) {
@@ -129,6 +106,20 @@ git_oid parse_id(std::string_view hex) {
 }
 
 std::string to_hex(const git_oid& id) { return git_oid_tostr_s(&id); }
+
+ObjectsPtr objects_of(git_repository* repository) {
+  return acquire<git_odb_free>("open the objects", git_repository_odb, repository);
+}
+
+std::vector<git_oid> all_ids(git_odb* objects) {
+  std::vector<git_oid> ids;
+  const auto keep = [](const git_oid* id, void* into) {
+    static_cast<std::vector<git_oid>*>(into)->push_back(*id);
+    return 0;
+  };
+  check(git_odb_foreach(objects, keep, &ids), "list the objects");
+  return ids;
+}
 
 CommitPtr find_commit(git_repository* repository, std::string_view id) {
   const git_oid oid = parse_id(id);

@@ -7,6 +7,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "gitsync/remote.hpp"
 
@@ -34,6 +35,7 @@ template <class T, auto Free>
 using Owned = std::unique_ptr<T, Deleter<Free>>;
 
 using RepositoryPtr = Owned<git_repository, git_repository_free>;
+using ObjectsPtr = Owned<git_odb, git_odb_free>;
 using CommitPtr = Owned<git_commit, git_commit_free>;
 using TreePtr = Owned<git_tree, git_tree_free>;
 
@@ -50,6 +52,8 @@ Owned<T, Free> acquire(std::string_view action, int (*function)(T**, Parameters.
 git_oid parse_id(std::string_view hex);
 std::string to_hex(const git_oid& id);
 
+ObjectsPtr objects_of(git_repository* repository);
+std::vector<git_oid> all_ids(git_odb* objects);
 CommitPtr find_commit(git_repository* repository, std::string_view id);
 TreePtr find_tree(git_repository* repository, const git_oid& id);
 

@@ -8,7 +8,6 @@
 #include <stop_token>
 #include <string>
 #include <string_view>
-#include <vector>
 
 namespace stackvend::git {
 
@@ -57,21 +56,9 @@ struct Limits {
 
 // How long a remote may stay silent, for the whole process. Call it before any transfer.
 void set_silence_timeout(std::chrono::milliseconds timeout);
-// The host's CA bundle, or nothing. The packaged OpenSSL looks for one where it was built, not where it runs.
-std::string host_authorities();
-// Trusts the authorities in this PEM file beside the host's, for the whole process.
-void trust_authorities(const std::filesystem::path& file);
 // Checks SSH host keys against this file instead of ~/.ssh/known_hosts, for the whole process. libgit2 only looks
 // in a home directory, so one is made in `scratch`.
 void trust_host_keys(const std::filesystem::path& known_hosts, const std::filesystem::path& scratch);
-
-struct HttpAnswer {
-  long status = 0;
-  std::string body;
-};
-// For a Git host's API, with the trust and the proxies of Git itself. It has the silence timeout for all of it, and may
-// answer 1 MiB. Throws Failure.
-HttpAnswer post_json(const std::string& url, const std::vector<std::string>& headers, std::string_view body);
 
 // A transfer that was given up on ends at its next callback or silence timeout. Until then the process must not
 // run its exit handlers, which free what that transfer uses.

@@ -75,12 +75,18 @@ TreeEntry entry_of(const git_tree_entry* entry) {
 
 }  // namespace
 
-RepositoryPtr open_bare(const fs::path& directory) {
+RepositoryPtr open_unmended(const fs::path& directory) {
   // git_repository_open_bare leaks when the settings are damaged.
   constexpr unsigned kExactly =
       GIT_REPOSITORY_OPEN_BARE | GIT_REPOSITORY_OPEN_NO_SEARCH | GIT_REPOSITORY_OPEN_NO_DOTGIT;
   return acquire<git_repository_free>("open the clone at " + directory.string(), git_repository_open_ext,
                                       directory.c_str(), kExactly, nullptr);
+}
+
+RepositoryPtr open_bare(const fs::path& directory) {
+  RepositoryPtr repository = open_unmended(directory);
+  show_mended_commits(repository.get());
+  return repository;
 }
 
 Id blob_id(std::string_view content) {
@@ -100,7 +106,7 @@ std::shared_ptr<git_tree> Repository::State::tree(const Id& id) {
     large_trees.splice(large_trees.begin(), large_trees, kept);
     return *kept;
   }
-  std::shared_ptr<git_tree> found = find_tree(get(), oid);
+  std::shared_ptr<git_tree> found = reading([&] { return find_tree(get(), oid); });
   if (git_tree_entrycount(found.get()) >= kFewestEntries) large_trees.push_front(found);
   if (large_trees.size() > kMostKept) large_trees.pop_back();
   return found;
@@ -108,7 +114,7 @@ std::shared_ptr<git_tree> Repository::State::tree(const Id& id) {
 
 void Repository::State::reopen() {
   large_trees.clear();
-  handle = open_bare(directory);
+  handle = open_bare(writable ? directory : fs::path(git_repository_path(get())));
 }
 
 Repository::Repository(std::unique_ptr<State> state) : state_(std::move(state)) {}
@@ -139,18 +145,27 @@ const fs::path& Repository::writable_directory() const {
 }
 
 std::optional<Id> Repository::resolve(const std::string& revision) const {
-  git_object* found = nullptr;
-  const int code = git_revparse_single(&found, state_->get(), revision.c_str());
-  const Owned<git_object, git_object_free> object(found);
-  if (code == GIT_ENOTFOUND || code == GIT_EINVALIDSPEC) return std::nullopt;
-  check(code, "resolve " + revision);
-  const auto peeled =
-      acquire<git_object_free>("find the commit of " + revision, git_object_peel, object.get(), GIT_OBJECT_COMMIT);
-  return to_hex(*git_object_id(peeled.get()));
+  const auto commit_of = [&](const std::string& name) -> std::optional<Id> {
+    git_object* found = nullptr;
+    const int code = git_revparse_single(&found, state_->get(), name.c_str());
+    const Owned<git_object, git_object_free> object(found);
+    if (code == GIT_ENOTFOUND || code == GIT_EINVALIDSPEC) return std::nullopt;
+    check(code, "resolve " + revision);
+    const auto peeled =
+        acquire<git_object_free>("find the commit of " + revision, git_object_peel, object.get(), GIT_OBJECT_COMMIT);
+    return to_hex(*git_object_id(peeled.get()));
+  };
+  return state_->reading([&] {
+    // Git would prefer a tag of the same name, which anyone who may push can make.
+    if (!revision.starts_with("refs/"))
+      for (const char* branches : {"refs/heads/", "refs/remotes/"})
+        if (auto commit = commit_of(branches + revision)) return commit;
+    return commit_of(revision);
+  });
 }
 
 Commit Repository::commit(const Id& id) const {
-  const CommitPtr found = find_commit(state_->get(), id);
+  const CommitPtr found = state_->reading([&] { return find_commit(state_->get(), id); });
   const char* subject = git_commit_summary(found.get());
   Commit commit{
       .id = id,
@@ -168,31 +183,36 @@ Commit Repository::commit(const Id& id) const {
 bool Repository::has_commit(const Id& id) const {
   git_oid oid{};
   if (id.size() != GIT_OID_SHA1_HEXSIZE || git_oid_fromstr(&oid, id.c_str()) < 0) return false;
-  git_commit* found = nullptr;
-  const int code = git_commit_lookup(&found, state_->get(), &oid);
-  git_commit_free(found);
-  if (code == GIT_ENOTFOUND) return false;
-  check(code, "read a commit");
-  return true;
+  return state_->reading([&] {
+    git_commit* found = nullptr;
+    const int code = git_commit_lookup(&found, state_->get(), &oid);
+    git_commit_free(found);
+    if (code != GIT_ENOTFOUND) check(code, "read a commit");
+    return code == 0;
+  });
 }
 
 bool Repository::contains(const Id& head, const Id& ancestor) const {
   if (head == ancestor) return true;
   const git_oid newer = parse_id(head);
   const git_oid older = parse_id(ancestor);
-  const int descends = git_graph_descendant_of(state_->get(), &newer, &older);
-  check(descends, "compare two commits");
-  return descends == 1;
+  return state_->reading([&] {
+    const int descends = git_graph_descendant_of(state_->get(), &newer, &older);
+    check(descends, "compare two commits");
+    return descends == 1;
+  });
 }
 
 std::optional<Id> Repository::merge_base(const Id& one, const Id& other) const {
   const git_oid first = parse_id(one);
   const git_oid second = parse_id(other);
-  git_oid base{};
-  const int code = git_merge_base(&base, state_->get(), &first, &second);
-  if (code == GIT_ENOTFOUND) return std::nullopt;
-  check(code, "find a common ancestor");
-  return to_hex(base);
+  return state_->reading([&]() -> std::optional<Id> {
+    git_oid base{};
+    const int code = git_merge_base(&base, state_->get(), &first, &second);
+    if (code == GIT_ENOTFOUND) return std::nullopt;
+    check(code, "find a common ancestor");
+    return to_hex(base);
+  });
 }
 
 void Repository::walk(const Id& head, const std::function<bool(const Commit&)>& visit) const {
@@ -220,17 +240,18 @@ std::optional<TreeEntry> Repository::child(const Id& tree, std::string_view name
 }
 
 std::size_t Repository::size(const Id& blob) const {
-  const auto database = acquire<git_odb_free>("open the objects", git_repository_odb, state_->get());
   const git_oid id = parse_id(blob);
   std::size_t bytes = 0;
   git_object_t type = GIT_OBJECT_INVALID;
-  check(git_odb_read_header(&bytes, &type, database.get(), &id), "read a file's size");
+  state_->reading(
+      [&] { check(git_odb_read_header(&bytes, &type, objects_of(state_->get()).get(), &id), "read a file's size"); });
   return bytes;
 }
 
 std::string Repository::read(const Id& blob) const {
   const git_oid id = parse_id(blob);
-  const auto found = acquire<git_blob_free>("read a file", git_blob_lookup, state_->get(), &id);
+  const auto found =
+      state_->reading([&] { return acquire<git_blob_free>("read a file", git_blob_lookup, state_->get(), &id); });
   return {static_cast<const char*>(git_blob_rawcontent(found.get())), git_blob_rawsize(found.get())};
 }
 

@@ -6,6 +6,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -45,6 +46,13 @@ struct Commit {
   std::map<std::string, std::string> trailers;
 };
 
+// What a work tree does not show of itself, by absolute path.
+struct Checkout {
+  std::set<std::filesystem::path> submodules;      // an empty directory until it is initialized
+  std::set<std::filesystem::path> links_as_files;  // as on Windows
+  std::set<std::filesystem::path> left_out;        // of a sparse checkout
+};
+
 // By path: write this content, or delete the file.
 using PathChanges = std::map<std::string, std::optional<std::string>>;
 
@@ -66,7 +74,7 @@ class Repository {
   Repository& operator=(Repository&&) noexcept;
   ~Repository();
 
-  // The commit that a branch, tag, ID or other revision names.
+  // The commit that a branch, tag, ID or other revision names. A branch wins over a tag.
   std::optional<Id> resolve(const std::string& revision) const;
   Commit commit(const Id& id) const;
   bool has_commit(const Id& id) const;
@@ -83,6 +91,8 @@ class Repository {
   std::size_t size(const Id& blob) const;
   std::string read(const Id& blob) const;
 
+  Checkout checkout() const;
+
   // Writes only the trees on the changed paths. A directory that loses its last file goes too.
   Id write_tree(const std::optional<Id>& base, const PathChanges& changes);
   // `base`, with these top-level names as they are in `donor`, or without them where `donor` has none.
@@ -94,6 +104,11 @@ class Repository {
   // Keeps the packs, the loose objects and the memory in use bounded. Call it between jobs; it is cheap when nothing is
   // due.
   void upkeep();
+
+  // Whether every object can be read, and every reference has its whole history. It reads them all.
+  bool is_sound(const std::stop_token& stop);
+  // Copies the references that match, each with its history, as far as a damaged clone can still give them.
+  void rescue(const std::filesystem::path& damaged, const std::string& glob);
 
   // Its Git directory. Throws if it was opened read-only.
   const std::filesystem::path& writable_directory() const;

@@ -2,7 +2,7 @@
 
 #include <list>
 
-#include "gitsync/library.hpp"
+#include "gitsync/odd_commits.hpp"
 #include "gitsync/repository.hpp"
 
 namespace stackvend::git {
@@ -11,6 +11,7 @@ struct Repository::State {
   RepositoryPtr handle;
   std::filesystem::path directory;
   bool writable = false;
+  bool found_sound = false;  // since the last fetch that worked
   int jobs_since_opening = 0;
   RepositoryPtr for_transfers;  // kept for its cache of trees; a transfer that is given up on takes it along
   // Last used first. libgit2 caches no large tree, and told to, it would keep every past version.
@@ -18,6 +19,16 @@ struct Repository::State {
 
   std::shared_ptr<git_tree> tree(const Id& id);
   void reopen();
+  // Throws `damage`, or what else the cause is in someone's own repository.
+  [[noreturn]] void blame(const Damage& damage) const;
+
+  auto reading(const auto& job) {
+    try {
+      return despite_odd_commits(git_repository_path(get()), job, [this] { reopen(); });
+    } catch (const Damage& damage) {
+      blame(damage);
+    }
+  }
 
   git_repository* get() const { return handle.get(); }
   git_repository* for_writing() const {
@@ -27,5 +38,7 @@ struct Repository::State {
 };
 
 RepositoryPtr open_bare(const std::filesystem::path& directory);
+// For copying objects.
+RepositoryPtr open_unmended(const std::filesystem::path& directory);
 
 }  // namespace stackvend::git

@@ -1,14 +1,15 @@
 #include "gitsync/session.hpp"
 
 #include <condition_variable>
-#include <fstream>
 #include <mutex>
 #include <set>
+#include <sstream>
 #include <thread>
 #include <utility>
 
-#include "gitsync/http_exchange.hpp"
+#include "gitsync/net/files.hpp"
 #include "gitsync/repository_state.hpp"
+#include "render/base/text.hpp"
 
 namespace stackvend::git {
 namespace {
@@ -36,12 +37,12 @@ void count_end(const std::filesystem::path& clone) {
 }
 
 Session& session_of(void* payload) { return *static_cast<Session*>(payload); }
-int proceed(void* payload) { return session_of(payload).abandoned ? GIT_EUSER : 0; }
+int proceed(void* payload) { return session_of(payload).abandoned.stop_requested() ? GIT_EUSER : 0; }
 
 std::string read_token(const Credentials& credentials) {
   if (credentials.issuer) return credentials.issuer->token();
   if (credentials.token_file.empty()) return credentials.token;
-  std::ifstream file(credentials.token_file);
+  std::istringstream file(net::read_text(credentials.token_file).value_or(""));
   std::string token;
   if (!(file >> std::ws) || !std::getline(file, token))
     throw Failure("the token file " + credentials.token_file.string() + " is empty or cannot be read");
@@ -62,8 +63,12 @@ int offer_credential(git_credential** out, const char* /*url*/, const char* url_
   if ((allowed & GIT_CREDENTIAL_USERNAME) != 0) return git_credential_username_new(out, user);
   // libgit2 asks again for as long as it gets an answer.
   if (std::exchange(session.credential_offered, true)) return give_up(session, session.note_refusal());
-  if ((allowed & GIT_CREDENTIAL_SSH_KEY) != 0 && !credentials.ssh_key_file.empty())
-    return git_credential_ssh_key_new(out, user, nullptr, credentials.ssh_key_file.c_str(), nullptr);
+  if ((allowed & GIT_CREDENTIAL_SSH_KEY) != 0 && !credentials.ssh_key_file.empty()) {
+    const std::string key = net::read_text(credentials.ssh_key_file).value_or("") + "\n";
+    if (key.find("PRIVATE KEY-----") == std::string::npos)
+      return give_up(session, credentials.ssh_key_file.string() + " holds no private key in OpenSSH's or PEM form");
+    return git_credential_ssh_key_memory_new(out, user, nullptr, key.c_str(), nullptr);
+  }
   if ((allowed & GIT_CREDENTIAL_USERPASS_PLAINTEXT) != 0 && !session.token.empty())
     return git_credential_userpass_plaintext_new(out, user, session.token.c_str());
   return give_up(session, "the remote needs an SSH key, and none is set");
@@ -107,10 +112,14 @@ void work(Shared& shared, const std::filesystem::path& clone, const std::functio
     Session& session = shared.session;
     session.token = read_token(session.remote.credentials);
     if (!shared.handle) shared.handle = open_bare(clone);
-    // Anonymous, so that the URL is never written to the clone's settings.
-    const auto remote = acquire<git_remote_free>("use the repository's URL", git_remote_create_anonymous,
-                                                 shared.handle.get(), session.remote.url.c_str());
-    job(session, remote.get());
+    const auto attempt = [&] {
+      // Anonymous, so that the URL is never written to the clone's settings.
+      const auto remote = acquire<git_remote_free>("use the repository's URL", git_remote_create_anonymous,
+                                                   shared.handle.get(), session.remote.url.c_str());
+      session.credential_offered = false;
+      job(session, remote.get());
+    };
+    despite_odd_commits(clone, attempt, [&] { shared.handle = open_bare(clone); });
   } catch (...) {
     shared.failure = std::current_exception();
   }
@@ -127,8 +136,7 @@ git_remote_callbacks Session::callbacks() {
   git_remote_init_callbacks(&callbacks, GIT_REMOTE_CALLBACKS_VERSION);
   callbacks.payload = this;
   callbacks.credentials = offer_credential;
-  if (remote.url.starts_with("https://") || remote.url.starts_with("http://"))
-    callbacks.transport = make_http_transport;
+  if (matches(remote.url, "^(?i)https?://")) callbacks.transport = make_http_transport;
   callbacks.sideband_progress = keep_remote_text;
   callbacks.transfer_progress = check_size;
   callbacks.pack_progress = [](int, std::uint32_t, std::uint32_t, void* payload) { return proceed(payload); };
@@ -149,6 +157,8 @@ void Session::check(int code, std::string_view action) const {
   std::string reason = problem.empty() ? clean(last_error()) : problem;
   if (code == GIT_EAUTH && problem.empty() && credential_offered) reason = note_refusal();
   if (code == GIT_ECERTIFICATE) reason += "; add the host's key to the known hosts";
+  // libgit2 does not know the lines in which a shallow repository lists where its history ends.
+  if (reason == "invalid packet line") reason += ", as from a shallow repository; run `git fetch --unshallow` in it";
   fail(std::format("cannot {} {}: {}", action, has_secret(remote.url) ? "the remote" : remote.url, reason));
 }
 
@@ -182,7 +192,7 @@ void run_session(Repository& repository, const Remote& remote, const Limits& lim
   std::thread thread([shared, clone, job = std::move(job)] { work(*shared, clone, job); });
   count_start(clone);
   if (!shared->finished.wait_for(lock, limits.stop, limits.deadline, [&] { return shared->done; })) {
-    shared->session.abandoned = true;
+    shared->session.abandoned.request_stop();
     thread.detach();
     if (limits.stop.stop_requested()) throw Failure("the transfer was cancelled");
     throw Failure(std::format("the remote did not finish within the deadline of {}", limits.deadline));

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <atomic>
 #include <functional>
 #include <optional>
 
@@ -12,7 +11,7 @@ namespace stackvend::git {
 // One conversation with a remote, and the payload of libgit2's callbacks during it.
 struct Session {
   Remote remote;
-  std::atomic<bool> abandoned = false;
+  std::stop_source abandoned;
   std::string token;
   bool credential_offered = false;
   std::size_t most_bytes = 0;
@@ -31,6 +30,10 @@ struct Session {
   // One printable line without the token.
   std::string clean(std::string text) const;
 };
+
+// A git_transport_cb whose payload is the Session: Git's smart protocol over libcurl, for http:// and https://.
+// libgit2's own HTTP client follows a redirect to another port with the credential, and cannot be told not to.
+int make_http_transport(git_transport** out, git_remote* owner, void* payload);
 
 // Whether a transfer may still write to this clone.
 bool transfers_running(const std::filesystem::path& clone);

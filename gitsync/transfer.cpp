@@ -1,5 +1,6 @@
 #include "gitsync/transfer.hpp"
 
+#include "gitsync/repository_state.hpp"
 #include "gitsync/session.hpp"
 
 namespace stackvend::git {
@@ -17,11 +18,16 @@ void configure(Options& options, Session& session) {
   options.callbacks = session.callbacks();
 }
 
-Heads connect_and_list(Session& session, git_remote* remote, const std::vector<std::string>& branches) {
+void connect(Session& session, git_remote* remote, git_direction direction) {
   git_remote_connect_options options;
   git_remote_connect_options_init(&options, GIT_REMOTE_CONNECT_OPTIONS_VERSION);
   configure(options, session);
-  session.check(git_remote_connect_ext(remote, GIT_DIRECTION_FETCH, &options), "fetch from");
+  session.check(git_remote_connect_ext(remote, direction, &options),
+                direction == GIT_DIRECTION_FETCH ? "fetch from" : "push to");
+}
+
+Heads connect_and_list(Session& session, git_remote* remote, const std::vector<std::string>& branches) {
+  connect(session, remote, GIT_DIRECTION_FETCH);
   const git_remote_head** advertised = nullptr;
   std::size_t count = 0;
   session.check(git_remote_ls(&advertised, &count, remote), "fetch from");
@@ -70,7 +76,8 @@ PushResult upload(Session& session, git_remote* remote, const Update& update) {
 
 }  // namespace
 
-Heads fetch(Repository& clone, const Remote& remote, const std::vector<std::string>& branches, const Limits& limits) {
+Heads fetch(Repository& clone, const Remote& remote, const std::vector<std::string>& branches,
+            const Limits& limits) try {
   const auto heads = std::make_shared<Heads>();
   run_session(clone, remote, limits, [heads, branches](Session& session, git_remote* handle) {
     *heads = connect_and_list(session, handle, branches);
@@ -78,7 +85,19 @@ Heads fetch(Repository& clone, const Remote& remote, const std::vector<std::stri
     git_remote_disconnect(handle);
   });
   for (const auto& [branch, id] : *heads) clone.set_reference(tracking_ref(remote, branch), id);
+  clone.state().found_sound = false;
   return *heads;
+} catch (const Damage& damage) {
+  // Half a pack fails in the same way as a damaged clone, and the clone may hold the only copy of the ledger.
+  if (!clone.is_sound(limits.stop)) throw;
+  throw Failure(std::string(damage.what()) + "; the clone is sound, so check the Git host and any proxy before it");
+}
+
+void knock(Repository& clone, const Remote& remote, Access access, const Limits& limits) {
+  run_session(clone, remote, limits, [access](Session& session, git_remote* handle) {
+    connect(session, handle, access == Access::Push ? GIT_DIRECTION_PUSH : GIT_DIRECTION_FETCH);
+    git_remote_disconnect(handle);
+  });
 }
 
 PushResult push(Repository& clone, const Remote& remote, const Update& update, const Limits& limits) {

@@ -17,6 +17,10 @@ using Heads = std::map<std::string, Id>;
 // cannot be read never looks like a missing branch. A name that ends in a slash stands for every branch under it.
 Heads fetch(Repository& clone, const Remote& remote, const std::vector<std::string>& branches, const Limits& limits);
 
+enum class Access { Fetch, Push };
+// Begins a fetch or a push, and hangs up before anything is sent. Throws Failure.
+void knock(Repository& clone, const Remote& remote, Access access, const Limits& limits);
+
 struct Update {
   std::string branch;
   std::optional<Id> expected;  // where the branch must be; empty if it must not exist

@@ -38,10 +38,7 @@ void add_objects_of(const fs::path& pack, git_packbuilder* builder) {
   git_odb_backend* backend = nullptr;
   check(git_odb_backend_one_pack(&backend, index_of(pack).c_str()), "open a pack");
   check(git_odb_add_backend(database.get(), backend, 1), "open a pack");
-  const auto insert = [](const git_oid* id, void* into) {
-    return git_packbuilder_insert(static_cast<git_packbuilder*>(into), id, nullptr);
-  };
-  check(git_odb_foreach(database.get(), insert, builder), "read a pack");
+  for (const git_oid& id : all_ids(database.get())) check(git_packbuilder_insert(builder, &id, nullptr), "read a pack");
 }
 
 std::vector<fs::path> packs_to_merge(const fs::path& directory) {
@@ -94,8 +91,9 @@ void pack_loose(git_repository* repository, const fs::path& objects) {
 }  // namespace
 
 void Repository::upkeep() {
-  git_repository* repository = state_->for_writing();
   if (++state_->jobs_since_opening < kJobsPerOpening) return;
+  const RepositoryPtr unmended = open_unmended(writable_directory());
+  git_repository* repository = unmended.get();
   state_->jobs_since_opening = 0;
   if (has_many_loose(state_->directory / "objects") && !transfers_running(state_->directory))
     pack_loose(repository, state_->directory / "objects");

@@ -97,7 +97,7 @@ void apply(const Destination& to, const Builder& builder, Change first, Change l
 git_oid apply_as_pack(const std::filesystem::path& directory, const std::optional<git_oid>& base, Change first,
                       Change last) {
   const RepositoryPtr repository = open_bare(directory);
-  const auto objects = acquire<git_odb_free>("open the objects", git_repository_odb, repository.get());
+  const auto objects = objects_of(repository.get());
   git_odb_backend* memory = nullptr;
   check(git_mempack_new(&memory), "start a pack");
   check(git_odb_add_backend(objects.get(), memory, std::numeric_limits<short>::max()), "start a pack");

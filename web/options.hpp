@@ -47,11 +47,20 @@ struct ManifestFile {
   std::string text;
 };
 
+// Asked at each use, as it may be rotated. If it throws or is empty, the request is refused.
+using Secret = std::function<std::string()>;
+
+inline std::string value_of(const Secret& secret) {
+  std::string value = secret();
+  if (value.empty()) throw std::invalid_argument("a secret is empty");
+  return value;
+}
+
 // The callbacks run on the server's threads, several at once, and must return promptly.
 struct Options {
-  // Neither may be empty. Without a secret there is no webhook route; without a token all may read.
-  std::optional<std::string> webhook_secret;
-  std::optional<std::string> api_token;
+  // Without a secret there is no webhook route; without a token all may read.
+  Secret webhook_secret;
+  Secret api_token;
 
   // Set where being on this machine is all the authorization: the one name that may stand in a Host header, besides
   // localhost and addresses. Any web page could read the status otherwise, by pointing its own name at loopback.

@@ -21,7 +21,7 @@ bool is_loopback(const Address& address);
 // destruction. The store must outlive it.
 class Server {
  public:
-  // Throws ListenFailure, or std::invalid_argument for an empty secret or token.
+  // Throws ListenFailure.
   Server(const Address& address, const std::optional<TlsFiles>& tls, const store::Store& store, Options options);
   ~Server();
 

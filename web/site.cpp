@@ -71,8 +71,6 @@ Site::Site(const store::Store& store, Options options)
     : store_(store), options_(std::move(options)), routes_(api::routes()) {
   std::ranges::copy(pages::routes(), std::back_inserter(routes_));
   if (options_.webhook_only) std::erase_if(routes_, [](const Route& route) { return route.guard != Guard::None; });
-  if (options_.webhook_secret == "") throw std::invalid_argument("the webhook secret is empty");
-  if (options_.api_token == "") throw std::invalid_argument("the API token is empty");
   if (options_.webhook_secret) routes_.push_back({"POST", "/webhook", Guard::None, api::webhook});
 }
 
@@ -97,8 +95,9 @@ const Route* Site::find_route(const Request& request) const {
 }
 
 bool Site::holds_token(const Request& request) const {
-  const std::optional<std::string>& token = options_.api_token;
-  return !token || has_bearer_token(request, *token) || has_basic_password(request, *token);
+  if (!options_.api_token) return true;
+  const std::string token = value_of(options_.api_token);
+  return has_bearer_token(request, token) || has_basic_password(request, token);
 }
 
 Response Site::dispatch(const Request& request) const {

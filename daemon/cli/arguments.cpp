@@ -4,7 +4,6 @@
 #include <format>
 
 #include "daemon/cli/command.hpp"
-#include "daemon/support/files.hpp"
 #include "render/base/text.hpp"
 
 namespace stackvend {
@@ -91,13 +90,18 @@ std::filesystem::path Arguments::file(const std::string& flag) const {
   return path;
 }
 
-std::optional<std::string> Arguments::secret(const std::string& name) const {
+net::Reread Arguments::secret(const std::string& name) const {
   const std::string flag = name + "-file";
-  if (!has(flag)) return from_environment(name);
-  std::string content = read_whole_file(file(flag));
-  content.erase(content.find_last_not_of(" \t\r\n") + 1);
-  if (content.empty()) throw UsageError(std::format("--{}: {} is empty", flag, text(flag)));
-  return content;
+  if (!has(flag)) {
+    const std::optional<std::string> given = from_environment(name);
+    return given ? [text = *given] { return text; } : net::Reread();
+  }
+  const std::filesystem::path path = file(flag);
+  try {
+    return net::rereading(path);
+  } catch (const std::runtime_error& failure) {
+    throw UsageError(std::format("--{}: {}", flag, failure.what()));
+  }
 }
 
 }  // namespace stackvend

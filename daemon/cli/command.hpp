@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "daemon/support/errors.hpp"
+#include "gitsync/net/files.hpp"
 #include "render/base/time.hpp"
 
 namespace stackvend {
@@ -46,8 +47,8 @@ class Arguments {
   std::optional<std::int64_t> count(const std::string& flag) const;
   // A file that can be read; empty when the flag is not set.
   std::filesystem::path file(const std::string& flag) const;
-  // The content of --NAME-file, else the variable STACKVEND_NAME. No flag takes a secret itself.
-  std::optional<std::string> secret(const std::string& name) const;
+  // The content of --NAME-file, else the variable STACKVEND_NAME, else null. No flag takes a secret itself.
+  net::Reread secret(const std::string& name) const;
 };
 
 struct Example {
@@ -75,6 +76,7 @@ std::optional<std::string> from_environment(const std::string& flag);
 // One file each; command_line.cpp lists them.
 Command serve_command();
 Command reconcile_command();
+Command doctor_command();
 Command render_command();
 Command check_command();
 Command plan_command();

@@ -16,12 +16,6 @@ namespace fs = std::filesystem;
 
 constexpr const char* kUnpublishedHint = "If stackvend has published nothing yet, pass --allow-unpublished.";
 
-std::optional<fs::path> work_tree_top(fs::path directory) {
-  for (; !fs::exists(directory / ".git"); directory = directory.parent_path())
-    if (directory == directory.parent_path()) return std::nullopt;
-  return directory;
-}
-
 // From somewhere inside a requests repository, all of it is meant: no part can be judged alone.
 fs::path requests_root(const fs::path& given) {
   if (!fs::is_directory(given)) throw UsageError(given.string() + " is not a directory");
@@ -91,6 +85,11 @@ Proposal::Proposal(const Arguments& arguments)
 }
 
 void Proposal::open_output(const std::string& ref, bool may_be_unpublished) {
+  for (const char* folder : {"enabled", "platform"})
+    if (const std::optional<std::string> missing = source_.left_out_under(folder))
+      throw UsageError(
+          std::format("this sparse checkout lacks {}, which would count as removed; run `git sparse-checkout add {}{}`",
+                      *missing, prefix_, folder));
   const git::Repository& repository = repository_.emplace(open_repository(directory_));
   const std::optional<git::Id> head = repository.resolve(ref);
   // As in the daemon, what someone else put on top of our last commit does not count.

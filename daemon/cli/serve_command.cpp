@@ -34,6 +34,14 @@ void read_listeners(const Arguments& arguments, ServeSettings& settings) {
 
 ExitCode run_serve(const Arguments& arguments) {
   const std::stop_token stop = shutdown_token();
+  ServeSettings settings = prepare_serve(arguments);
+  serve(std::move(settings), connect_cluster(arguments).get(), stop);
+  return ExitCode::Done;
+}
+
+}  // namespace
+
+ServeSettings prepare_serve(const Arguments& arguments) {
   ServeSettings settings{.sync = prepare_sync(arguments),
                          .tls = read_tls(arguments),
                          .commit_url = read_commit_url(arguments),
@@ -41,13 +49,10 @@ ExitCode run_serve(const Arguments& arguments) {
                          .webhook_secret = arguments.secret("webhook-secret"),
                          .api_token = arguments.secret("api-token")};
   read_listeners(arguments, settings);
-  serve(std::move(settings), connect_cluster(arguments).get(), stop);
-  return ExitCode::Done;
+  return settings;
 }
 
-}  // namespace
-
-Command serve_command() {
+Flags serve_flags() {
   const Flags own{listen_flag(),
                   {"poll", "DURATION", "How often to fetch without a webhook", "60s"},
                   {"webhook-secret-file", "FILE", "The webhook's secret; without one there is no webhook route"},
@@ -57,10 +62,14 @@ Command serve_command() {
                   {"tls-cert-file", "FILE", "Speak HTTPS, with this PEM certificate chain"},
                   {"tls-key-file", "FILE", "Its key"},
                   {"commit-url", "URL", "A commit's page on the Git host, with {commit} for its ID"}};
+  return join_flags({sync_flags(), own});
+}
+
+Command serve_command() {
   return {"serve",
           "Follow the repository and the cluster until stopped",
           "",
-          join_flags({sync_flags(), own}),
+          serve_flags(),
           run_serve,
           {{"Follow a repository and a cluster",
             "--repo https://git.example.org/platform/grafana.git --git-token-file token --state state --kubeconfig "

@@ -4,6 +4,7 @@
 
 #include "daemon/git/github_app.hpp"
 #include "daemon/support/log.hpp"
+#include "gitsync/net/trust.hpp"
 
 namespace stackvend {
 namespace {
@@ -79,10 +80,11 @@ std::optional<std::chrono::seconds> history_age(const Arguments& arguments) {
       std::format("--keep-history must be forever, or an age from 1s to 36500d such as 90d or 36h, not \"{}\"", text));
 }
 
-void configure_git(const Arguments& arguments) try {
+void configure_network(const Arguments& arguments) try {
   git::set_silence_timeout(arguments.duration("git-timeout"));
-  if (arguments.has("git-ca-file")) git::trust_authorities(arguments.file("git-ca-file"));
-} catch (const git::Failure& failure) {
+  for (const char* flag : {"ca-file", "git-ca-file"})
+    if (arguments.has(flag)) net::trust_authorities(arguments.file(flag));
+} catch (const std::runtime_error& failure) {
   throw UsageError(failure.what());
 }
 
@@ -127,7 +129,8 @@ Flags sync_flags() {
       credential_flags("output-", "--output-repo"),
       content_flags(),
       {{"ssh-known-hosts-file", "FILE", "Host keys to trust, instead of ~/.ssh/known_hosts"},
-       {"git-ca-file", "FILE", "Certificate authorities to trust beside the host's"},
+       {"ca-file", "FILE", "Certificate authorities to trust beside the host's, on every connection"},
+       {"git-ca-file", "FILE", "Another name for --ca-file"},
        {"github-api-url", "URL", "Where GitHub Apps get their tokens", "https://api.github.com"},
        {"git-timeout", "DURATION", "How long a remote may stay silent", "30s"},
        {"git-deadline", "DURATION", "How long one fetch or push may take", format_duration(defaults.git_deadline)},
@@ -165,12 +168,18 @@ SyncSettings prepare_sync(const Arguments& arguments) {
     throw UsageError("the output branch is the source branch; name another --output-branch");
   if ((settings.author_name + settings.author_email).find_first_of("<>\n") != std::string::npos)
     throw UsageError("--author-name and --author-email must not hold angle brackets or line breaks");
-  configure_git(arguments);
+  configure_network(arguments);
   return settings;
 }
 
+std::optional<cluster::Connection> cluster_connection(const Arguments& arguments) {
+  if (!arguments.has("kubeconfig")) return cluster::in_cluster_connection();
+  return cluster::read_kubeconfig(arguments.file("kubeconfig"));
+}
+
 std::unique_ptr<ClusterSource> connect_cluster(const Arguments& arguments) {
-  return arguments.has("kubeconfig") ? open_kubeconfig(arguments.file("kubeconfig")) : open_in_cluster();
+  std::optional<cluster::Connection> connection = cluster_connection(arguments);
+  return connection ? open_cluster(std::move(*connection)) : nullptr;
 }
 
 Flags pretence_flags() {

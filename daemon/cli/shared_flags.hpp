@@ -18,10 +18,15 @@ RenderSettings render_settings(const Arguments& arguments);
 
 // Includes render_flags.
 Flags sync_flags();
-// Also sets up what Git trusts and how long it waits, for the whole process.
+// Also sets up what is trusted and how long Git waits, for the whole process.
 SyncSettings prepare_sync(const Arguments& arguments);
-// By --kubeconfig, else the in-cluster account, else null.
+// By --kubeconfig, else the in-cluster account, else none.
+std::optional<cluster::Connection> cluster_connection(const Arguments& arguments);
 std::unique_ptr<ClusterSource> connect_cluster(const Arguments& arguments);
+
+// Those of `serve`, which `doctor` takes too.
+Flags serve_flags();
+ServeSettings prepare_serve(const Arguments& arguments);
 
 // --now and --observed.
 Flags pretence_flags();

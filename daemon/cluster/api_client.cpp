@@ -1,13 +1,6 @@
 #include "daemon/cluster/api_client.hpp"
 
-#include <httplib.h>
-
-#include <algorithm>
-#include <charconv>
 #include <format>
-#include <limits>
-
-#include "gitsync/remote.hpp"
 
 namespace stackvend::cluster {
 namespace {
@@ -19,38 +12,10 @@ constexpr auto fetch_silence = 30s;
 constexpr auto fetch_limit = 120s;  // for a server that trickles
 constexpr std::size_t body_limit = 256U << 20U;
 
-std::shared_ptr<httplib::ClientImpl> tls_client(const Connection& connection, const Credential& credential) {
-  httplib::SSLClient::PemMemory pem{};
-  if (!credential.certificate.empty()) {
-    // An empty password keeps OpenSSL from asking the terminal for one.
-    pem = {credential.certificate.c_str(), credential.certificate.size(), credential.key.c_str(), credential.key.size(),
-           ""};
-  }
-  auto client = std::make_shared<httplib::SSLClient>(connection.host, connection.port, pem);
-  if (connection.authority.empty())
-    client->set_ca_cert_path(git::host_authorities());
-  else
-    client->load_ca_cert_store(connection.authority.data(), connection.authority.size());
-  client->enable_server_certificate_verification(connection.verify);
-  return client;
-}
-
-std::shared_ptr<httplib::ClientImpl> new_client(const Connection& connection, const Credential& credential) {
-  auto client = connection.tls ? tls_client(connection, credential)
-                               : std::make_shared<httplib::ClientImpl>(connection.host, connection.port);
-  client->set_connection_timeout(connect_limit);
-  client->set_keep_alive(true);
-  client->set_tcp_nodelay(true);
-  client->set_path_encode(false);
-  // A watch has no end in bytes. Each receiver limits what it holds.
-  client->set_payload_max_length(std::numeric_limits<std::size_t>::max());
-  return client;
-}
-
 std::string describe(int status) {
   switch (status) {
     case 401:
-      return "HTTP 401: the API server does not accept the credential";
+      return "HTTP 401: the API server does not accept the credential; renew it";
     case 403:
       return "HTTP 403: the account needs list and watch on this kind, and get on the namespace kube-system";
     case 404:
@@ -60,67 +25,40 @@ std::string describe(int status) {
   }
 }
 
-std::chrono::seconds retry_after(const httplib::Response& response) {
-  const std::string header = response.get_header_value("Retry-After");
-  int seconds = 1;
-  std::from_chars(header.data(), header.data() + header.size(), seconds);
-  return std::chrono::seconds(std::clamp(seconds, 1, 30));
-}
-
 }  // namespace
-
-struct ApiClient::Session {
-  const Connection& connection;
-  Credentials& credentials;
-  std::mutex mutex;
-  std::shared_ptr<httplib::ClientImpl> client;
-  std::string certificate;  // the one that `client` presents
-
-  std::shared_ptr<httplib::ClientImpl> client_for(const Credential& credential) {
-    const std::scoped_lock lock(mutex);
-    if (!client || !client->is_valid() || certificate != credential.certificate)
-      client = new_client(connection, credential);
-    certificate = credential.certificate;
-    return client;
-  }
-};
-
-ApiClient::ApiClient(const Connection& connection, Credentials& credentials)
-    : session_(new Session{connection, credentials}) {}
-
-ApiClient::~ApiClient() = default;
 
 Reply ApiClient::stream(const std::string& path, std::chrono::seconds silence, const Receiver& receive,
                         const std::stop_token& stop) {
-  const Credential credential = session_->credentials.current(stop);
+  const Connection connection = credentials_.connection();
+  const Credential credential = credentials_.current(connection, stop);
   if (!credential.problem.empty()) return {.problem = credential.problem};
-  if (stop.stop_requested()) return {.problem = "stopping"};
-  const auto client = session_->client_for(credential);
-  if (!client->is_valid()) return {.problem = "the client certificate and its key are not a usable pair"};
-
-  httplib::Headers headers{
-      {"Accept", "application/json"}, {"Accept-Encoding", "identity"}, {"User-Agent", "stackvend"}};
-  if (!credential.token.empty()) headers.emplace("Authorization", "Bearer " + credential.token);
-  client->set_read_timeout(silence);
+  net::Request request{
+      .url = connection.server + path,
+      .headers = {"Accept: application/json"},
+      .tls = {.verify = connection.verify, .certificate = credential.certificate, .key = credential.key},
+      .proxy = connection.proxy,
+      .silence = silence,
+      .time_to_connect = connect_limit,
+      .stop = stop};
+  if (!credential.token.empty()) request.headers.push_back("Authorization: Bearer " + credential.token);
+  if (connection.authority.given()) {
+    request.tls.authorities = connection.authority.read().value_or("");
+    request.tls.authorities_setting =
+        connection.file.empty() ? "the account's ca.crt" : "the kubeconfig's certificate-authority";
+    if (request.tls.authorities.empty())
+      return {.problem = request.tls.authorities_setting + " is empty or cannot be read"};
+  }
 
   Reply reply;
-  const auto on_head = [&](const httplib::Response& response) {
-    reply.status = response.status;
-    reply.retry_after = retry_after(response);
-    return response.status == 200;
-  };
-  const auto on_piece = [&](const char* data, std::size_t size) {
-    return !stop.stop_requested() && receive({data, size});
-  };
-  const httplib::Result result = client->Get(session_->connection.path_prefix + path, headers, on_head, on_piece);
-  // An answer that cannot have a body, such as 204, passes no handler.
-  if (result) reply.status = result->status;
-
-  if (reply.status == 401) session_->credentials.rejected(credential);
-  if (reply.status != 0 && reply.status != 200)
-    reply.problem = describe(reply.status);
-  else if (!result)
-    reply.problem = "no whole answer from the API server: " + httplib::to_string(result.error());
+  try {
+    reply.status = client_.start(request).status;
+    if (reply.status == 401) credentials_.rejected(credential);
+    if (reply.status != 200) return {reply.status, describe(reply.status)};
+    for (std::string piece = client_.read(); !piece.empty(); piece = client_.read())
+      if (!receive(piece)) throw net::Failure("it is too long or too slow");
+  } catch (const net::Failure& failure) {
+    reply.problem = std::string("no whole answer from the API server: ") + failure.what();
+  }
   return reply;
 }
 
@@ -133,12 +71,5 @@ Reply ApiClient::fetch(const std::string& path, std::string& body, const std::st
   };
   return stream(path, fetch_silence, append, stop);
 }
-
-void ApiClient::interrupt() {
-  const std::scoped_lock lock(session_->mutex);
-  if (session_->client) session_->client->stop();
-}
-
-std::string query_escaped(std::string_view text) { return httplib::encode_query_component(std::string(text)); }
 
 }  // namespace stackvend::cluster

@@ -5,10 +5,9 @@
 #include <absl/strings/escaping.h>
 #include <cstdlib>
 #include <format>
-#include <fstream>
-#include <sstream>
 
 #include "daemon/cluster/reader.hpp"
+#include "gitsync/net/files.hpp"
 #include "render/base/url.hpp"
 #include "render/input/yaml/text_forms.hpp"
 
@@ -20,18 +19,15 @@ namespace fs = std::filesystem;
 bool set_server(Connection& connection, const std::string& server) {
   const std::optional<Url> url = server.find_first_of("@?#") == std::string::npos ? parse_url(server) : std::nullopt;
   if (!url || (url->scheme != "https" && url->scheme != "http") || url->port == 0) return false;
-  connection.server = server;
-  connection.tls = url->scheme == "https";
-  connection.host = url->host.starts_with('[') ? url->host.substr(1, url->host.size() - 2) : url->host;
-  connection.port = url->port.value_or(connection.tls ? 443 : 80);
-  connection.path_prefix = url->path.substr(0, url->path.find_last_not_of('/') + 1);
+  connection.server = server.substr(0, server.find_last_not_of('/') + 1);
   return true;
 }
 
-bool is_loopback(const std::string& host) {
+bool is_loopback(const std::string& server) {
+  const std::string host = parse_url(server).value_or(Url()).host;
   in_addr address{};
   if (inet_pton(AF_INET, host.c_str(), &address) == 1) return ntohl(address.s_addr) >> 24U == 127;
-  return host == "localhost" || host == "::1";
+  return host == "localhost" || host == "[::1]";
 }
 
 // A mapping in a kubeconfig. Its errors name the file and the field, and never a value.
@@ -91,7 +87,7 @@ class Section {
 
   Material file(const char* key) const {
     if (!has(key)) return {};
-    if (!read_whole_file(path(key))) fail(key, std::format("names {}, which cannot be read", path(key).string()));
+    if (!net::read_text(path(key))) fail(key, std::format("names {}, which cannot be read", path(key).string()));
     return {.file = path(key)};
   }
 
@@ -101,7 +97,7 @@ class Section {
     std::string decoded;
     if (!absl::Base64Unescape(text(data_key.c_str()), &decoded) || decoded.find("-----BEGIN") == std::string::npos)
       fail(data_key, "is not PEM in base64");
-    return {.text = decoded};
+    return {.text = as_plain_text(decoded)};
   }
 
   // Ignoring one of these would connect in another way, or as someone else, than kubectl does.
@@ -139,10 +135,14 @@ ExecPlugin read_plugin(const Section& exec) {
 }
 
 void read_cluster(const Section& cluster, Connection& connection) {
-  cluster.refuse({"proxy-url", "tls-server-name"}, "name the API server directly, by a name in its certificate");
+  cluster.refuse({"tls-server-name"}, "name the API server by a name in its certificate");
   if (!set_server(connection, cluster.required("server")))
     cluster.fail("server", "must be a URL such as https://host:6443");
-  connection.authority = cluster.pem("certificate-authority").read().value_or("");
+  connection.authority = cluster.pem("certificate-authority");
+  if (cluster.has("proxy-url"))
+    connection.proxy = {cluster.text("proxy-url"), "the kubeconfig's proxy-url"};
+  else if (is_loopback(connection.server))
+    connection.proxy.emplace();  // none, as for kubectl
   connection.verify = !cluster.flag("insecure-skip-tls-verify");
 }
 
@@ -155,7 +155,9 @@ void read_user(const Section& user, Connection& connection) {
   if (connection.certificate.given() != connection.key.given())
     user.fail("", "needs both client-certificate and client-key, or neither");
   if (user.has("exec")) connection.plugin = read_plugin(user.section("exec"));
-  if (!connection.tls && !is_loopback(connection.host) && (connection.token.given() || connection.plugin))
+  const bool in_clear = parse_url(connection.server).value_or(Url()).scheme == "http" &&
+                        (!connection.proxy || !connection.proxy->address.empty());
+  if (in_clear && (connection.token.given() || connection.plugin))
     user.fail("", "has a credential that would cross the network in clear; use an https server");
 }
 
@@ -166,19 +168,10 @@ std::string environment(const char* name, const char* fallback) {
 
 }  // namespace
 
-std::optional<std::string> read_whole_file(const fs::path& file) {
-  std::error_code ignored;
-  const std::ifstream stream(file, std::ios::binary);
-  if (!stream || fs::is_directory(file, ignored)) return std::nullopt;
-  std::ostringstream content;
-  content << stream.rdbuf();
-  return std::move(content).str();
-}
+std::optional<std::string> Material::read() const { return file.empty() ? text : net::read_text(file); }
 
-std::optional<std::string> Material::read() const { return file.empty() ? text : read_whole_file(file); }
-
-Connection read_kubeconfig(const fs::path& file) {
-  const auto text = read_whole_file(file);
+Connection read_kubeconfig(const fs::path& file, const std::string& context) {
+  const auto text = net::read_text(file);
   if (!text) throw ClusterSettingsError(std::format("kubeconfig {} cannot be read", file.string()));
   const PlainDocuments parsed = parse_yaml(*text, file.string());
   if (!parsed.errors.empty()) throw ClusterSettingsError("kubeconfig " + to_string(parsed.errors.front()));
@@ -186,10 +179,11 @@ Connection read_kubeconfig(const fs::path& file) {
     throw ClusterSettingsError(std::format("kubeconfig {} must hold one document", file.string()));
 
   const Section config(file, "", parsed.documents.front());
-  const Section context = config.named("contexts", config.required("current-context")).section("context");
-  Connection connection{.source = "kubeconfig"};
-  read_cluster(config.named("clusters", context.required("cluster")).section("cluster"), connection);
-  if (context.has("user")) read_user(config.named("users", context.text("user")).section("user"), connection);
+  Connection connection{
+      .source = "kubeconfig", .file = file, .context = context.empty() ? config.required("current-context") : context};
+  const Section chosen = config.named("contexts", connection.context).section("context");
+  read_cluster(config.named("clusters", chosen.required("cluster")).section("cluster"), connection);
+  if (chosen.has("user")) read_user(config.named("users", chosen.text("user")).section("user"), connection);
   return connection;
 }
 
@@ -201,12 +195,15 @@ std::optional<Connection> in_cluster_connection() {
   std::error_code ignored;
   if (!fs::exists(account / "token", ignored)) return std::nullopt;
 
-  Connection connection{.source = "in-cluster", .token = {.file = account / "token"}};
+  // No proxy can reach a Service's address.
+  Connection connection{.source = "in-cluster",
+                        .proxy = net::Proxy(),
+                        .authority = {.file = account / "ca.crt"},
+                        .token = {.file = account / "token"}};
   const std::string address = host.find(':') == std::string::npos ? host : "[" + host + "]";
   if (!set_server(connection, std::format("https://{}:{}", address, environment("KUBERNETES_SERVICE_PORT", "443"))))
     throw ClusterSettingsError("KUBERNETES_SERVICE_HOST and KUBERNETES_SERVICE_PORT do not make an address");
-  connection.authority = read_whole_file(account / "ca.crt").value_or("");
-  if (connection.authority.empty())
+  if (connection.authority.read().value_or("").empty())
     throw ClusterSettingsError(std::format("{} cannot be read", (account / "ca.crt").string()));
   return connection;
 }

@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "gitsync/net/proxy.hpp"
+
 namespace stackvend::cluster {
 
 // A program that prints an ExecCredential.
@@ -29,13 +31,12 @@ struct Material {
 
 // Where an API server is, and how to prove who we are.
 struct Connection {
-  std::string source;  // for ClusterHealth
-  std::string server;  // the whole URL
-  bool tls = true;
-  std::string host;
-  int port = 443;
-  std::string path_prefix;
-  std::string authority;  // PEM; the host's roots when empty
+  std::string source;          // for ClusterHealth
+  std::filesystem::path file;  // the kubeconfig, and the context that was chosen from it
+  std::string context;
+  std::string server;               // the URL, with no slash at its end
+  std::optional<net::Proxy> proxy;  // the environment's when not set
+  Material authority;               // PEM; the usual ones when not given
   bool verify = true;
 
   Material token;
@@ -44,10 +45,9 @@ struct Connection {
   std::optional<ExecPlugin> plugin;
 };
 
-// Both throw ClusterSettingsError.
-Connection read_kubeconfig(const std::filesystem::path& file);
+// Both throw ClusterSettingsError. Without a context, it is the current one.
+Connection read_kubeconfig(const std::filesystem::path& file, const std::string& context = "");
+// Empty unless KUBERNETES_SERVICE_HOST is set and the service account's token is mounted.
 std::optional<Connection> in_cluster_connection();
-
-std::optional<std::string> read_whole_file(const std::filesystem::path& file);
 
 }  // namespace stackvend::cluster

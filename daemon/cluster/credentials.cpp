@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "daemon/cluster/reader.hpp"
+#include "daemon/support/log.hpp"
+
 namespace stackvend::cluster {
 namespace {
 
@@ -19,11 +22,32 @@ Credential checked(Credential credential) {
   return credential;
 }
 
+Credential from_files(const Connection& connection) {
+  const auto token = connection.token.read();
+  const auto certificate = connection.certificate.read();
+  const auto key = connection.key.read();
+  if (!token) return {.problem = "the token file cannot be read"};
+  if (!certificate || !key) return {.problem = "the client certificate or its key cannot be read"};
+  return checked({.token = *token, .certificate = *certificate, .key = *key});
+}
+
 }  // namespace
 
-Credential Credentials::current(const std::stop_token& stop) {
-  const bool has_own = connection_.token.given() || connection_.certificate.given();
-  return connection_.plugin && !has_own ? from_plugin(stop) : from_files();
+Connection Credentials::connection() {
+  const std::scoped_lock lock(connection_mutex_);
+  try {
+    if (std::error_code ignored; std::filesystem::is_regular_file(connection_.file, ignored))
+      if (Connection now = read_kubeconfig(connection_.file, connection_.context); now.server == connection_.server)
+        connection_ = std::move(now);
+  } catch (const ClusterSettingsError& error) {
+    log::debug("going on with the earlier kubeconfig", {{"error", error.what()}});
+  }
+  return connection_;
+}
+
+Credential Credentials::current(const Connection& connection, const std::stop_token& stop) {
+  const bool has_own = connection.token.given() || connection.certificate.given();
+  return connection.plugin && !has_own ? from_plugin(connection, stop) : from_files(connection);
 }
 
 void Credentials::rejected(const Credential& credential) {
@@ -31,23 +55,14 @@ void Credentials::rejected(const Credential& credential) {
   if (issued_ == credential) rejected_ = true;
 }
 
-Credential Credentials::from_files() const {
-  const auto token = connection_.token.read();
-  const auto certificate = connection_.certificate.read();
-  const auto key = connection_.key.read();
-  if (!token) return {.problem = "the token file cannot be read"};
-  if (!certificate || !key) return {.problem = "the client certificate or its key cannot be read"};
-  return checked({.token = *token, .certificate = *certificate, .key = *key});
-}
-
-Credential Credentials::from_plugin(const std::stop_token& stop) {
+Credential Credentials::from_plugin(const Connection& connection, const std::stop_token& stop) {
   const std::scoped_lock lock(mutex_);
   if (issued_) {
     const bool expiring = issued_->expires && std::chrono::system_clock::now() + renewal_margin >= *issued_->expires;
     const bool usable = issued_->problem.empty() && !rejected_ && !expiring;
     if (usable || std::chrono::steady_clock::now() < issued_at_ + plugin_rest) return *issued_;
   }
-  issued_ = checked(run_plugin(connection_, stop));
+  issued_ = checked(run_plugin(connection, stop));
   issued_at_ = std::chrono::steady_clock::now();
   rejected_ = false;
   return *issued_;

@@ -27,17 +27,19 @@ Credential run_plugin(const Connection& connection, const std::stop_token& stop)
 // The credential to use now. All threads share one, so that a plugin runs once for all of them.
 class Credentials {
  public:
-  explicit Credentials(const Connection& connection) : connection_(connection) {}
+  explicit Credentials(Connection connection) : connection_(std::move(connection)) {}
 
-  Credential current(const std::stop_token& stop);
+  // As the kubeconfig has it now. The last one stays if the file cannot be used, or names another server.
+  Connection connection();
+  Credential current(const Connection& connection, const std::stop_token& stop);
   // The server answered 401 to this one.
   void rejected(const Credential& credential);
 
  private:
-  Credential from_files() const;
-  Credential from_plugin(const std::stop_token& stop);
+  Credential from_plugin(const Connection& connection, const std::stop_token& stop);
 
-  const Connection& connection_;
+  std::mutex connection_mutex_;
+  Connection connection_;
   std::mutex mutex_;
   std::optional<Credential> issued_;
   std::chrono::steady_clock::time_point issued_at_;

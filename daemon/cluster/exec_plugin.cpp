@@ -12,7 +12,7 @@ std::string exec_info(const Connection& connection) {
   Json spec = {{"interactive", false}};
   if (connection.plugin->wants_cluster_info) {
     spec["cluster"] = {{"server", connection.server},
-                       {"certificate-authority-data", absl::Base64Escape(connection.authority)},
+                       {"certificate-authority-data", absl::Base64Escape(connection.authority.read().value_or(""))},
                        {"insecure-skip-tls-verify", !connection.verify}};
   }
   return Json{{"apiVersion", connection.plugin->api_version}, {"kind", "ExecCredential"}, {"spec", spec}}.dump();

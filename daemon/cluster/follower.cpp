@@ -7,6 +7,7 @@
 
 #include "daemon/support/clock.hpp"
 #include "render/base/json.hpp"
+#include "render/base/url.hpp"
 
 namespace stackvend::cluster {
 namespace {
@@ -16,7 +17,6 @@ using Clock = std::chrono::steady_clock;
 
 constexpr int page_size = 500;
 constexpr int list_attempts = 3;
-constexpr int busy_attempts = 4;
 // The server ends each watch after this long. That is the heartbeat: a connection that died without a word is
 // noticed after `watch_silence`, whether or not the server sends bookmarks.
 constexpr auto watch_length = 30s;
@@ -51,20 +51,9 @@ class Backoff {
   Clock::time_point last_;
 };
 
-// The API server answers 429 to the first reader of a kind, while it fills its cache.
-template <class Request>
-Reply patiently(const Request& request, const std::stop_token& stop) {
-  Reply reply = request();
-  for (int attempt = 1; reply.status == 429 && attempt < busy_attempts; ++attempt) {
-    pause(std::min(reply.retry_after, 5s), stop);
-    reply = request();
-  }
-  return reply;
-}
-
 std::string read_cluster_uid(ApiClient& client, const std::stop_token& stop) {
   std::string body;
-  const Reply reply = patiently([&] { return client.fetch("/api/v1/namespaces/kube-system", body, stop); }, stop);
+  const Reply reply = client.fetch("/api/v1/namespaces/kube-system", body, stop);
   if (reply.status == 404) throw Lost("HTTP 404 for the namespace kube-system; is this an API server?");
   if (!reply.problem.empty()) throw Lost(reply.problem);
   const auto parsed = parse_object(body);
@@ -135,7 +124,7 @@ class Follower {
   // Empty when the server no longer has the version that the page belongs to.
   std::optional<ListPage> read_page(const std::string& query) {
     std::string body;
-    const Reply reply = patiently([&] { return client_.fetch(path(query), body, stop_); }, stop_);
+    const Reply reply = client_.fetch(path(query), body, stop_);
     if (reply.status == 410) return std::nullopt;
     if (reply.status == 404 && is_served_in_no_version()) throw Uninstalled();
     if (!reply.problem.empty()) throw Lost(reply.problem);
@@ -154,7 +143,7 @@ class Follower {
     std::string next;
     do {
       auto page =
-          read_page(std::format("limit={}{}", page_size, next.empty() ? "" : "&continue=" + query_escaped(next)));
+          read_page(std::format("limit={}{}", page_size, next.empty() ? "" : "&continue=" + percent_encode(next)));
       if (!page) return false;
       if (!next.empty() && page->resource_version != version_)
         throw Lost("the pages of the list do not belong together");
@@ -170,17 +159,17 @@ class Follower {
   bool watch() {
     const std::string target =
         path(std::format("watch=true&allowWatchBookmarks=true&timeoutSeconds={}&resourceVersion={}",
-                         watch_length.count(), query_escaped(version_)));
+                         watch_length.count(), percent_encode(version_)));
     heard_ = false;
     const auto receive = [&](std::string_view piece) { return take(piece); };
-    const Reply reply = patiently([&] { return client_.stream(target, watch_silence, receive, stop_); }, stop_);
+    const Reply reply = client_.stream(target, watch_silence, receive, stop_);
     if (!stream_problem_.empty()) throw Lost(stream_problem_);
     if (!reply.problem.empty()) throw Lost(reply.problem);
     if (!partial_line_.empty()) throw Lost("the watch ended in the middle of an event");
     return heard_;
   }
 
-  // Pieces are not lines. This runs inside the HTTP library, so it reports by `stream_problem_` and does not throw.
+  // Pieces are not lines. False, with `stream_problem_` set, to hang up.
   bool take(std::string_view piece) {
     bool changed = false;
     for (auto end = piece.find('\n'); end != std::string_view::npos && stream_problem_.empty();

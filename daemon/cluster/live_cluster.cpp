@@ -1,6 +1,5 @@
 #include <pthread.h>
 
-#include <atomic>
 #include <csignal>
 #include <list>
 #include <thread>
@@ -20,36 +19,9 @@ void block_broken_pipe_signal() {
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
 }
 
-// A thread with a connection of its own.
-class Worker {
- public:
-  using Job = std::function<void(ApiClient&, const std::stop_token&)>;
-
-  Worker(const Connection& connection, Credentials& credentials, Job job, const std::stop_token& stop)
-      : client_(connection, credentials), thread_([this, job = std::move(job), stop] {
-          block_broken_pipe_signal();
-          job(client_, stop);
-          finished_ = true;
-        }) {}
-
-  // Its stop must have been requested. One interruption could come just before a request starts, and be missed.
-  ~Worker() {
-    block_broken_pipe_signal();
-    while (!finished_) {
-      client_.interrupt();
-      std::this_thread::sleep_for(std::chrono::milliseconds(1));
-    }
-  }
-
- private:
-  ApiClient client_;
-  std::atomic<bool> finished_ = false;
-  std::jthread thread_;
-};
-
 class LiveCluster : public ClusterSource {
  public:
-  explicit LiveCluster(Connection connection) : connection_(std::move(connection)), credentials_(connection_) {
+  explicit LiveCluster(Connection connection) : source_(connection.source), credentials_(std::move(connection)) {
     start([this](ApiClient& client, const std::stop_token& stop) { identify_cluster(client, view_, stop); });
   }
   ~LiveCluster() override { stop_.request_stop(); }
@@ -73,34 +45,34 @@ class LiveCluster : public ClusterSource {
   }
   ClusterHealth health() const override {
     ClusterHealth health = view_.health();
-    health.source = connection_.source;
+    health.source = source_;
     return health;
   }
 
  private:
-  void start(Worker::Job job) {
+  // On a thread with a connection of its own.
+  void start(std::function<void(ApiClient&, const std::stop_token&)> job) {
     const std::scoped_lock lock(workers_mutex_);
-    workers_.emplace_back(connection_, credentials_, std::move(job), stop_.get_token());
+    workers_.emplace_back([this, job = std::move(job)] {
+      block_broken_pipe_signal();
+      ApiClient client(credentials_);
+      job(client, stop_.get_token());
+    });
   }
 
-  Connection connection_;
+  std::string source_;
   Credentials credentials_;
   View view_;
   std::stop_source stop_;
   std::mutex workers_mutex_;
-  std::list<Worker> workers_;
+  std::list<std::jthread> workers_;
 };
 
 }  // namespace
 }  // namespace cluster
 
-std::unique_ptr<ClusterSource> open_kubeconfig(const std::filesystem::path& file) {
-  return std::make_unique<cluster::LiveCluster>(cluster::read_kubeconfig(file));
-}
-
-std::unique_ptr<ClusterSource> open_in_cluster() {
-  auto connection = cluster::in_cluster_connection();
-  return connection ? std::make_unique<cluster::LiveCluster>(std::move(*connection)) : nullptr;
+std::unique_ptr<ClusterSource> open_cluster(cluster::Connection connection) {
+  return std::make_unique<cluster::LiveCluster>(std::move(connection));
 }
 
 }  // namespace stackvend

@@ -1,7 +1,7 @@
 #include <format>
 
-#include "daemon/cluster/connection.hpp"
 #include "daemon/cluster/reader.hpp"
+#include "gitsync/net/files.hpp"
 #include "render/input/yaml/text_forms.hpp"
 #include "render/provider/object_parser.hpp"
 
@@ -45,7 +45,7 @@ ListPage read_as_yaml(const std::filesystem::path& file, const std::string& text
 }  // namespace
 
 std::unique_ptr<ClusterSource> open_observed_file(const std::filesystem::path& file) {
-  const auto text = cluster::read_whole_file(file);
+  const auto text = net::read_text(file);
   if (!text) refuse(file, "cannot be read");
   auto page = parse_list(*text);
   if (!page) page = read_as_yaml(file, *text);

@@ -11,6 +11,7 @@
 #include <string>
 #include <vector>
 
+#include "daemon/cluster/connection.hpp"
 #include "render/base/time.hpp"
 #include "render/model/identity.hpp"
 #include "render/model/observation.hpp"
@@ -71,11 +72,9 @@ class ClusterSource {
   virtual ClusterHealth health() const = 0;
 };
 
-// These throw ClusterSettingsError. None waits for the network.
-std::unique_ptr<ClusterSource> open_kubeconfig(const std::filesystem::path& file);
-// Null unless KUBERNETES_SERVICE_HOST is set and the service account's token is mounted.
-std::unique_ptr<ClusterSource> open_in_cluster();
-// A List, in YAML or JSON, that counts as a complete view.
+// It does not wait for the network.
+std::unique_ptr<ClusterSource> open_cluster(cluster::Connection connection);
+// A List, in YAML or JSON, that counts as a complete view. Throws ClusterSettingsError.
 std::unique_ptr<ClusterSource> open_observed_file(const std::filesystem::path& file);
 
 }  // namespace stackvend

@@ -1,16 +1,15 @@
 #include "daemon/demo/demo.hpp"
 
-#include <cstdlib>
 #include <format>
 #include <fstream>
 #include <iostream>
-#include <system_error>
 
 #include "daemon/demo/seeds.hpp"
 #include "daemon/demo/simulated_cluster.hpp"
 #include "daemon/serve/serve.hpp"
 #include "daemon/support/clock.hpp"
 #include "daemon/support/errors.hpp"
+#include "daemon/support/files.hpp"
 #include "daemon/support/process.hpp"
 #include "gitsync/repository.hpp"
 
@@ -18,30 +17,6 @@ namespace stackvend {
 namespace {
 
 namespace fs = std::filesystem;
-
-// The given directory, or a temporary one that goes with this object.
-class Workspace {
- public:
-  explicit Workspace(const fs::path& given) : temporary_(given.empty()) {
-    std::string name = temporary_ ? fs::temp_directory_path() / "stackvend-demo-XXXXXX" : given;
-    if (temporary_ && mkdtemp(name.data()) == nullptr)
-      throw std::system_error(errno, std::generic_category(), "make a directory for the demo");
-    fs::create_directories(name);
-    path_ = fs::canonical(name);
-  }
-  Workspace(const Workspace&) = delete;
-  Workspace& operator=(const Workspace&) = delete;
-  ~Workspace() {
-    std::error_code ignored;
-    if (temporary_) fs::remove_all(path_, ignored);
-  }
-
-  const fs::path& path() const { return path_; }
-
- private:
-  bool temporary_;
-  fs::path path_;
-};
 
 void seed(const fs::path& directory, const std::string& branch, const git::Signature& author) {
   auto repository = git::Repository::open_clone(directory);
@@ -83,7 +58,7 @@ int run_demo(const DemoOptions& options) {
   ServeSettings settings{.poll = std::chrono::seconds(1), .simulated = true};
   settings.listen = parse_address("listen", options.listen);
 
-  const Workspace workspace(options.directory);
+  const Workspace workspace("stackvend-demo", options.directory);
   const fs::path repository = workspace.path() / "requests.git";
   const fs::path content = workspace.path() / "content.git";
   const git::Signature author{"stackvend demo", "demo@localhost", wall_clock()};

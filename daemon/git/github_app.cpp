@@ -7,8 +7,9 @@
 
 #include "daemon/support/clock.hpp"
 #include "daemon/support/errors.hpp"
-#include "daemon/support/files.hpp"
 #include "daemon/support/log.hpp"
+#include "gitsync/net/files.hpp"
+#include "gitsync/net/http.hpp"
 #include "render/base/json.hpp"
 #include "render/base/text.hpp"
 
@@ -19,7 +20,7 @@ using namespace std::chrono_literals;
 
 // GitHub allows ten minutes. The margins are for a clock that is off in either direction.
 std::string web_token(const GitHubApp& app, Time now) {
-  const std::string key = read_whole_file(app.key_file);
+  const std::string key = net::rereading(app.key_file)();
   std::error_code unreadable;
   // jwt-cpp would sign with a key of any type.
   if (const auto loaded = jwt::helper::load_private_key_from_string(key, "", unreadable);
@@ -44,16 +45,26 @@ struct Issued {
   Time expires;
 };
 
-git::HttpAnswer post(const GitHubApp& app, Time now) {
-  return git::post_json(std::format("{}/app/installations/{}/access_tokens", app.api_url, app.installation),
-                        {"Accept: application/vnd.github+json", "Authorization: Bearer " + web_token(app, now),
-                         "X-GitHub-Api-Version: 2022-11-28", "User-Agent: stackvend"},
-                        Json{{"permissions", {{"contents", app.writes ? "write" : "read"}}}}.dump());
+struct Answer {
+  int status = 0;
+  std::string body;
+};
+
+Answer post(const GitHubApp& app, Time now) {
+  const std::string wish = Json{{"permissions", {{"contents", app.writes ? "write" : "read"}}}}.dump();
+  net::Client client;
+  const net::Head head =
+      client.start({.url = std::format("{}/app/installations/{}/access_tokens", app.api_url, app.installation),
+                    .post = {{"application/json", wish}},
+                    .headers = {"Accept: application/vnd.github+json", "Authorization: Bearer " + web_token(app, now),
+                                "X-GitHub-Api-Version: 2022-11-28"},
+                    .deadline = net::usual_silence()});
+  return {head.status, client.read_up_to(1U << 20U)};
 }
 
 Issued request_token(const GitHubApp& app, Time now) {
   const std::string failure = "cannot get a GitHub App token from " + app.api_url + ": ";
-  git::HttpAnswer reply;
+  Answer reply;
   try {
     reply = post(app, now);
   } catch (const std::runtime_error& cause) {

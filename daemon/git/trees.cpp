@@ -90,8 +90,28 @@ bool is_entry_name(std::string_view name) {
 
 }  // namespace
 
+std::optional<fs::path> work_tree_top(fs::path directory) {
+  for (; !fs::exists(directory / ".git"); directory = directory.parent_path())
+    if (directory == directory.parent_path()) return std::nullopt;
+  return directory;
+}
+
 WorkingTree::WorkingTree(fs::path directory) : directory_(std::move(directory)) {
   if (!fs::is_directory(directory_)) throw UsageError(directory_.string() + " is not a directory");
+  directory_ = fs::canonical(directory_);
+  if (!work_tree_top(directory_)) return;
+  try {
+    checkout_ = git::Repository::open_read_only(directory_).checkout();
+  } catch (const git::Failure& failure) {
+    log::warning("submodules and a sparse checkout go unnoticed", {{"error", failure.what()}});
+  }
+}
+
+std::optional<std::string> WorkingTree::left_out_under(const std::string& folder) const {
+  const std::string prefix = (directory_ / folder).string() + "/";
+  for (const fs::path& path : checkout_.left_out)
+    if (path.string().starts_with(prefix)) return path.lexically_relative(directory_).string();
+  return std::nullopt;
 }
 
 Entry WorkingTree::root() const { return {"", EntryType::Directory, directory_.string()}; }
@@ -108,7 +128,10 @@ std::vector<Entry> WorkingTree::list(const Entry& directory) const {
 std::optional<Entry> WorkingTree::child(const Entry& directory, std::string_view name) const {
   if (directory.type != EntryType::Directory || !is_entry_name(name)) return std::nullopt;
   const fs::path path = fs::path(directory.id) / name;
-  const std::optional<EntryType> type = type_at(path);
+  std::optional<EntryType> type = type_at(path);
+  if (type == EntryType::Directory && checkout_.submodules.contains(path) && fs::is_empty(path))
+    type = EntryType::Submodule;
+  if (type == EntryType::File && checkout_.links_as_files.contains(path)) type = EntryType::Symlink;
   return type ? std::optional(Entry{std::string(name), *type, path.string()}) : std::nullopt;
 }
 
@@ -117,7 +140,8 @@ std::size_t WorkingTree::size(const Entry& file) const {
 }
 
 std::string WorkingTree::read(const Entry& file) const {
-  return file.type == EntryType::Symlink ? fs::read_symlink(file.id).string() : read_whole_file(file.id);
+  return file.type == EntryType::Symlink && fs::is_symlink(file.id) ? fs::read_symlink(file.id).string()
+                                                                    : read_whole_file(file.id);
 }
 
 std::vector<web::ManifestFile> read_published(const std::filesystem::path& clone, const std::string& commit,

@@ -40,9 +40,16 @@ class WorkingTree : public Tree {
   std::size_t size(const Entry& file) const override;
   std::string read(const Entry& file) const override;
 
+  // A file that Git has there, and a sparse checkout lacks.
+  std::optional<std::string> left_out_under(const std::string& folder) const;
+
  private:
   std::filesystem::path directory_;
+  git::Checkout checkout_;
 };
+
+// The top of the Git work tree that this absolute path is in.
+std::optional<std::filesystem::path> work_tree_top(std::filesystem::path directory);
 
 // Those of the paths that the commit holds. It opens the clone for itself, so any thread may call it during a pass.
 // Empty if the clone cannot be read just now.

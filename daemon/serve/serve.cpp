@@ -150,7 +150,7 @@ class Listeners {
  public:
   Listeners(ServeSettings& settings, const store::Store& store, web::Options options) try {
     if (settings.webhook_listen) {
-      const web::Options own{.webhook_secret = std::exchange(options.webhook_secret, std::nullopt),
+      const web::Options own{.webhook_secret = std::exchange(options.webhook_secret, nullptr),
                              .webhook_only = true,
                              .on_webhook = options.on_webhook,
                              .not_ready = options.not_ready,

@@ -48,8 +48,8 @@ struct ServeSettings {
   std::optional<web::TlsFiles> tls;
   std::string commit_url;
   std::chrono::milliseconds poll = std::chrono::seconds(60);
-  std::optional<std::string> webhook_secret;
-  std::optional<std::string> api_token;
+  web::Secret webhook_secret;
+  web::Secret api_token;
   bool behind_auth_proxy = false;
   bool simulated = false;  // every page says that the cluster is simulated
 };

@@ -11,6 +11,8 @@ namespace stackvend {
 
 namespace fs = std::filesystem;
 
+constexpr const char* kDamagedClone = "damaged-clone.git";
+
 store::Store Recovery::open_store() {
   const fs::path file = state_.path() / store::file_name;
   try {
@@ -30,7 +32,13 @@ git::Repository Recovery::open_clone() {
     log::error("the clone is damaged", {{"error", damage.what()}});
   }
   discard_clone();
-  return git::Repository::open_clone(directory);
+  git::Repository clone = git::Repository::open_clone(directory);
+  try {
+    clone.rescue(state_.path() / kDamagedClone, std::string(kAcceptedRefs) + "*");
+  } catch (const git::Failure& failure) {
+    log::warning("the last output cannot be taken over from the old clone", {{"error", failure.what()}});
+  }
+  return clone;
 }
 
 void Recovery::report(Part part, std::string_view problem) {
@@ -62,7 +70,7 @@ void Recovery::set_database_aside() {
 // The last one is kept, as it may hold the only copy of an output branch that was lost at the same time.
 void Recovery::discard_clone() {
   const fs::path clone = state_.path() / "clone.git";
-  const fs::path kept = state_.path() / "damaged-clone.git";
+  const fs::path kept = state_.path() / kDamagedClone;
   if (fs::exists(clone)) {
     fs::remove_all(kept);
     fs::rename(clone, kept);

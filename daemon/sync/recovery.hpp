@@ -9,6 +9,9 @@
 
 namespace stackvend {
 
+// Under it, the clone remembers the last head of each output branch.
+inline constexpr const char* kAcceptedRefs = "refs/accepted/";
+
 // Opens the clone and the database, and replaces one that is damaged. Git has all that a pass needs.
 class Recovery {
  public:

@@ -75,6 +75,8 @@ CycleResult Syncer::cycle(Fetch fetch) {
     throw;
   } catch (const std::exception& failure) {
     heads_.reset();
+    // Pushes that fail flood nothing, and the guard's message would hide their cause.
+    if (dynamic_cast<const git::Failure*>(&failure)) flood_guard_.reset();
     if (dynamic_cast<const git::Damage*>(&failure)) recovery_.report(Recovery::Part::Clone, failure.what());
     if (!inputs_.stop.stop_requested()) record_health(failure.what());
     throw;
@@ -294,7 +296,7 @@ void Syncer::record_health(const std::optional<std::string>& failure) {
 
 // One for each repository and branch: pointing the daemon elsewhere must not look like a deleted branch.
 std::string Syncer::accepted_ref() const {
-  return "refs/accepted/" + git::blob_id(output_remote().url + "\n" + settings_.output_branch);
+  return kAcceptedRefs + git::blob_id(output_remote().url + "\n" + settings_.output_branch);
 }
 
 }  // namespace stackvend

@@ -10,7 +10,8 @@ spec:
   generators:
     - git:
         repoURL: https://git.example.org/platform/grafana-requests.git
-        revision: rendered
+        # In full, or a tag named rendered could be followed in its place.
+        revision: refs/heads/rendered
         directories:
           - path: manifests/*/*
   syncPolicy:
@@ -27,7 +28,7 @@ spec:
       project: stackvend
       source:
         repoURL: https://git.example.org/platform/grafana-requests.git
-        targetRevision: rendered
+        targetRevision: refs/heads/rendered
         path: "{{ .path.path }}"
       destination:
         server: https://kubernetes.default.svc

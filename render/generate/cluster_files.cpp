@@ -25,7 +25,10 @@ std::string cluster_role_rules() {
   for (const auto& [group, plurals] : plurals_by_group(false))
     text += "- apiGroups: [" + group + "]\n  resources: [" + join({plurals.begin(), plurals.end()}, ", ") +
             "]\n  verbs: [list, watch]\n";
-  text += "- apiGroups:\n";
+  text +=
+      "# For `stackvend doctor`.\n"
+      "- apiGroups: [external-secrets.io]\n  resources: [clustersecretstores, secretstores]\n  verbs: [get]\n"
+      "- apiGroups:\n";
   for (const auto& [group, plurals] : plurals_by_group(true)) text += "    - " + group + "\n";
   return text + "  resources: [\"*\"]\n  verbs: [list, watch]\n";
 }

@@ -5,6 +5,7 @@
 #include <format>
 
 #include "render/input/yaml/node.hpp"
+#include "render/input/yaml/text_forms.hpp"
 
 namespace stackvend {
 namespace {
@@ -89,6 +90,11 @@ std::string grouping_key(PlannedChange change) {
   return key.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
+// A checkout may have other line ends, or another encoding, than the commit.
+bool has_same_text(const Tree& before, const Entry& was, const Tree& after, const Entry& is) {
+  return as_plain_text(before.read(was)) == as_plain_text(after.read(is));
+}
+
 }  // namespace
 
 void add_differences(std::vector<Difference>& found, const std::string& object, const std::string& field,
@@ -111,7 +117,7 @@ std::vector<FileEdit> edits_under(const std::string& directory, const Tree& befo
     const auto old = was.find(path);
     if (old == was.end())
       edits.push_back({FileEdit::Type::Added, path});
-    else if (before.size(old->second) != after.size(file) || !before.has_content(old->second, after.read(file)))
+    else if (!has_same_text(before, old->second, after, file))
       edits.push_back({FileEdit::Type::Changed, path});
   }
   for (const auto& [path, file] : was)

@@ -6,7 +6,8 @@ import random
 import subprocess
 
 import yaml
-from harness import ROOT, program, read_files
+from harness import ROOT, fleet, program, read_files
+from harness.review import write
 from harness.support import THOROUGH
 
 API, KIND = "platform.example.org/v1beta1", "GrafanaCloudStackRequest"
@@ -213,3 +214,21 @@ def test_the_example_overlay_equals_kustomize_build(stackvend, tmp_path):
     children = stackvend.json("render", ROOT / "examples", "-o", "json")
     assert expected
     assert [child for child in children if "paymentsdev" in json.dumps(child)] == expected
+
+
+def test_a_scaffolded_kustomization_is_accepted_as_by_kustomize(stackvend, tmp_path):
+    lists = """buildMetadata components configMapGenerator configurations crds generators helmCharts images
+        patchesJson6902 patchesStrategicMerge replacements replicas secretGenerator transformers validators vars"""
+    idle = {name: [] for name in lists.split()} | {"namePrefix": "", "nameSuffix": None, "openapi": {}}
+    idle |= {"metadata": {"name": "a"}, "generatorOptions": {"immutable": True}, "sortOptions": {"order": "fifo"}}
+    file = "enabled/alpha/kustomization.yaml"
+    tree = write(tmp_path / "tree", fleet.policy() | fleet.stack("alpha", "team"))
+    plain = stackvend.run("render", tree).stdout
+
+    write(tree, {file: yaml.safe_dump(idle | {"resources": ["stack.yaml"]})})
+    built = subprocess.run([program("kustomize"), "build", tree / "enabled/alpha"], check=True, capture_output=True)
+    assert yaml.safe_load(built.stdout) == yaml.safe_load((tree / "enabled/alpha/stack.yaml").read_text())
+    assert stackvend.run("render", tree).stdout == plain
+
+    write(tree, {file: yaml.safe_dump(idle)})
+    assert "EmptyKustomization" in stackvend.run("check", tree, expect=1).stderr

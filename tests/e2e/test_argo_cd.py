@@ -29,6 +29,7 @@ def follow_a_request(stackvend, repo, lab, argo, tmp_path):
     daemon.wait_for(repo.manifests, "the first children")
     assert len(repo.manifests()) == 6
     assert daemon.wait_for(lambda: daemon.request("orders"), "its status")["phase"] == "Progressing"
+    git(repo.bare, "tag", "rendered", "main")  # which Argo CD must not follow
     argo.install(repo, namespace)
 
     def status() -> Application:
@@ -47,7 +48,10 @@ def follow_a_request(stackvend, repo, lab, argo, tmp_path):
     folder = next(each for each in manifests if each["kind"] == "Folder")
     lab.kube.patch(folder, {"metadata": {"annotations": {"crossplane.io/external-name": "1:rewritten"}}})
     # The ledger notes the new name in a commit of its own.
-    wait_for(lambda: "1:rewritten" in git(repo.bare, "log", "-p", "rendered", "--", "ledger"), "the ledger to note it")
+    wait_for(
+        lambda: "1:rewritten" in git(repo.bare, "log", "-p", "refs/heads/rendered", "--", "ledger"),
+        "the ledger to note it",
+    )
     wait_for(settled, "Synced again", 120, status, every=1)
 
     def activity() -> tuple:
@@ -63,7 +67,7 @@ def follow_a_request(stackvend, repo, lab, argo, tmp_path):
 
     stored = b"".join(path.read_bytes() for path in stackvend.state.glob("*") if path.is_file())
     assert stored
-    for place in (daemon.log(), str(daemon.status()), git(repo.bare, "log", "-p", "rendered"), str(stored)):
+    for place in (daemon.log(), str(daemon.status()), git(repo.bare, "log", "-p", "refs/heads/rendered"), str(stored)):
         assert CANARY not in place
 
     # An accident on the output branch takes the Application away, and no object with it.

@@ -184,7 +184,7 @@ def test_the_expiry_warning_and_an_armed_stack_pass_strict_validation(stackvend,
 
 
 def test_display_names_read_back_unchanged(stackvend, repo, lab, namespace, go):
-    names = {f"s{index}": name for index, name in enumerate(AWKWARD_NAMES)}
+    names = {f"s{index:02}": name for index, name in enumerate(AWKWARD_NAMES)}
     files = fleet.policy()
     for slug, name in names.items():
         files |= fleet.stack(

@@ -97,9 +97,9 @@ ALLOWED_HOST_LIST = loopback
         cleanup.callback(os.killpg, process.pid, signal.SIGKILL)
         wait_for(lambda: accepts(port) and accepts(self.ssh_port), "Gitea")
 
-    def post(self, path: str, **body: object) -> dict:
+    def post(self, path: str, method: str = "POST", /, **body: object) -> dict:
         headers = {"Authorization": self.authorization, "Content-Type": "application/json"}
-        request = urllib.request.Request(f"{self.url}/api/v1/{path}", json.dumps(body).encode(), headers)
+        request = urllib.request.Request(f"{self.url}/api/v1/{path}", json.dumps(body).encode(), headers, method=method)
         tls = urllib.request.HTTPSHandler(context=ssl.create_default_context(cafile=self.certificate))
         with urllib.request.build_opener(urllib.request.ProxyHandler({}), tls).open(request, timeout=60) as reply:
             return json.load(reply)
@@ -113,10 +113,10 @@ ALLOWED_HOST_LIST = loopback
         file.write_text(self.post("users/platform/tokens", name=secrets.token_hex(4), scopes=[scope])["sha1"] + "\n")
         return file
 
-    def over_ssh(self, repo: Hosted, scratch: Path, known_hosts: Path | None = None) -> list:
+    def over_ssh(self, repo: Hosted, scratch: Path, known_hosts: Path | None = None, read_only: bool = False) -> list:
         """The flags that reach a repository with a new deploy key."""
         key = ssh_key(scratch / "deploy")
-        self.post(f"repos/platform/{repo.name}/keys", title="stackvend", key=public_half(key), read_only=False)
+        self.post(f"repos/platform/{repo.name}/keys", title="stackvend", key=public_half(key), read_only=read_only)
         return [
             "--repo",
             repo.ssh_url,

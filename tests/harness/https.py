@@ -44,7 +44,10 @@ class Backend(BaseHTTPRequestHandler):
         command = [program("git"), "http-backend"]
         done = subprocess.run(command, input=body, env=GIT_ENVIRONMENT | variables, capture_output=True, check=True)
         headers, _, content = done.stdout.partition(b"\r\n\r\n")
-        self.wfile.write(b"HTTP/1.0 200 OK\r\n%s\r\nContent-Length: %d\r\n\r\n%s" % (headers, len(content), content))
+        code, headers, content = self.server.spoil(self.path, (200, headers, content))
+        self.wfile.write(
+            b"HTTP/1.0 %d -\r\n%s\r\nContent-Length: %d\r\n\r\n%s" % (code, headers, len(content), content)
+        )
 
     do_POST = do_GET
 
@@ -73,6 +76,10 @@ class HttpsGitServer(ThreadingHTTPServer):
         self.requests: list[tuple[str, str]] = []  # each path, with the login that came with it
         self.moved_to = ""
         threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
+
+    def spoil(self, path: str, answer: tuple[int, bytes, bytes]) -> tuple[int, bytes, bytes]:
+        """A test may replace this, to change an answer's status, headers or body."""
+        return answer
 
     def server_close(self) -> None:
         self.shutdown()

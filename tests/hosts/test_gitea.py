@@ -1,35 +1,14 @@
 """Publishing to a real Git host."""
 
-import contextlib
 import os
-import socket
-import socketserver
-import threading
 from pathlib import Path
 
 import pytest
-from harness.fleet import policy, stack
+from harness.company import Proxy
+from harness.fleet import stack
 from harness.git import git
-from harness.gitea import Gitea, public_half, ssh_key
+from harness.gitea import public_half, ssh_key
 from harness.support import program, read_files
-
-
-@pytest.fixture(scope="module")
-def gitea(tmp_path_factory):
-    with contextlib.ExitStack() as cleanup:
-        yield Gitea(tmp_path_factory.mktemp("gitea"), cleanup)
-
-
-@pytest.fixture
-def repo(gitea, tmp_path):
-    repo = gitea.create(tmp_path / "work")
-    repo.push(policy() | stack("alpha", "team"))
-    return repo
-
-
-@pytest.fixture
-def https(gitea, tmp_path):
-    return ["--git-ca-file", gitea.certificate, "--git-token-file", gitea.token(tmp_path / "token")]
 
 
 @pytest.mark.parametrize("transport", ["https", "ssh"])
@@ -91,32 +70,24 @@ def test_the_output_repository_has_its_own_credential(stackvend, gitea, repo, ht
 
 
 def test_https_goes_through_the_proxy(stackvend, gitea, repo, https):
-    port, tunnels = int(gitea.url.rpartition(":")[2]), []
-
-    def copy(source, sink):
-        with contextlib.suppress(OSError):
-            while data := source.recv(65536):
-                sink.sendall(data)
-            sink.shutdown(socket.SHUT_WR)
-
-    class Tunnel(socketserver.StreamRequestHandler):
-        def handle(self):
-            tunnels.append(self.rfile.readline().split()[:2])
-            while self.rfile.readline().strip():
-                pass
-            self.wfile.write(b"HTTP/1.1 200 OK\r\n\r\n")
-            with socket.create_connection(("127.0.0.1", port)) as host:
-                threading.Thread(target=copy, args=(self.connection, host), daemon=True).start()
-                copy(host, self.connection)
-
-    with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Tunnel) as proxy:
-        threading.Thread(target=proxy.serve_forever, daemon=True).start()
-        try:
-            stackvend.reconcile(repo, *https, env={"https_proxy": f"http://127.0.0.1:{proxy.server_address[1]}"})
-        finally:
-            proxy.shutdown()
+    with Proxy() as proxy:
+        stackvend.reconcile(repo, *https, env={"https_proxy": proxy.address})
     assert repo.head()
-    assert [b"CONNECT", f"localhost:{port}".encode()] in tunnels
+    assert set(proxy.tunnels) == {gitea.url.removeprefix("https://")}
+
+
+def test_an_archived_repository_says_so(stackvend, gitea, repo, https):
+    gitea.post(f"repos/platform/{repo.name}", "PATCH", archived=True)
+    assert "This repo is archived" in stackvend.reconcile(repo, *https, expect=3).stderr
+
+
+def test_an_ssh_key_may_be_saved_on_windows(stackvend, gitea, repo, tmp_path):
+    reconcile = ["reconcile", *gitea.over_ssh(repo, tmp_path), "--state", stackvend.state]
+    key = tmp_path / "deploy"
+    key.write_text(key.read_text().strip(), "utf-16", newline="\r\n")
+    stackvend.run(*reconcile)
+    key.write_text(public_half(key))
+    assert "holds no private key" in stackvend.run(*reconcile, expect=3).stderr
 
 
 def test_git_verifies_a_signed_commit_and_a_bad_key_publishes_nothing(stackvend, repo, https, tmp_path):

@@ -28,7 +28,7 @@ daemon/support
 daemon/cluster daemon/git daemon/ladders
 daemon/history
 daemon/sync
-daemon/serve
+daemon/serve daemon/doctor
 daemon/demo
 daemon/cli
 daemon/main launcher

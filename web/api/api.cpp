@@ -68,7 +68,7 @@ Response tagged(const Call& call) {
 // The body is never parsed. History comes from Git, so every event of every host means the same: fetch now.
 Response webhook(const Call& call) {
   const Options& options = call.options;
-  const Delivery delivery = judge_delivery(call.request, options.webhook_secret.value(), options.clock());
+  const Delivery delivery = judge_delivery(call.request, value_of(options.webhook_secret), options.clock());
   if (delivery != Delivery::Authentic) {
     const std::string cause = delivery == Delivery::Stale
                                   ? "the signed time is over five minutes off; if this is no replay, check the clocks"

@@ -10,6 +10,10 @@
 - apiGroups: [grafana.m.crossplane.io]
   resources: [providerconfigs]
   verbs: [list, watch]
+# For `stackvend doctor`.
+- apiGroups: [external-secrets.io]
+  resources: [clustersecretstores, secretstores]
+  verbs: [get]
 - apiGroups:
     - alerting.grafana.m.crossplane.io
     - cloud.grafana.m.crossplane.io

@@ -33,12 +33,30 @@ std::string rewrite_for(const std::string& field, const std::vector<std::string>
       {"helmGlobals", generated},
       {"configMapGenerator", unused},
       {"secretGenerator", unused},
-      {"generatorOptions", unused},
       {"images", unused},
       {"replicas", unused}};
   if (const auto found = rewrites.find(field); found != rewrites.end()) return found->second;
   if (const auto meant = nearest(field, known)) return "Did you mean " + *meant + "?";
   return "Remove it. The fields here are " + join(known, ", ") + ".";
+}
+
+bool is_empty(const Node& value) {
+  // NOLINTNEXTLINE(readability-container-size-empty): to JSON, no string is empty()
+  return value.is_list()  ? value.items.empty()
+         : value.is_map() ? value.members.empty()
+                          : value.is_null() || value.scalar == "";
+}
+
+// Scaffolding tools write these. With no generator and no order that matters, the first three never do anything.
+bool does_nothing(const Member& field) {
+  const bool is_idle = matches(field.key, "^(metadata|generatorOptions|sortOptions)$") && field.value.is_map();
+  return is_idle ||
+         (is_empty(field.value) &&
+          matches(
+              field.key,
+              "^(metadata|generatorOptions|sortOptions|buildMetadata|components|configMapGenerator|configurations|crds|"
+              "generators|helmCharts|helmGlobals|images|namePrefix|nameSuffix|openapi|patchesJson6902|"
+              "patchesStrategicMerge|replacements|replicas|secretGenerator|transformers|validators|vars)$"));
 }
 
 // The first line after `line` on which something in `node` starts.
@@ -89,9 +107,9 @@ class Decoder {
 
  private:
   static bool says_nothing(const Member& field) {
-    // NOLINTNEXTLINE(readability-container-size-empty): to JSON, no string is empty()
-    return field.key == "apiVersion" || field.key == "kind" || field.value.is_null() || field.value.scalar == "" ||
-           (field.key == "bases" && field.value.is_list() && field.value.items.empty());
+    const bool is_collection = field.value.is_list() || field.value.is_map();
+    return field.key == "apiVersion" || field.key == "kind" || does_nothing(field) ||
+           (is_empty(field.value) && (!is_collection || field.key == "bases"));
   }
 
   static const Node* given(const Node& map, std::string_view key) {
@@ -108,7 +126,7 @@ class Decoder {
 
   bool fields(const Node& map, const std::string& what, const std::vector<std::string>& known) {
     for (const Member& field : map.members)
-      if (std::ranges::find(known, field.key) == known.end())
+      if (std::ranges::find(known, field.key) == known.end() && !(&map == root_ && does_nothing(field)))
         work_->refuse(field.position, "UnsupportedKustomize", in_quotes(field.key) + " is not supported in " + what,
                       rewrite_for(field.key, known));
     return expect(map.is_map(), map, what, "a map");

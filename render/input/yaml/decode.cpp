@@ -5,6 +5,7 @@
 
 #include "render/base/text.hpp"
 #include "render/input/yaml/fault.hpp"
+#include "render/input/yaml/text_forms.hpp"
 
 namespace stackvend {
 namespace {
@@ -75,6 +76,10 @@ std::string decode_text(std::string_view bytes) {
     fail_at(text, text.size(),
             bad_encoding(std::format("this text is not valid UTF-{}", encoding == Encoding::Utf8 ? 8 : 16)));
   return text;
+}
+
+std::string as_plain_text(std::string_view bytes) try { return decode_text(bytes); } catch (const PlacedFault&) {
+  return std::string(bytes);
 }
 
 }  // namespace stackvend

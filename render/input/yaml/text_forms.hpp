@@ -13,6 +13,9 @@ namespace stackvend {
 // quoted, and no string can spell Argo CD's skip-file marker.
 std::string emit_yaml(const Json& value);
 
+// As UTF-8 with line feeds and no byte order mark, however it was saved. What is not text stays as it is.
+std::string as_plain_text(std::string_view bytes);
+
 struct PlainDocuments {
   std::vector<Json> documents;
   Diagnostics errors;

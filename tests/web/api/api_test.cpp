@@ -112,7 +112,7 @@ TEST_CASE_METHOD(Fixture, "a mistyped filter is refused with what is allowed") {
 }
 
 TEST_CASE_METHOD(Fixture, "an ETag holds until the body changes") {
-  options.api_token = "token";
+  options.api_token = [] { return "token"; };
   const auto ask = [&](const std::string& held, const char* authorization = "Bearer token") {
     return get("/api/v1/requests", {{"if-none-match", held}, {"authorization", authorization}});
   };
@@ -130,7 +130,7 @@ TEST_CASE_METHOD(Fixture, "an ETag holds until the body changes") {
   store.save_status({.requests = {row("one", "Degraded")}}, noon);
   CHECK(ask(tag).status == 200);
 
-  options.api_token.reset();
+  options.api_token = nullptr;
   const Response missing = get("/api/v1/requests/a/b/c", {{"if-none-match", "*"}});
   CHECK(missing.status == 404);
   CHECK(missing.headers.at("Cache-Control") == "no-store");
@@ -157,8 +157,8 @@ TEST_CASE_METHOD(Fixture, "nothing but the webhook accepts a write") {
 }
 
 TEST_CASE_METHOD(Fixture, "with a token, all but the probes and the webhook ask for it") {
-  options.api_token = "to:ken";
-  options.webhook_secret = "hook";
+  options.api_token = [] { return "to:ken"; };
+  options.webhook_secret = [] { return "hook"; };
   store.save_status({.requests = {row("one")}}, noon);
   for (const std::string path :
        {"/", "/assets/style.css", "/api/v1/status", "/api/v1/commits", "/metrics",
@@ -181,9 +181,11 @@ TEST_CASE_METHOD(Fixture, "with a token, all but the probes and the webhook ask 
   CHECK(send("POST", "/webhook", {{"authorization", "Basic bWU6dG86a2Vu"}}).status == 401);
 }
 
-TEST_CASE_METHOD(Fixture, "an empty secret or token is refused at the start") {
-  CHECK_THROWS_AS(Site(store, {.webhook_secret = ""}), std::invalid_argument);
-  CHECK_THROWS_AS(Site(store, {.api_token = ""}), std::invalid_argument);
+TEST_CASE_METHOD(Fixture, "an empty secret or token lets nobody in") {
+  options.api_token = options.webhook_secret = [] { return ""; };
+  CHECK(get("/api/v1/requests", {{"authorization", "Bearer "}}).status == 500);
+  CHECK(send("POST", "/webhook", {{"x-gitlab-token", ""}}).status == 500);
+  CHECK(get("/healthz").status == 200);
 }
 
 TEST_CASE_METHOD(Fixture, "a failing store gives 500, with the cause in the log only") {

@@ -7,7 +7,7 @@ namespace stackvend::web::testing {
 
 TEST_CASE_METHOD(Fixture, "GitHub's published signature is accepted, and nothing near it") {
   int fetches = 0;
-  options.webhook_secret = "It's a Secret to Everybody";
+  options.webhook_secret = [] { return "It's a Secret to Everybody"; };
   options.on_webhook = [&] { ++fetches; };
   const std::string digest = "757107ea0eb2509fc211221cce984b8a37570b6d7586c22c46f4379c8b043e17";
   const auto deliver = [&](const std::string& signature, const std::string& body) {

@@ -9,6 +9,7 @@ import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
+from harness.company import rsa_key
 from harness.fleet import policy, stack
 from harness.https import HttpsGitServer, self_signed
 from harness.support import program
@@ -16,11 +17,6 @@ from harness.support import program
 
 def decode(part: str) -> bytes:
     return base64.urlsafe_b64decode(part + "==")
-
-
-def new_key(path):
-    subprocess.run([program("openssl"), "genrsa", "-traditional", "-out", path], check=True, capture_output=True)
-    return path
 
 
 class Endpoint(BaseHTTPRequestHandler):
@@ -67,7 +63,7 @@ def github(repo, tmp_path):
         ThreadingHTTPServer(("127.0.0.1", 0), Endpoint) as api,
     ):
         api.socket = tls.wrap_socket(api.socket, server_side=True)
-        api.git, api.key, api.issued, api.lifetime, api.down = git, new_key(tmp_path / "app.pem"), [], 3600, False
+        api.git, api.key, api.issued, api.lifetime, api.down = git, rsa_key(tmp_path / "app.pem"), [], 3600, False
         repo.url = f"https://{git.name}/{repo.bare.name}"
         api.flags = ["--github-app-id", "Iv1.a", "--github-installation-id", 42, "--git-ca-file", certificate]
         api.flags += [
@@ -103,7 +99,7 @@ def test_a_token_is_renewed_before_it_ends(stackvend, repo, github):
 
 
 def test_a_wrong_key_or_authority_says_what_to_check(stackvend, repo, github, tmp_path):
-    error = stackvend.reconcile(repo, *github.flags[:-1], new_key(tmp_path / "other.pem"), expect=3).stderr
+    error = stackvend.reconcile(repo, *github.flags[:-1], rsa_key(tmp_path / "other.pem"), expect=3).stderr
     assert "HTTP 401" in error and "check the app's ID, key" in error
     assert "not an RSA" in stackvend.reconcile(repo, *github.flags[:-1], tmp_path / "ca.key", expect=3).stderr
     assert "add its authority" in stackvend.reconcile(repo, *github.flags[:4], *github.flags[6:], expect=3).stderr
