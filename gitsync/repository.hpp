@@ -107,8 +107,8 @@ class Repository {
 
   // Whether every object can be read, and every reference has its whole history. It reads them all.
   bool is_sound(const std::stop_token& stop);
-  // Copies the references that match, each with its history, as far as a damaged clone can still give them.
-  void rescue(const std::filesystem::path& damaged, const std::string& glob);
+  // Copies the references in this folder, each with its history, as far as a damaged clone can still give them.
+  void rescue(const std::filesystem::path& damaged, const std::string& folder);
 
   // Its Git directory. Throws if it was opened read-only.
   const std::filesystem::path& writable_directory() const;

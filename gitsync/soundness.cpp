@@ -3,16 +3,16 @@
 namespace stackvend::git {
 namespace {
 
-std::map<std::string, git_oid> references_of(git_repository* repository, const std::string& glob) {
-  std::vector<std::string> names;
-  const auto keep = [](const char* name, void* into) {
-    static_cast<std::vector<std::string>*>(into)->emplace_back(name);
-    return 0;
-  };
-  check(git_reference_foreach_glob(repository, glob.c_str(), keep, &names), "list the references");
+// From the files, as libgit2's own list leaves out a damaged one. A clone never packs its references.
+std::map<std::string, git_oid> references_of(git_repository* repository, const std::string& folder) {
+  const std::filesystem::path top = git_repository_path(repository);
   std::map<std::string, git_oid> references;
-  for (const std::string& name : names)
+  std::error_code missing;
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(top / folder, missing)) {
+    if (entry.is_directory() || entry.path().extension() == ".lock") continue;
+    const std::string name = entry.path().lexically_relative(top).generic_string();
     check(git_reference_name_to_id(&references[name], repository, name.c_str()), "read " + name);
+  }
   return references;
 }
 
@@ -36,15 +36,15 @@ bool Repository::is_sound(const std::stop_token& stop) try {
     acquire<git_odb_object_free>("read an object", git_odb_read, objects.get(), &id);
   }
   state_->reopen();
-  state_->reading([&] { gather(state_->get(), references_of(state_->get(), "refs/*")); });
+  state_->reading([&] { gather(state_->get(), references_of(state_->get(), "refs")); });
   return state_->found_sound = true;
 } catch (const Failure&) {
   return false;
 }
 
-void Repository::rescue(const std::filesystem::path& damaged, const std::string& glob) {
+void Repository::rescue(const std::filesystem::path& damaged, const std::string& folder) {
   const RepositoryPtr from = open_unmended(damaged);
-  const std::map<std::string, git_oid> references = references_of(from.get(), glob);
+  const std::map<std::string, git_oid> references = references_of(from.get(), folder);
   if (references.empty()) return;
   const std::filesystem::path packs = writable_directory() / "objects" / "pack";
   check(git_packbuilder_write(gather(from.get(), references).get(), packs.c_str(), 0, nullptr, nullptr),

@@ -34,7 +34,7 @@ git::Repository Recovery::open_clone() {
   discard_clone();
   git::Repository clone = git::Repository::open_clone(directory);
   try {
-    clone.rescue(state_.path() / kDamagedClone, std::string(kAcceptedRefs) + "*");
+    clone.rescue(state_.path() / kDamagedClone, kAcceptedRefs);
   } catch (const git::Failure& failure) {
     log::warning("the last output cannot be taken over from the old clone", {{"error", failure.what()}});
   }

@@ -17,7 +17,7 @@ std::optional<std::string> read_text(const std::filesystem::path& file) {
 }
 
 Reread rereading(const std::filesystem::path& file) {
-  const auto read = [file] {
+  Reread read = [file] {
     std::optional<std::string> text = read_text(file);
     if (!text) throw std::runtime_error(file.string() + " cannot be read");
     text->erase(text->find_last_not_of(" \t\r\n") + 1);

@@ -72,6 +72,7 @@ def follow_a_request(stackvend, repo, lab, argo, tmp_path):
 
     # An accident on the output branch takes the Application away, and no object with it.
     daemon.stop()
+    git(repo.bare, "tag", "--delete", "rendered")
     repo.push({f"manifests/{namespace}/orders": None}, branch="rendered")
     wait_for(lambda: not status().exists, "the Application to go", 120, lab.logs, every=1)
     assert not any("deletionTimestamp" in lab.kube.get(each)["metadata"] for each in manifests)

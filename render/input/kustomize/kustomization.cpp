@@ -41,10 +41,8 @@ std::string rewrite_for(const std::string& field, const std::vector<std::string>
 }
 
 bool is_empty(const Node& value) {
-  // NOLINTNEXTLINE(readability-container-size-empty): to JSON, no string is empty()
-  return value.is_list()  ? value.items.empty()
-         : value.is_map() ? value.members.empty()
-                          : value.is_null() || value.scalar == "";
+  if (value.is_list() || value.is_map()) return value.items.empty() && value.members.empty();
+  return value.is_null() || (value.scalar.is_string() && text_of(value).empty());
 }
 
 // Scaffolding tools write these. With no generator and no order that matters, the first three never do anything.

@@ -58,6 +58,7 @@ class Given {
  public:
   explicit Given(const Json& settings) : settings_(settings) {}
   std::string text(const char* name) const { return settings_.value(name, ""); }
+  // NOLINTNEXTLINE(readability-container-size-empty): to JSON, no string is empty()
   bool operator()(const char* name) const { return settings_.contains(name) && settings_.at(name) != ""; }
 
  private:
