@@ -23,8 +23,9 @@ std::optional<Time> parse_time(std::string_view text) {
 }
 
 std::optional<Time> parse_go_time(std::string_view text) {
+  static const RE2 form(R"((\S+) (\S+) ([-+]\d\d)(\d\d) \S+)");
   std::string day, clock, hours, minutes;
-  if (!RE2::FullMatch(text, R"((\S+) (\S+) ([-+]\d\d)(\d\d) \S+)", &day, &clock, &hours, &minutes)) return std::nullopt;
+  if (!RE2::FullMatch(text, form, &day, &clock, &hours, &minutes)) return std::nullopt;
   return parse_time(day + "T" + clock + hours + ":" + minutes);
 }
 
