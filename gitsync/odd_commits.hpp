@@ -15,7 +15,7 @@ void show_mended_commits(git_repository* repository);
 bool mend_odd_commits(const std::filesystem::path& directory);
 
 // `reopen` must replace the handle that `job` uses.
-auto despite_odd_commits(const std::filesystem::path& directory, const auto& job, const auto& reopen) {
+auto despite_odd_commits(const char* directory, const auto& job, const auto& reopen) {
   try {
     return job();
   } catch (const Failure&) {

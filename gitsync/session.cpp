@@ -119,7 +119,7 @@ void work(Shared& shared, const std::filesystem::path& clone, const std::functio
       session.credential_offered = false;
       job(session, remote.get());
     };
-    despite_odd_commits(clone, attempt, [&] { shared.handle = open_bare(clone); });
+    despite_odd_commits(clone.c_str(), attempt, [&] { shared.handle = open_bare(clone); });
   } catch (...) {
     shared.failure = std::current_exception();
   }

@@ -13,6 +13,11 @@ namespace stackvend::git {
 // By branch name. A branch that the remote lacks has no entry.
 using Heads = std::map<std::string, Id>;
 
+inline std::optional<Id> head_of(const Heads& heads, const std::string& branch) {
+  const auto found = heads.find(branch);
+  return found != heads.end() ? std::optional(found->second) : std::nullopt;
+}
+
 // Brings these branches into the clone as they were in one answer of the remote. Throws Failure: a remote that
 // cannot be read never looks like a missing branch. A name that ends in a slash stands for every branch under it.
 Heads fetch(Repository& clone, const Remote& remote, const std::vector<std::string>& branches, const Limits& limits);

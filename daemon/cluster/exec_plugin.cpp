@@ -24,15 +24,11 @@ Credential failure(const ExecPlugin& plugin, std::string_view what) {
 
 Credential decode(const ExecPlugin& plugin, const std::string& output) {
   const Json answer = Json::parse(output, nullptr, false);
-  const auto text = [&](const char* pointer) {
-    const Json::json_pointer path(pointer);
-    return answer.contains(path) && answer.at(path).is_string() ? answer.at(path).get<std::string>() : "";
-  };
-  Credential credential{.token = text("/status/token"),
-                        .certificate = text("/status/clientCertificateData"),
-                        .key = text("/status/clientKeyData"),
-                        .expires = parse_time(text("/status/expirationTimestamp"))};
-  if (text("/kind") != "ExecCredential" || (credential.token.empty() && credential.certificate.empty()))
+  Credential credential{.token = text_at(answer, "/status/token"),
+                        .certificate = text_at(answer, "/status/clientCertificateData"),
+                        .key = text_at(answer, "/status/clientKeyData"),
+                        .expires = parse_time(text_at(answer, "/status/expirationTimestamp"))};
+  if (text_at(answer, "/kind") != "ExecCredential" || (credential.token.empty() && credential.certificate.empty()))
     return failure(plugin, "printed no ExecCredential with a token or a certificate");
   return credential;
 }

@@ -18,32 +18,23 @@ using Instant = std::chrono::sys_seconds;
 
 constexpr const char* external_name_key = "crossplane.io/external-name";
 
-Json field(const Json& object, const std::string& pointer, const Json& fallback = {}) {
-  const Json::json_pointer path(pointer);
-  return object.contains(path) ? object.at(path) : fallback;
-}
-
-std::string text(const Json& object, const std::string& pointer, const std::string& fallback = "") {
-  const Json value = field(object, pointer);
-  return value.is_string() ? value.get<std::string>() : fallback;
-}
-
 const OutsideType& row_for(const Json& live) {
   for (const OutsideType* row : outside_types())
     if (live["kind"] == row->kind && live["apiVersion"] == row->api_version()) return *row;
-  throw std::invalid_argument("no row of the type table has " + text(live, "/kind"));
+  throw std::invalid_argument("no row of the type table has " + text_at(live, "/kind"));
 }
 
 // What {name} stands for in a sample.
 std::string value_of(const std::string& name, const Json& live, Instant now) {
-  const std::int64_t id = simulated_id(text(live, "/metadata/uid"));
+  const std::int64_t id = simulated_id(text_at(live, "/metadata/uid"));
   if (name == "id" || name.starts_with("id+"))
     return std::to_string(id + (name == "id" ? 0 : std::stoi(name.substr(3))));
-  if (name == "uid") return text(live, "/metadata/annotations/crossplane.io~1external-name", std::format("uid{}", id));
+  if (name == "uid")
+    return text_at(live, "/metadata/annotations/crossplane.io~1external-name", std::format("uid{}", id));
   if (name == "expiry") return format_time(now + 720h);
   if (name == "goExpiry") return std::format("{:%F %T} +0000 UTC", now + 720h);
   // Grafana protects a stack unless it is told not to.
-  const Json given = field(live, "/spec/forProvider/" + name, name == "deleteProtection" ? Json(true) : Json(""));
+  const Json given = value_at(live, "/spec/forProvider/" + name, name == "deleteProtection" ? Json(true) : Json(""));
   if (given == "latest") return "1.0.0";
   return given.is_string() ? given.get<std::string>() : given.dump();
 }
@@ -64,7 +55,7 @@ Json at_provider_of(const OutsideType& row, const Json& live, Instant now) {
     reported[name] = sample.starts_with('=') ? Json::parse(filled.substr(1)) : Json(filled);
     // A token is minted once.
     if (sample == "{expiry}" || sample == "{goExpiry}")
-      reported[name] = text(live, "/status/atProvider/" + name, filled);
+      reported[name] = text_at(live, "/status/atProvider/" + name, filled);
   }
   return reported;
 }
@@ -77,18 +68,18 @@ std::chrono::seconds time_to_create(const OutsideType& row) {
 
 // Timestamps in one format compare as text.
 bool has_existed_for(const Json& live, std::chrono::seconds age, Instant now) {
-  return text(live, "/metadata/creationTimestamp") <= format_time(now - age);
+  return text_at(live, "/metadata/creationTimestamp") <= format_time(now - age);
 }
 
 Json condition(const Json& live, const char* type, bool holds, const char* reason) {
   return {{"type", type},
           {"status", holds ? "True" : "False"},
           {"reason", reason},
-          {"lastTransitionTime", text(live, "/metadata/creationTimestamp")}};
+          {"lastTransitionTime", text_at(live, "/metadata/creationTimestamp")}};
 }
 
 void run_provider(const OutsideType& row, Json& live, Instant now) {
-  const bool synced = &row != &types::kPlugin || text(live, "/spec/forProvider/slug") != kMissingPlugin;
+  const bool synced = &row != &types::kPlugin || text_at(live, "/spec/forProvider/slug") != kMissingPlugin;
   const bool created = synced && has_existed_for(live, time_to_create(row), now);
   Json conditions = Json::array({condition(live, "Ready", created, created ? "Available" : "Creating"),
                                  condition(live, "Synced", synced, synced ? "ReconcileSuccess" : "ReconcileError")});
@@ -104,7 +95,7 @@ void run_provider(const OutsideType& row, Json& live, Instant now) {
 
 void run_external_secrets(bool pushes, Json& live, Instant now) {
   live["metadata"].erase("finalizers");
-  if (pushes && text(live, "/spec/deletionPolicy") == "Delete")
+  if (pushes && text_at(live, "/spec/deletionPolicy") == "Delete")
     live["metadata"]["finalizers"] = Json::array({"pushsecret.externalsecrets.io/finalizer"});
   // Later than the tokens that they carry.
   if (!has_existed_for(live, pushes ? 7s : 8s, now)) return;
@@ -129,31 +120,31 @@ Json run_template(const std::string& literal) {
 std::int64_t simulated_id(std::string_view uid) { return 100000 + fnv1a_32(uid) % 900000; }
 
 std::optional<Json> generated_manifest(const Json& live) {
-  Json manifest = field(live, "/spec/target/manifest");
-  if (manifest.is_null() || text(live, "/status/conditions/0/status") != "True") return std::nullopt;
-  Json& metadata = manifest["metadata"] = field(live, "/spec/target/template/metadata", Json::object());
-  metadata["name"] = text(live, "/spec/target/name");
-  metadata["namespace"] = text(live, "/metadata/namespace");
-  metadata["ownerReferences"] = Json::array({{{"apiVersion", text(live, "/apiVersion")},
-                                              {"kind", text(live, "/kind")},
-                                              {"name", text(live, "/metadata/name")},
-                                              {"uid", text(live, "/metadata/uid")},
+  Json manifest = value_at(live, "/spec/target/manifest");
+  if (manifest.is_null() || text_at(live, "/status/conditions/0/status") != "True") return std::nullopt;
+  Json& metadata = manifest["metadata"] = value_at(live, "/spec/target/template/metadata", Json::object());
+  metadata["name"] = text_at(live, "/spec/target/name");
+  metadata["namespace"] = text_at(live, "/metadata/namespace");
+  metadata["ownerReferences"] = Json::array({{{"apiVersion", text_at(live, "/apiVersion")},
+                                              {"kind", text_at(live, "/kind")},
+                                              {"name", text_at(live, "/metadata/name")},
+                                              {"uid", text_at(live, "/metadata/uid")},
                                               {"controller", true},
                                               {"blockOwnerDeletion", true}}});
-  manifest["spec"] = run_template(text(live, "/spec/target/template/templateFrom/0/literal"));
+  manifest["spec"] = run_template(text_at(live, "/spec/target/template/templateFrom/0/literal"));
   return manifest;
 }
 
 Json apply_manifest(const Json& manifest, const Json& previous, Instant now) {
   Json live = manifest;
   Json& metadata = live["metadata"];
-  metadata["uid"] = std::format("{}/{}/{}", text(manifest, "/kind"), text(manifest, "/metadata/namespace"),
-                                text(manifest, "/metadata/name"));
-  metadata["creationTimestamp"] = text(previous, "/metadata/creationTimestamp", format_time(now));
-  const bool changed = field(previous, "/spec") != field(manifest, "/spec");
-  metadata["generation"] = std::max(1, field(previous, "/metadata/generation", 0).get<int>() + (changed ? 1 : 0));
+  metadata["uid"] = std::format("{}/{}/{}", text_at(manifest, "/kind"), text_at(manifest, "/metadata/namespace"),
+                                text_at(manifest, "/metadata/name"));
+  metadata["creationTimestamp"] = text_at(previous, "/metadata/creationTimestamp", format_time(now));
+  const bool changed = value_at(previous, "/spec") != value_at(manifest, "/spec");
+  metadata["generation"] = std::max(1, value_at(previous, "/metadata/generation", 0).get<int>() + (changed ? 1 : 0));
   for (const char* kept : {"/status", "/metadata/finalizers", "/metadata/annotations/crossplane.io~1external-name"})
-    if (const Json value = field(previous, kept); !value.is_null()) live[Json::json_pointer(kept)] = value;
+    if (const Json value = value_at(previous, kept); !value.is_null()) live[Json::json_pointer(kept)] = value;
   return live;
 }
 

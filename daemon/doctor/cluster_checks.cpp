@@ -24,16 +24,6 @@ namespace {
 
 constexpr const char* kRoleHint = "; `stackvend schema --format rbac` prints the ClusterRole's rules";
 
-Json member(const Json& object, const std::string& pointer) {
-  const Json::json_pointer path(pointer);
-  return object.contains(path) ? object.at(path) : Json();
-}
-
-std::string text_at(const Json& object, const std::string& pointer) {
-  const Json found = member(object, pointer);
-  return found.is_string() ? found.get<std::string>() : "";
-}
-
 // Empty unless the image has a tag such as v3.2.1.
 std::optional<std::pair<int, int>> version_of(std::string image) {
   image = image.substr(0, image.find('@'));
@@ -105,11 +95,11 @@ Finding ClusterChecks::store(const SecretStore& wanted, const std::string& space
   constexpr std::array<std::pair<const char*, const char*>, 4> kProviders{
       {{"aws", "aws"}, {"vault", "vault"}, {"gcpsm", "gcp"}, {"azurekv", "azure"}}};
   for (const auto& provider : kProviders)
-    if (member(body, "/spec/provider").contains(provider.first) &&
+    if (value_at(body, "/spec/provider").contains(provider.first) &&
         &provider != &kProviders.at(static_cast<std::size_t>(wanted.provider)))
       return with(
           std::format("set secretStoreRef.provider to {} in the policy, as that is behind it", provider.second));
-  finding.ok = std::ranges::any_of(member(body, "/status/conditions"), [](const Json& condition) {
+  finding.ok = std::ranges::any_of(value_at(body, "/status/conditions"), [](const Json& condition) {
     return text_at(condition, "/type") == "Ready" && text_at(condition, "/status") == "True";
   });
   return with(finding.ok ? "Ready" : "it is not Ready; `kubectl describe` shows why");
@@ -120,7 +110,7 @@ Finding ClusterChecks::provider_config(const std::string& space, const std::stri
   const auto [reply, body] =
       get(std::format("/apis/{}/namespaces/{}/{}?fieldSelector={}", types::kProviderConfig.api_version(), space,
                       types::kProviderConfig.plural, percent_encode("metadata.name=" + name)));
-  const bool found = !member(body, "/items").empty();
+  const bool found = !value_at(body, "/items").empty();
   const std::string remedy =
       reply.problem.empty() ? "create it, or correct providerConfigName in the policy" : reply.problem;
   return {"provider-config", space + "/" + name, found, found ? "it exists" : remedy};
@@ -129,7 +119,7 @@ Finding ClusterChecks::provider_config(const std::string& space, const std::stri
 Finding ClusterChecks::version(const Program& program) {
   const std::string lowest = std::format("{}.{}", program.lowest.first, program.lowest.second);
   std::optional<std::pair<int, int>> oldest;
-  for (const Json& item : member(get(program.list).body, "/items")) {
+  for (const Json& item : value_at(get(program.list).body, "/items")) {
     const std::string image = text_at(item, program.image_at);
     const auto found = image.find(program.image_naming) != std::string::npos ? version_of(image) : std::nullopt;
     if (found && (!oldest || found < oldest)) oldest = found;

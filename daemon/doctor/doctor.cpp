@@ -78,8 +78,7 @@ class Examination {
   }
 
   std::optional<git::Id> fetch(const git::Remote& remote, const std::string& branch) {
-    const git::Heads heads = git::fetch(clone_, remote, {branch}, limits_);
-    return heads.contains(branch) ? std::optional(heads.at(branch)) : std::nullopt;
+    return git::head_of(git::fetch(clone_, remote, {branch}, limits_), branch);
   }
 
   void check_repositories() {

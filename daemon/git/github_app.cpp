@@ -35,10 +35,6 @@ std::string web_token(const GitHubApp& app, Time now) {
       .sign(jwt::algorithm::rs256("", key));
 }
 
-std::string text_at(const Json& body, const char* key) {
-  return body.is_object() && body.contains(key) && body[key].is_string() ? body[key].get<std::string>() : "";
-}
-
 struct Issued {
   std::string token;
   Time renew_at;
@@ -74,9 +70,9 @@ Issued request_token(const GitHubApp& app, Time now) {
   if (reply.status != 201)
     throw git::Failure(std::format(
         "{}HTTP {} {}; check the app's ID, key and installation ID, its Contents permission, and this machine's clock",
-        failure, reply.status, in_quotes(text_at(body, "message"))));
-  const std::string token = text_at(body, "token");
-  const std::optional<Time> expires = parse_time(text_at(body, "expires_at"));
+        failure, reply.status, in_quotes(text_at(body, "/message"))));
+  const std::string token = text_at(body, "/token");
+  const std::optional<Time> expires = parse_time(text_at(body, "/expires_at"));
   if (token.empty() || !expires) throw git::Failure(failure + "the answer lacks a token or its expiry");
   return {token, now + (*expires - now) / 2, *expires};
 }

@@ -34,11 +34,6 @@ std::vector<Versions> differing(const git::Repository& clone, const Versions& tr
   return changed;
 }
 
-std::string text_at(const Json& json, const char* pointer) {
-  const Json::json_pointer path(pointer);
-  return json.contains(path) && json[path].is_string() ? json[path].get<std::string>() : "";
-}
-
 std::vector<store::Extension> extensions_in(const Json& spec) {
   const Json::json_pointer path("/expiry/extensions");
   std::vector<store::Extension> extensions;

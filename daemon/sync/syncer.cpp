@@ -20,11 +20,6 @@ namespace {
 // How long a status waits for its commits to be in the history, so that as a rule the two appear together.
 constexpr std::chrono::milliseconds kHistoryGrace{500};
 
-std::optional<git::Id> head_of(const git::Heads& heads, const std::string& branch) {
-  const auto found = heads.find(branch);
-  return found != heads.end() ? std::optional(found->second) : std::nullopt;
-}
-
 std::optional<Time> earlier(std::optional<Time> a, std::optional<Time> b) {
   return a && b ? std::min(a, b) : a ? a : b;
 }
@@ -141,10 +136,10 @@ Syncer::Heads Syncer::fetch_heads() {
   if (!settings_.output) wanted.push_back(branch);
   const git::Heads output = git::fetch(clone_, output_remote(), wanted, limits());
   const auto source =
-      head_of(settings_.output ? git::fetch(clone_, settings_.source, {branch}, limits()) : output, branch);
+      git::head_of(settings_.output ? git::fetch(clone_, settings_.source, {branch}, limits()) : output, branch);
   if (!source)
     throw git::Failure(std::format("{} has no branch {}; push it, or set --branch", settings_.source.url, branch));
-  Heads heads{*source, head_of(output, settings_.output_branch)};
+  Heads heads{*source, git::head_of(output, settings_.output_branch)};
   for (const auto& [name, head] : output)
     if (sharded && name.starts_with(folder) && name != settings_.output_branch) heads.shards[name] = head;
   if (branch == settings_.output_branch && heads.output == heads.source)

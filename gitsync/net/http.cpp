@@ -148,7 +148,7 @@ class Client::Transfer {
     set(CURLOPT_TIMEOUT_MS, static_cast<long>(request.deadline.count()));
     set(CURLOPT_LOW_SPEED_LIMIT, 1L);
     set(CURLOPT_LOW_SPEED_TIME, static_cast<long>(ceil<std::chrono::seconds>(request.silence).count()));
-    proxy_ = request.proxy.value_or(proxy_from_environment(url));
+    proxy_ = request.proxy ? *request.proxy : proxy_from_environment(url);
     set(CURLOPT_PROXY, proxy_.address.c_str());
     set(CURLOPT_NOPROXY, proxy_.exceptions.c_str());
     if (proxy_.address.starts_with("https://")) trust_as_usual(CURLOPT_PROXY_CAINFO_BLOB, CURLOPT_PROXY_CAPATH);

@@ -5,11 +5,6 @@
 namespace stackvend {
 namespace {
 
-Json value_at(const Json& json, const std::string& path) {
-  const Json::json_pointer pointer(path);
-  return json.contains(pointer) ? json.at(pointer) : Json();
-}
-
 // An element that leaves a list is an ordinary change.
 std::optional<std::string> first_unset(const Json& before, const Json& after) {
   for (const auto& [key, value] : before.items()) {

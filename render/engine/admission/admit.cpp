@@ -51,9 +51,8 @@ void check_demands(Candidate& candidate) {
 // For a field outside any list.
 bool is_as_accepted(const Candidate& candidate, std::string field) {
   std::ranges::replace(field, '.', '/');
-  const Json::json_pointer pointer(field.substr(std::string_view("spec").size()));
-  const auto at = [&](const Json& spec) { return spec.contains(pointer) ? spec.at(pointer) : Json(); };
-  return candidate.record && at(candidate.record->spec) == at(candidate.spec);
+  const std::string pointer = field.substr(std::string_view("spec").size());
+  return candidate.record && value_at(candidate.record->spec, pointer) == value_at(candidate.spec, pointer);
 }
 
 void check_child_name(const Child& child, Findings& findings) {
