@@ -192,6 +192,8 @@ bool Repository::has_commit(const Id& id) const {
   });
 }
 
+bool Repository::is_shallow() const { return git_repository_is_shallow(state_->get()) == 1; }
+
 bool Repository::contains(const Id& head, const Id& ancestor) const {
   if (head == ancestor) return true;
   const git_oid newer = parse_id(head);

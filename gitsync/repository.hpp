@@ -77,6 +77,7 @@ class Repository {
   // The commit that a branch, tag, ID or other revision names. A branch wins over a tag.
   std::optional<Id> resolve(const std::string& revision) const;
   Commit commit(const Id& id) const;
+  bool is_shallow() const;
   bool has_commit(const Id& id) const;
   // True also when the two are equal.
   bool contains(const Id& head, const Id& ancestor) const;

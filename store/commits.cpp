@@ -43,6 +43,7 @@ void tables::record_source_commits(Database& database, std::span<const SourceCom
   Statement insert_change = database.prepare(
       "INSERT INTO source_changes (source_sequence, change, namespace, kind, name) VALUES (?, ?, ?, ?, ?) "
       "ON CONFLICT DO NOTHING");
+  Statement insert_stack = database.prepare("INSERT INTO source_stacks VALUES (?, ?, ?, ?)");
   for (const SourceCommit& commit : commits) {
     if (insert.run(commit.id, commit.author, commit.subject, commit.committed_at, now, commit.policy_changed,
                    commit.forced) == 0) {
@@ -53,6 +54,7 @@ void tables::record_source_commits(Database& database, std::span<const SourceCom
     insert_changes(insert_change, sequence, "added", commit.added);
     insert_changes(insert_change, sequence, "changed", commit.changed);
     insert_changes(insert_change, sequence, "removed", commit.removed);
+    for (const RequestId& stack : commit.stacks) insert_stack.run(sequence, stack);
   }
   if (!commits.empty()) database.prepare("REPLACE INTO source_head VALUES (1, ?)").run(commits.back().id);
 }
@@ -90,7 +92,14 @@ std::vector<StoredCommit> Snapshot::commits(const CommitQuery& query) const {
   Statement rows = database_->prepare(
       "SELECT sequence, id, author, subject, committed_at, policy_changed, forced, seen_at, decided, output_commit "
       "FROM source_commits WHERE sequence < ?1 AND (coalesce(?2, ?3, ?4) IS NULL OR sequence IN ("
-      "  SELECT source_sequence FROM source_changes WHERE (?2 IS NULL OR namespace = ?2) "
+      "  SELECT source_sequence FROM ("
+      "    SELECT source_sequence, namespace, kind, name FROM source_changes "
+      "    UNION ALL SELECT source_sequence, namespace, kind, name FROM source_stacks WHERE ?4 IS NOT NULL "
+      "    UNION ALL SELECT edits.sequence, namespace, kind, name FROM source_commits AS edits "
+      "      JOIN output_commits AS carriers ON carriers.id = edits.output_commit "
+      "      JOIN output_changes ON output_sequence = carriers.sequence "
+      "      WHERE policy_changed AND type IN ('Rendered', 'Advanced') AND ?4 IS NOT NULL"
+      "  ) WHERE (?2 IS NULL OR namespace = ?2) "
       "    AND (?3 IS NULL OR kind = ?3 COLLATE NOCASE) AND (?4 IS NULL OR name = ?4))) "
       "  AND (?5 IS NULL OR committed_at >= ?5) AND (?6 IS NULL OR committed_at < ?6) "
       "ORDER BY sequence DESC LIMIT ?7");

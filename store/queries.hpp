@@ -46,9 +46,11 @@ struct RequestQuery {
 };
 
 struct CommitQuery {
-  std::optional<RequestId> request;  // only those that added, changed or removed it
-  RequestFilter requests;            // or any that matches this
-  std::optional<Time> since;         // by the author's date
+  // Only those that added, changed or removed it, or changed it through the policy. For a stack, also those of its
+  // dependants and its ladder.
+  std::optional<RequestId> request;
+  RequestFilter requests;     // or any that matches this
+  std::optional<Time> since;  // by the author's date
   std::optional<Time> until;
   std::optional<std::int64_t> before;
   std::optional<std::int64_t> limit = 50;

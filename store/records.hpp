@@ -30,7 +30,8 @@ struct SourceCommit {
   std::vector<RequestId> changed;
   std::vector<RequestId> removed;
   bool policy_changed = false;
-  bool forced = false;  // the first commit seen after the branch was rewritten
+  bool forced = false;            // the first commit seen after the branch was rewritten
+  std::vector<RequestId> stacks;  // others that it concerns; they feed the filter, and a Snapshot leaves them out
 
   bool operator==(const SourceCommit&) const = default;
 };

@@ -9,6 +9,7 @@
 #include <stdexcept>
 #include <string>
 #include <vector>
+#include "render/roster/roster.hpp"
 #include "store/records.hpp"
 #include "store/snapshot.hpp"
 
@@ -83,6 +84,9 @@ struct Options {
   std::function<Vitals()> vitals = [] { return Vitals(); };
   // Those of the paths that an output commit holds; none if it cannot be read just now.
   std::function<std::vector<ManifestFile>(const std::string& commit, const std::vector<std::string>& paths)> manifests;
+  // What the ledger of an output commit says.
+  std::function<std::vector<roster::Stack>(const std::string& commit)> stacks;
+  std::function<std::vector<roster::Claim>(const std::string& commit, const std::optional<Time>& at)> claims;
 
   std::function<store::Time()> clock = [] {
     return std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now());

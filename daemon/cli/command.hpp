@@ -73,7 +73,7 @@ std::string variable_name(const std::string& flag);
 // That variable's value, unless it is unset or empty.
 std::optional<std::string> from_environment(const std::string& flag);
 
-// One file each; command_line.cpp lists them.
+// command_line.cpp lists them.
 Command serve_command();
 Command reconcile_command();
 Command doctor_command();
@@ -82,6 +82,8 @@ Command check_command();
 Command plan_command();
 Command status_command();
 Command history_command();
+Command inventory_command();
+Command access_command();
 Command backup_command();
 Command demo_command();
 Command init_command();

@@ -72,18 +72,6 @@ bool is_known(const store::Snapshot& snapshot, const store::RequestFilter& filte
          });
 }
 
-std::string cell_of(const Json& value) {
-  if (value.is_null()) return "";
-  if (value.is_string()) return value.get<std::string>();
-  if (value.is_object() && value.contains("namespace"))
-    return join({value.at("namespace"), value.at("kind"), value.at("name")}, "/");
-  if (value.is_object() && value.contains("path")) return value.at("path");
-  if (!value.is_array()) return store::to_text(value);
-  std::vector<std::string> cells;
-  for (const Json& each : value) cells.push_back(cell_of(each));
-  return join(cells, "; ");
-}
-
 std::string csv_text(const Topic& topic, const Json& items) {
   const TableRow columns = split(topic.csv_columns, ' ');
   std::vector<TableRow> rows{columns};

@@ -14,7 +14,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* kUnpublishedHint = "If stackvend has published nothing yet, pass --allow-unpublished.";
+constexpr const char* kUnpublishedHint = " If stackvend has published nothing yet, pass --allow-unpublished.";
 
 // From somewhere inside a requests repository, all of it is meant: no part can be judged alone.
 fs::path requests_root(const fs::path& given) {
@@ -51,40 +51,57 @@ std::optional<std::string> likely_output_ref(const git::Repository& repository, 
 }
 
 [[noreturn]] void refuse_ref(const git::Repository& repository, const std::string& ref, const std::string& problem,
-                             bool is_source) {
+                             bool is_source, const char* hint = kUnpublishedHint) {
   const std::string branch = !is_source && ref.starts_with("origin/") ? ref.substr(7) : "rendered";
   const std::optional<std::string> likely = likely_output_ref(repository, ref);
   const std::string remedy =
       likely ? "Use --against " + *likely + "."
              : std::format(
                    "Fetch the output branch with `git fetch origin {0}:refs/remotes/origin/{0}` and use --against "
-                   "origin/{0}. {1}",
-                   branch, kUnpublishedHint);
+                   "origin/{0}.{1}",
+                   branch, hint);
   throw UsageError(std::format("--against {}: {}. {}", ref, problem, remedy));
 }
 
 }  // namespace
+
+Flag against_flag(bool required) {
+  return {.name = "against",
+          .value_name = "REF",
+          .help = "The output branch in DIR's repository, such as origin/rendered",
+          .required = required};
+}
+
+Published open_published(const Arguments& arguments) {
+  git::Repository repository = open_repository(requests_root(arguments.operand.value_or(".")));
+  const std::string ref = arguments.text("against");
+  const std::optional<git::Id> head = repository.resolve(ref);
+  const std::optional<git::Commit> ours = head ? last_of_ours(repository, *head) : std::nullopt;
+  if (!ours)
+    refuse_ref(repository, ref, head ? "it holds no ledger" : "the repository has no such ref", head.has_value(), "");
+  raise_if_stopped(read_heading(CommitTree(repository, ours->tree)).stop);
+  return {std::move(repository), ours->id};
+}
 
 Flags proposal_flags(bool needs_ref) {
   Flags settings = render_flags();
   for (Flag& flag : settings)
     if (const auto fallback = std::exchange(flag.fallback, std::nullopt))
       flag.help += " (default: the ledger's, else " + *fallback + ")";
-  const Flags own{{.name = "against",
-                   .value_name = "REF",
-                   .help = "The output branch in DIR's repository, such as origin/rendered",
-                   .required = needs_ref},
+  const Flags own{against_flag(needs_ref),
+                  {"rollback", "", "Go on although a newer stackvend wrote REF"},
                   {"allow-unpublished", "", "Count a REF that does not exist yet as an empty output branch"}};
   return join_flags({own, settings});
 }
 
 Proposal::Proposal(const Arguments& arguments)
     : directory_(requests_root(arguments.operand.value_or("."))), source_(directory_), prefix_(prefix_of(directory_)) {
-  if (arguments.has("against")) open_output(arguments.text("against"), arguments.enabled("allow-unpublished"));
+  if (arguments.has("against")) open_output(arguments);
   adopt_settings(arguments);
 }
 
-void Proposal::open_output(const std::string& ref, bool may_be_unpublished) {
+void Proposal::open_output(const Arguments& arguments) {
+  const std::string ref = arguments.text("against");
   for (const char* folder : {"enabled", "platform"})
     if (const std::optional<std::string> missing = source_.left_out_under(folder))
       throw UsageError(
@@ -94,6 +111,7 @@ void Proposal::open_output(const std::string& ref, bool may_be_unpublished) {
   const std::optional<git::Id> head = repository.resolve(ref);
   // As in the daemon, what someone else put on top of our last commit does not count.
   std::optional<git::Commit> base = head ? last_of_ours(repository, *head) : std::nullopt;
+  if (!arguments.enabled("rollback")) refuse_newer(base);
   if (!base && head && holds(repository, *head, "ledger")) base = repository.commit(*head);
   if (base) {
     output_.emplace(repository, base->tree);
@@ -104,7 +122,7 @@ void Proposal::open_output(const std::string& ref, bool may_be_unpublished) {
                holds(repository, *head, "platform")))
     refuse_ref(repository, ref, "this is a source branch, and the ledger is on the output branch", true);
   // A ledger under another name shows that something is published, and that the ref is a slip.
-  if (!may_be_unpublished || likely_output_ref(repository, ref))
+  if (!arguments.enabled("allow-unpublished") || likely_output_ref(repository, ref))
     refuse_ref(repository, ref, head ? "it holds no ledger" : "the repository has no such ref", false);
   output_.emplace(repository, std::nullopt);
   published_source_.emplace(repository, std::nullopt);

@@ -10,7 +10,17 @@
 
 namespace stackvend {
 
-// --against, --allow-unpublished, --api-group and --default-namespace.
+Flag against_flag(bool required);
+
+struct Published {
+  git::Repository repository;
+  git::Id commit;  // our last
+};
+
+// What --against names in DIR's repository. Throws UsageError if that is no output branch.
+Published open_published(const Arguments& arguments);
+
+// --against, --allow-unpublished, --rollback, --api-group and --default-namespace.
 Flags proposal_flags(bool needs_ref);
 
 // A working tree under review, and the output branch that --against names, if any.
@@ -33,7 +43,7 @@ class Proposal {
   const std::string& prefix() const { return prefix_; }
 
  private:
-  void open_output(const std::string& ref, bool may_be_unpublished);
+  void open_output(const Arguments& arguments);
   void open_published_source(const git::Commit& output);
   void adopt_settings(Arguments arguments);
 

@@ -32,6 +32,8 @@ std::string section(const std::string& title, const Rows& rows) {
 Rows left_behind_rows(const RequestStatus& request) {
   Rows rows;
   for (const LeftBehind& left : request.left_behind) rows.push_back({left.text()});
+  for (const Json& access : value_at(request.details.shown, "/remainingAccess"))
+    rows.push_back({access.get<std::string>()});
   return rows;
 }
 
@@ -145,6 +147,7 @@ std::string request_text(const store::StoredRequest& stored) {
                                {"Message", request.message}});
   Json fields = request.details.shown;
   const Json tokens = std::exchange(fields["tokenExpiries"], nullptr);
+  fields.erase("remainingAccess");
   const std::optional<LadderStatus>& ladder = request.details.ladder;
   return title_of(request) + "\n" + indented(outline) + section("Milestones", milestone_rows(stored, request.phase)) +
          section("Problems", problem_rows(request)) + decommission_section(request.decommission) +

@@ -1,8 +1,21 @@
 #include "daemon/cli/table.hpp"
 #include <algorithm>
 #include "daemon/support/printable.hpp"
+#include "render/base/text.hpp"
+#include "store/documents.hpp"
 
 namespace stackvend {
+
+std::string cell_of(const Json& value) {
+  if (value.is_null()) return "";
+  if (value.is_string()) return value.get<std::string>();
+  if (value.is_primitive()) return store::to_text(value);
+  if (value.contains("namespace") && value.contains("kind") && value.contains("name"))
+    return join({value.at("namespace"), value.at("kind"), value.at("name")}, "/");
+  std::vector<std::string> cells;
+  for (const auto& [key, each] : value.items()) cells.push_back((value.is_object() ? key + "=" : "") + cell_of(each));
+  return join(cells, "; ");
+}
 
 std::string format_table(const std::vector<TableRow>& rows) {
   std::vector<std::size_t> widths;

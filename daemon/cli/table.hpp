@@ -3,9 +3,14 @@
 #include <string>
 #include <vector>
 
+#include "render/base/json.hpp"
+
 namespace stackvend {
 
 using TableRow = std::vector<std::string>;
+
+// A value of a JSON item as one cell.
+std::string cell_of(const Json& value);
 
 // Aligned columns. Control characters become spaces, so that no cell can drive the terminal.
 std::string format_table(const std::vector<TableRow>& rows);

@@ -107,7 +107,7 @@ class Examination {
     attempt("ledger", settings_.output_branch, [&] {
       RenderSettings render = settings_.render;
       render.cluster = cluster;
-      const OutputBranch branch = locate_output(clone_, output_, std::nullopt, render.rebind);
+      const OutputBranch branch = locate_output(clone_, output_, std::nullopt, {render.rebind, settings_.rollback});
       const CommitTree output(clone_, branch.base_tree());
       const Observation unknown;
       const PassResult result =

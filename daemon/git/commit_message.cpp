@@ -31,8 +31,13 @@ std::string one_line(std::string text) {
   return text;
 }
 
+bool is_rollback(const CommitCause& cause) {
+  return cause.previous && is_newer_than_ours(cause.previous->trailers.at(kVersionTrailer));
+}
+
 std::string subject(const std::vector<Event>& events, const CommitCause& cause) {
   if (events.empty() && !cause.repairs.empty()) return "Repair a foreign edit";
+  if (events.empty() && is_rollback(cause)) return std::format("Roll back to stackvend {}", version());
   if (events.empty()) return cause.previous ? "Update the ledger" : "Start the ledger";
   const Event& first = events.front();
   if (events.size() == 1) return one_line(std::format("{} {}", wording(first.type).verb, to_string(first.request)));
@@ -45,7 +50,7 @@ std::string why(const CommitCause& cause) {
   if (!cause.previous || cause.previous->trailers.at(kSourceTrailer) != cause.source)
     causes.push_back("source commit " + cause.source.substr(0, 12));
   if (cause.previous && cause.previous->trailers.at(kVersionTrailer) != version())
-    causes.push_back(std::format("the upgrade to stackvend {}", version()));
+    causes.push_back(std::format("the {} to stackvend {}", is_rollback(cause) ? "rollback" : "upgrade", version()));
   for (const std::string& id : cause.repairs) causes.push_back("foreign commit " + id.substr(0, 12));
   if (causes.empty()) return "the cluster, the clock or a setting; the source is the same";
   std::string text = causes.front();
@@ -85,7 +90,7 @@ std::string folders_line(const git::Repository& repository, const git::Id& tree)
 bool is_ours(const git::Repository& repository, const git::Commit& commit) {
   if (!commit.trailers.contains(kSourceTrailer) || !commit.trailers.contains(kVersionTrailer)) return false;
   const std::string& written_by = commit.trailers.at(kVersionTrailer);
-  // A newer version is not ours to judge, and is never overwritten.
+  // A newer version is not ours to judge, and is overwritten only by a rollback.
   if (is_newer_than_ours(written_by)) return true;
   if (commit.message.find("\n" + std::string(kFoldersLead)) != std::string::npos)
     return commit.message.find("\n" + folders_line(repository, commit.tree)) != std::string::npos;

@@ -20,10 +20,8 @@ bool same_folders(const git::Repository& clone, const std::optional<git::Id>& a,
   });
 }
 
-void refuse_newer(const std::optional<git::Commit>& commit) {
-  if (!commit || !is_newer_than_ours(commit->trailers.at(kVersionTrailer))) return;
-  throw std::runtime_error(std::format("output commit {} was made by a newer stackvend than this one ({}); upgrade it",
-                                       commit->id.substr(0, 12), version()));
+bool is_by_newer(const std::optional<git::Commit>& commit) {
+  return commit && is_newer_than_ours(commit->trailers.at(kVersionTrailer));
 }
 
 void add_drift(OutputBranch& branch, const git::Id& commit, std::string detail) {
@@ -59,6 +57,14 @@ void find_foreign_edits(const git::Repository& clone, OutputBranch& branch) {
 
 }  // namespace
 
+void refuse_newer(const std::optional<git::Commit>& commit) {
+  if (!is_by_newer(commit)) return;
+  throw std::runtime_error(
+      std::format("output commit {} was made by a newer stackvend than this one ({}); upgrade it, or pass --rollback "
+                  "to go back to this version",
+                  commit->id.substr(0, 12), version()));
+}
+
 std::optional<git::Commit> last_of_ours(const git::Repository& repository, const git::Id& head) {
   std::optional<git::Commit> found;
   repository.walk(head, [&](const git::Commit& commit) {
@@ -69,21 +75,22 @@ std::optional<git::Commit> last_of_ours(const git::Repository& repository, const
 }
 
 OutputBranch locate_output(const git::Repository& clone, const std::optional<git::Id>& remote,
-                           const std::optional<git::Id>& remembered, bool adopt) {
+                           const std::optional<git::Id>& remembered, Consents consents) {
   OutputBranch branch{.remote = remote};
   if (remote) {
     branch.parent = clone.commit(*remote);
     branch.published = branch.base = last_of_ours(clone, *remote);
   }
-  refuse_newer(branch.published);
+  if (!consents.rollback) refuse_newer(branch.published);
   if (const auto known = remembered ? last_of_ours(clone, *remembered) : std::nullopt) {
-    refuse_newer(known);
-    if (!branch.published || !clone.contains(branch.published->id, known->id))
+    if (!branch.published || !clone.contains(branch.published->id, known->id)) {
+      if (!consents.rollback) refuse_newer(known);
       recover(clone, branch, *remembered, *known);
+    }
   }
   if (!branch.base && !same_folders(clone, tree_of(branch.parent), std::nullopt)) {
     // Starting from nothing would withdraw whatever is there.
-    if (!adopt)
+    if (!consents.adopt)
       throw UsageError(
           "the output branch has manifests/ or ledger/ but no commit by stackvend; name another "
           "--output-branch, or pass --rebind once to take these folders over");
@@ -94,6 +101,8 @@ OutputBranch locate_output(const git::Repository& clone, const std::optional<git
 }
 
 std::optional<git::Id> OutputBranch::base_tree() const { return tree_of(base); }
+
+bool OutputBranch::rolls_back() const { return is_by_newer(published); }
 
 Changes mended_records(const git::Repository& clone, const OutputBranch& branch, const Diagnostics& diagnostics) {
   Changes mended;
@@ -115,7 +124,8 @@ std::optional<git::Id> next_tree(git::Repository& clone, const OutputBranch& bra
   const auto base = branch.base_tree();
   const auto parent = tree_of(branch.parent);
   // A daemon with an empty state directory starts from `published`, so that has to be right too.
-  if (!changed && same_folders(clone, base, parent) && same_folders(clone, base, tree_of(branch.published)))
+  if (!changed && !branch.rolls_back() && same_folders(clone, base, parent) &&
+      same_folders(clone, base, tree_of(branch.published)))
     return std::nullopt;
   return clone.graft(parent, changed ? changed : base, kOurFolders);
 }

@@ -23,13 +23,23 @@ struct OutputBranch {
   std::vector<git::Id> foreign_edits;
 
   std::optional<git::Id> base_tree() const;
+  // It takes a commit of this version, so that the next start needs no consent.
+  bool rolls_back() const;
   bool needs_restoring() const { return parent && parent->id != remote; }
 };
 
-// `remembered` is the head that this clone last accepted. Throws if the branch is not ours to write: a newer version
-// made it, or it has our folders but no commit of ours and `adopt` is false.
+// What the operator has allowed, for one start.
+struct Consents {
+  bool adopt = false;     // to take over our folders from a branch without a commit of ours
+  bool rollback = false;  // to write over a newer version
+};
+
+// `remembered` is the head that this clone last accepted. Throws if the branch is not ours to write.
 OutputBranch locate_output(const git::Repository& clone, const std::optional<git::Id>& remote,
-                           const std::optional<git::Id>& remembered, bool adopt);
+                           const std::optional<git::Id>& remembered, Consents consents);
+
+// Throws if a newer version wrote this commit of ours.
+void refuse_newer(const std::optional<git::Commit>& commit);
 
 // The one foreign edit that is kept: that of a record which the pass found to be faulty, as nothing else can mend it.
 Changes mended_records(const git::Repository& clone, const OutputBranch& branch, const Diagnostics& diagnostics);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "daemon/git/commit_message.hpp"
+#include "daemon/git/record_edits.hpp"
 #include "daemon/git/trees.hpp"
 #include "render/base/jobs.hpp"
 #include "render/engine/admission/intake.hpp"
@@ -12,27 +13,6 @@ namespace stackvend {
 namespace {
 
 using MaybeId = std::optional<git::Id>;
-using Versions = std::pair<MaybeId, MaybeId>;  // before and after
-
-MaybeId ledger_requests(const git::Repository& clone, const MaybeId& commit) {
-  if (!commit) return std::nullopt;
-  const auto found = CommitTree(clone, clone.commit(*commit).tree).find("ledger/requests");
-  return found && found->type == EntryType::Directory ? MaybeId(found->id) : std::nullopt;
-}
-
-// The entries of this mode that differ between two trees, in the order of their names.
-std::vector<Versions> differing(const git::Repository& clone, const Versions& trees, git::Mode mode) {
-  if (trees.first == trees.second) return {};
-  std::map<std::string, Versions> entries;
-  for (const auto side : {&Versions::first, &Versions::second})
-    if (const MaybeId& tree = trees.*side)
-      for (const git::TreeEntry& entry : clone.list(*tree))
-        if (entry.mode == mode) entries[entry.name].*side = entry.id;
-  std::vector<Versions> changed;
-  for (const auto& [name, versions] : entries)
-    if (versions.first != versions.second) changed.push_back(versions);
-  return changed;
-}
 
 std::vector<store::Extension> extensions_in(const Json& spec) {
   const Json::json_pointer path("/expiry/extensions");
@@ -58,10 +38,10 @@ class EventReader {
         settings_(settings),
         stop_(std::move(stop)) {}
 
-  void read(const Versions& file) {
-    const auto before = file.first ? decode_record(clone_.read(*file.first)) : std::nullopt;
-    const auto after = file.second ? decode_record(clone_.read(*file.second)) : std::nullopt;
-    if ((file.first && !before) || (file.second && !after)) return;  // a damaged record proves nothing
+  void read(const RecordEdit& file) {
+    const auto before = file.before ? decode_record(clone_.read(*file.before)) : std::nullopt;
+    const auto after = file.after ? decode_record(clone_.read(*file.after)) : std::nullopt;
+    if ((file.before && !before) || (file.after && !after)) return;  // a damaged record proves nothing
     if (after && can_be_armed(*after)) {
       read_extensions(before, *after);
       read_stage(before ? before->decommission.stage : Stage::None, *after);
@@ -194,9 +174,7 @@ std::vector<store::DecommissionEvent> decommission_events(const git::Repository&
                                                           const git::Commit& commit, const RenderSettings& settings,
                                                           const std::stop_token& stop) {
   EventReader reader(clone, commit, settings, stop);
-  const Versions requests{ledger_requests(clone, baseline), ledger_requests(clone, commit.id)};
-  for (const Versions& bucket : differing(clone, requests, git::Mode::Directory))
-    for (const Versions& file : differing(clone, bucket, git::Mode::File)) reader.read(file);
+  for (const RecordEdit& file : record_edits(clone, baseline, commit.id)) reader.read(file);
   return reader.take();
 }
 

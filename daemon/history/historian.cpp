@@ -65,7 +65,8 @@ store::SourceCommit Reading::describe(const git::Id& id) {
           .added = stored_ids(changes.added),
           .changed = stored_ids(changes.changed),
           .removed = stored_ids(changes.removed),
-          .policy_changed = changes.policy};
+          .policy_changed = changes.policy,
+          .stacks = stored_ids({changes.stacks.begin(), changes.stacks.end()})};
 }
 
 void Reading::source_commits(const git::Id& head) {

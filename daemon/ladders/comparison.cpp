@@ -16,17 +16,17 @@ constexpr int kMostCommits = 1000;
 constexpr std::size_t kListedFiles = 100;
 
 using Content = std::optional<git::Id>;
-using Entry = std::optional<git::TreeEntry>;
+using MaybeEntry = std::optional<git::TreeEntry>;
 
-Content directory_of(const Entry& entry) {
+Content directory_of(const MaybeEntry& entry) {
   return entry && entry->mode == git::Mode::Directory ? Content(entry->id) : std::nullopt;
 }
 
-Entry file_of(const Entry& entry) { return directory_of(entry) ? std::nullopt : entry; }
+MaybeEntry file_of(const MaybeEntry& entry) { return directory_of(entry) ? std::nullopt : entry; }
 
-Entry entry_at(const git::Repository& clone, const Content& tree, const std::string& path) {
+MaybeEntry entry_at(const git::Repository& clone, const Content& tree, const std::string& path) {
   if (!tree) return std::nullopt;
-  Entry entry = git::TreeEntry{"", git::Mode::Directory, *tree};
+  MaybeEntry entry = git::TreeEntry{"", git::Mode::Directory, *tree};
   for (const std::string& name : split(path, '/')) {
     if (name.empty() || name == ".") continue;
     const Content directory = directory_of(entry);
@@ -38,7 +38,7 @@ Entry entry_at(const git::Repository& clone, const Content& tree, const std::str
 
 struct ComparedFile {
   store::FileDifference difference;
-  Entry in_rung;
+  MaybeEntry in_rung;
 };
 
 // Visits only the directories that differ.
@@ -48,7 +48,7 @@ class TreeDiff {
 
   void add(const Content& rung, const Content& source, const std::string& prefix = "", int depth = 0) {
     if (rung == source || !within(++directories_ <= kMostDirectories && depth <= kDeepest)) return;
-    std::map<std::string, std::pair<Entry, Entry>> entries;
+    std::map<std::string, std::pair<MaybeEntry, MaybeEntry>> entries;
     for (const git::TreeEntry& entry : list(rung)) entries[entry.name].first = entry;
     for (const git::TreeEntry& entry : list(source)) entries[entry.name].second = entry;
     for (const auto& [name, sides] : entries) {
@@ -68,7 +68,7 @@ class TreeDiff {
     return tree ? clone_.list(*tree) : std::vector<git::TreeEntry>();
   }
 
-  void add_file(const std::string& path, const Entry& rung, const Entry& source) {
+  void add_file(const std::string& path, const MaybeEntry& rung, const MaybeEntry& source) {
     using enum store::FileState;
     if (rung == source || !within(files.size() < kMostFiles)) return;
     const store::FileState in_one = rung ? OnlyInRung : OnlyInSource;

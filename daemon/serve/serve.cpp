@@ -4,6 +4,7 @@
 
 #include "daemon/cluster/reader.hpp"
 #include "daemon/git/trees.hpp"
+#include "daemon/history/roster_reader.hpp"
 #include "daemon/ladders/watcher.hpp"
 #include "daemon/serve/triggers.hpp"
 #include "daemon/serve/vitals.hpp"
@@ -119,30 +120,56 @@ class ClusterSubscription {
   ClusterSource* cluster_;
 };
 
+// For the server's threads. It opens the clone for itself, as a pass may be using it.
+class SharedRoster {
+ public:
+  explicit SharedRoster(std::filesystem::path clone) : clone_(std::move(clone)) {}
+
+  auto read(auto rows, const auto&... question) {
+    const std::lock_guard lock(mutex_);
+    try {
+      return (reader_.*rows)(git::Repository::open_read_only(clone_), question...);
+    } catch (const git::Failure&) {
+      reader_ = {};
+      throw;
+    }
+  }
+
+ private:
+  std::filesystem::path clone_;
+  std::mutex mutex_;
+  RosterReader reader_;
+};
+
 web::Options site_options(const ServeSettings& settings, const Syncer& syncer, Triggers& triggers,
                           LadderWatcher& ladders, VitalsKeeper& vitals) {
   const SyncSettings& sync = settings.sync;
+  const auto roster = std::make_shared<SharedRoster>(sync.state / "clone.git");
   const bool trusts_machine = !settings.api_token && !settings.behind_auth_proxy && web::is_loopback(settings.listen);
-  return {.webhook_secret = settings.webhook_secret,
-          .api_token = settings.api_token,
-          .only_host = trusts_machine ? std::optional(settings.listen.host) : std::nullopt,
-          .simulated = settings.simulated,
-          .repository = sync.source.url,
-          .output_repository = sync.output.value_or(sync.source).url,
-          .commit_url = settings.commit_url,
-          .version = std::string(version()),
-          .on_webhook =
-              [&triggers, &ladders] {
-                triggers.webhook();
-                ladders.look_again();
-              },
-          .not_ready = [&syncer]() -> std::optional<std::string> {
-            if (syncer.has_status()) return std::nullopt;
-            return "no pass has finished yet";
+  return {
+      .webhook_secret = settings.webhook_secret,
+      .api_token = settings.api_token,
+      .only_host = trusts_machine ? std::optional(settings.listen.host) : std::nullopt,
+      .simulated = settings.simulated,
+      .repository = sync.source.url,
+      .output_repository = sync.output.value_or(sync.source).url,
+      .commit_url = settings.commit_url,
+      .version = std::string(version()),
+      .on_webhook =
+          [&triggers, &ladders] {
+            triggers.webhook();
+            ladders.look_again();
           },
-          .on_problem = [](const std::string& problem) { log::warning("HTTP request refused", {{"reason", problem}}); },
-          .vitals = [&vitals] { return vitals.read(); },
-          .manifests = std::bind_front(read_published, sync.state / "clone.git")};
+      .not_ready = [&syncer]() -> std::optional<std::string> {
+        if (syncer.has_status()) return std::nullopt;
+        return "no pass has finished yet";
+      },
+      .on_problem = [](const std::string& problem) { log::warning("HTTP request refused", {{"reason", problem}}); },
+      .vitals = [&vitals] { return vitals.read(); },
+      .manifests = std::bind_front(read_published, sync.state / "clone.git"),
+      .stacks = [roster](const std::string& commit) { return roster->read(&RosterReader::stacks, commit); },
+      .claims = [roster](const std::string& commit,
+                         const std::optional<Time>& at) { return roster->read(&RosterReader::claims, commit, at); }};
 }
 
 // Notes the ports that it took in `settings`, so that a restart takes the same.
@@ -184,6 +211,7 @@ void serve(ServeSettings settings, ClusterSource* cluster, const std::stop_token
   for (bool first = true; !stop.stop_requested(); first = false) {
     SyncSettings sync = settings.sync;
     sync.render.rebind = sync.render.rebind && first;
+    sync.rollback = sync.rollback && first;
     Syncer syncer(std::move(sync), {.cluster = cluster, .stop = stop});
     LadderWatcher ladders(settings.sync.content, settings.sync.state, syncer.store(), settings.poll);
     const Listeners listeners(settings, syncer.store(), site_options(settings, syncer, triggers, ladders, vitals));

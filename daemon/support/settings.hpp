@@ -31,6 +31,7 @@ struct SyncSettings {
   std::string output_branch = "rendered";
   std::filesystem::path state;
   RenderSettings render;              // holds the source branch; `cluster` is filled in from the cluster source
+  bool rollback = false;              // publish over a newer version, once
   std::filesystem::path known_hosts;  // ~/.ssh/known_hosts when empty
   std::string author_name = "stackvend";
   std::string author_email = "stackvend@localhost";

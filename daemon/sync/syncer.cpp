@@ -162,7 +162,8 @@ bool Syncer::at_rest() const {
 }
 
 Syncer::Attempt Syncer::decide() {
-  Attempt attempt{locate_output(clone_, heads_->output, clone_.resolve(accepted_ref()), settings_.render.rebind)};
+  Attempt attempt{locate_output(clone_, heads_->output, clone_.resolve(accepted_ref()),
+                                {settings_.render.rebind, settings_.rollback})};
   const std::optional<git::Commit>& base = attempt.branch.base;
   const CommitTree source(clone_, clone_.commit(heads_->source).tree);
   const CommitTree output(clone_, attempt.branch.base_tree());
@@ -266,6 +267,7 @@ CycleResult Syncer::come_to_rest(Attempt attempt) {
   record(attempt, output);
   // Consent to one change is no consent to the next.
   if (inputs_.cluster == nullptr || attempt.view.cluster) settings_.render.rebind = false;
+  settings_.rollback = false;
   const bool refused = attempt.result.refused();
   rest_ = Rest{*heads_,
                attempt.view,

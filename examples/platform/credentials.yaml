@@ -3,6 +3,12 @@ apiVersion: platform.example.org/v1beta1
 kind: GrafanaVendingConfig
 spec:
   maximumTokenLifetime: 336h
+  # Without this, tokens expire.
+  # tokenRotation:
+  #   mode: Managed
+  #   revokeRetired: true # deletes each token in Grafana once it is replaced
+  #   rotateNow:
+  #     - {namespace: payments, name: paymentsdev-admin, revoke: true} # after a leak
   outputSecretPrefix: /platform/grafana-cloud/stacks
   secretStoreRef:
     name: grafana-vending-secrets

@@ -108,6 +108,8 @@ bool matches(std::string_view text, const std::string& pattern) {
   return RE2::PartialMatch(text, compiled.try_emplace(pattern, pattern).first->second);
 }
 
+bool is_pattern(const std::string& text) { return RE2(text, RE2::Quiet).ok(); }
+
 bool matches_glob(std::string_view path, std::string_view glob) {
   // reached[n]: the glob so far can match the first n bytes of the path.
   std::vector<char> reached(path.size() + 1, 0);

@@ -26,8 +26,9 @@ std::string in_quotes(std::string_view text);
 
 // The candidate that `word` most likely misspells, if any is close.
 std::optional<std::string> nearest(std::string_view word, const std::vector<std::string>& candidates);
-// RE2 syntax, unanchored. `pattern` is ours, never a request's.
+// RE2 syntax, unanchored. `pattern` is ours or the policy's, never a request's.
 bool matches(std::string_view text, const std::string& pattern);
+bool is_pattern(const std::string& text);
 // `*` and `?` stay within one path segment; `**` crosses them.
 bool matches_glob(std::string_view path, std::string_view glob);
 // Decimal digits only, above zero, within 64 bits.

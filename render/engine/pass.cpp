@@ -79,7 +79,7 @@ PassResult run_pass(const PassInput& input) {
   std::unique_ptr<Groups> groups = take_groups(cache, input);
   const bool policy_changed = load_policy(cache, input);
   if (std::optional<Stop> stop = groups->update(input, *cache.policy, policy_changed)) return {.stop = std::move(stop)};
-  PassResult result = groups->collect(cache.policy->diagnostics());
+  PassResult result = groups->collect(input, *cache.policy);
   note_unserved(groups->foreign_namespaces(), shards, result);
 
   Output output(input.output);

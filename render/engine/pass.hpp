@@ -95,6 +95,8 @@ struct SourceChanges {
   std::vector<Identity> changed;
   std::vector<Identity> removed;
   bool policy = false;
+  // The stacks that it concerns beyond those: of a dependant or a ladder, or by an entry of the policy that names one.
+  std::set<Identity> stacks;
 };
 SourceChanges compare_sources(const Tree* before, const Tree& after, const RenderSettings& settings,
                               Cache* cache = nullptr);

@@ -14,9 +14,12 @@ struct AclTarget {
   std::optional<std::string> uid;
 
   bool is_folder() const { return type == Type::Folder; }
+  const ResourceType* list_type() const {
+    return is_folder() ? &types::kFolderPermission : &types::kDashboardPermission;
+  }
 };
 
-struct Grant {
+struct AclEntry {
   std::string permission;
   std::optional<std::string> basic_role;
   std::optional<std::string> team;
@@ -25,7 +28,7 @@ struct Grant {
 
 struct ContentAccess {
   AclTarget target;
-  std::vector<Grant> grants;
+  std::vector<AclEntry> grants;
 
   void render(Rendering& out) const {
     const ResourceType& target_type = target.is_folder() ? types::kFolder : types::kDashboard;
@@ -34,7 +37,7 @@ struct ContentAccess {
 
     Gate gate = out.require_references();
     Json permissions = Json::array();
-    for (const Grant& grant : grants) {
+    for (const AclEntry& grant : grants) {
       Json element = {{"permission", grant.permission}};
       if (grant.basic_role) element["role"] = *grant.basic_role;
       if (grant.user_id) element["userId"] = *grant.user_id;
@@ -49,15 +52,13 @@ struct ContentAccess {
       }
       permissions.push_back(std::move(element));
     }
-    out.want({"access-policy", target.is_folder() ? &types::kFolderPermission : &types::kDashboardPermission,
-              out.name(), target.uid},
-             gate, [&] {
-               Json json = {{"permissions", permissions}};
-               const std::string sort = lower_case(target_type.kind);
-               if (target.uid) json[sort + "Uid"] = *target.uid;
-               if (target.name) json[sort + "Ref"]["name"] = *target.name;
-               return managed(out.stack(), std::move(json));
-             });
+    out.want({"access-policy", target.list_type(), out.name(), target.uid}, gate, [&] {
+      Json json = {{"permissions", permissions}};
+      const std::string sort = lower_case(target_type.kind);
+      if (target.uid) json[sort + "Uid"] = *target.uid;
+      if (target.name) json[sort + "Ref"]["name"] = *target.name;
+      return managed(out.stack(), std::move(json));
+    });
   }
 
   // A baseline object's name and its UID are one target.
@@ -84,6 +85,20 @@ struct ContentAccess {
   }
 };
 
+Access access_of_list(const Identity& id, const Spec& spec) {
+  using enum Grant::Holder;
+  const auto [target, entries] = spec.as<ContentAccess>();
+  Access access{(target.is_folder() ? "folder " : "dashboard ") + target.uid.value_or(target.name.value_or(""))};
+  for (const auto& [permission, basic_role, team, user_id] : entries)
+    access.grants.push_back({team         ? Team
+                             : basic_role ? BasicRole
+                                          : UserId,
+                             team.value_or(basic_role.value_or(user_id.value_or(""))),
+                             permission + " on " + access.subject, "permissions",
+                             name_of(Child{.type = target.list_type(), .name = id.name})});
+  return access;
+}
+
 }  // namespace
 
 Kind content_access_policy_kind() {
@@ -98,15 +113,16 @@ Kind content_access_policy_kind() {
                           .into(&AclTarget::uid)})
                   .with_exactly_one_of({"name", "uid"});
   Field grant =
-      object("", "Give one of basicRole, teamRef and userId in each element.",
-             {choice("permission", "What is granted.", {"View", "Edit", "Admin"}).required().into(&Grant::permission),
-              choice("basicRole", "Everyone with this role.", {"Viewer", "Editor", "Admin"}).into(&Grant::basic_role),
-              object("teamRef", "A team.",
-                     {text("name", "The name of a Team object, such as <claim>-team.")
-                          .between(1, 253)
-                          .required()
-                          .into(&Grant::team)}),
-              text("userId", "The ID of a user or service account.").between(1, 190).into(&Grant::user_id)})
+      object(
+          "", "Give one of basicRole, teamRef and userId in each element.",
+          {choice("permission", "What is granted.", {"View", "Edit", "Admin"}).required().into(&AclEntry::permission),
+           choice("basicRole", "Everyone with this role.", {"Viewer", "Editor", "Admin"}).into(&AclEntry::basic_role),
+           object("teamRef", "A team.",
+                  {text("name", "The name of a Team object, such as <claim>-team.")
+                       .between(1, 253)
+                       .required()
+                       .into(&AclEntry::team)}),
+           text("userId", "The ID of a user or service account.").between(1, 190).into(&AclEntry::user_id)})
           .with_exactly_one_of({"basicRole", "teamRef", "userId"});
   return {.name = "GrafanaContentAccessPolicy",
           .spec = object(
@@ -122,7 +138,8 @@ Kind content_access_policy_kind() {
                    .between(1, 100)
                    .required()
                    .into(&ContentAccess::grants)}),
-          .admit = [](const Admission& in) -> Renderer { return in.spec.as<ContentAccess>(); }};
+          .admit = [](const Admission& in) -> Renderer { return in.spec.as<ContentAccess>(); },
+          .access = access_of_list};
 }
 
 }  // namespace stackvend

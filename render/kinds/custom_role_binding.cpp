@@ -44,6 +44,15 @@ Renderer admit_binding(const Admission& in) {
   return binding;
 }
 
+Access access_of_binding(const Identity& id, const Spec& spec) {
+  const auto binding = spec.as<RoleBinding>();
+  Access access{binding.team_name, id.name + "-team"};
+  add_members(access, Grant::Holder::Group, binding.groups, "member", "groups");
+  access.grants.push_back(
+      role_grant(access.team_object, binding.role, {.type = &types::kAssignment, .name = id.name + "-assignment"}));
+  return access;
+}
+
 }  // namespace
 
 Kind custom_role_binding_kind() {
@@ -56,7 +65,8 @@ Kind custom_role_binding_kind() {
            object("team", "The team.",
                   {text("name", "The team's name in Grafana.").between(1, 190).required().into(&RoleBinding::team_name),
                    existing_team_field().into(&RoleBinding::existing_team),
-                   list("groups", "The identity provider's groups whose members join it.", text().between(1, 256))
+                   list("groups", "The identity provider's groups whose members join it.",
+                        text().between(1, 256).addressed())
                        .between(1, 50)
                        .distinct()
                        .required()
@@ -64,7 +74,8 @@ Kind custom_role_binding_kind() {
                .required(),
            object("role", "The custom role.", role_fields()).required().into(&RoleBinding::role)}),
       .policy = {&public_dashboard_section()},
-      .admit = admit_binding};
+      .admit = admit_binding,
+      .access = access_of_binding};
 }
 
 }  // namespace stackvend

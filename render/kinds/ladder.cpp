@@ -15,6 +15,7 @@ struct Rung {
   std::string profile;
   std::string branch;
   std::string connection;
+  Json sso;  // passed on as given
 };
 
 struct Ladder {
@@ -56,7 +57,8 @@ Expansion stack_of(const Ladder& ladder, const Rung& rung, const std::string& at
                    {"usage", rung.usage},
                    {"profile", rung.profile},
                    {"organization", ladder.organization},
-                   {"region", ladder.region}},
+                   {"region", ladder.region},
+                   {"sso", rung.sso}},
           .fields = {{"metadata.name", at + ".slug"},
                      {"spec.organization", "spec.organization"},
                      {"spec.region", "spec.region"},
@@ -145,6 +147,11 @@ Field rungs_field() {
                       .between(1, 255)
                       .required()
                       .into(&Rung::branch),
+                  object("sso", "As spec.sso of a stack request.",
+                         {choice("mode", "Whether the settings are written.",
+                                 {"enforced", "createOnly", "observeOnly", "disabled"}),
+                          text("profile", "An entry of the policy's ssoProfiles.")})
+                      .into(&Rung::sso),
                   object("connectionRef", "The Git Sync connection in its stack.",
                          {text("name", "The connection's UID in Grafana.")
                               .between(1, 190)

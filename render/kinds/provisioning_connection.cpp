@@ -120,7 +120,7 @@ class Deleter {
     std::vector<ChildRecord*> leaving;
     for (const Child* child : children)
       if (ChildRecord* found = find(*child)) leaving.push_back(found);
-    return withdraw_in_order(record_, leaving, observed_);
+    return withdraw_in_order(record_, leaving, observed_, Time());  // the time matters only to tokens
   }
 
   Record& record_;

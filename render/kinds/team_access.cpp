@@ -73,21 +73,20 @@ struct TeamAccess {
       const Child child{"custom-role-" + suffix(role.uid), &types::kRole, name + "-role-" + suffix(role.uid), role.uid};
       out.claim(in_stack("role " + role.uid, out));
       out.want(child, open, [&] { return managed(stack, role_for_provider(role)); });
-      assign(item(out, "custom", role.uid), role.uid, {{"roleRef", {{"name", child.name}}}});
+      assign(item(out.name(), "custom", role.uid), role.uid, {{"roleRef", {{"name", child.name}}}});
     }
-    for (const std::string& uid : fixed_roles) assign(item(out, "fixed", uid), uid, {{"roleUid", uid}});
+    for (const std::string& uid : fixed_roles) assign(item(out.name(), "fixed", uid), uid, {{"roleUid", uid}});
   }
 
-  static Child item(const Rendering& out, const std::string& sort, const std::string& uid) {
-    return {sort + "-role-assignment-" + suffix(uid), &types::kAssignmentItem,
-            out.name() + "-" + sort + "-" + suffix(uid)};
+  static Child item(const std::string& name, const std::string& sort, const std::string& uid) {
+    return {sort + "-role-assignment-" + suffix(uid), &types::kAssignmentItem, name + "-" + sort + "-" + suffix(uid)};
   }
 
   std::optional<std::string> id_in_an_assignment(const Rendering& out) const {
     for (const Role& role : custom_roles)
-      if (auto id = out.look(item(out, "custom", role.uid)).fact(types::kAssignmentItem.team_id)) return id;
+      if (auto id = out.look(item(out.name(), "custom", role.uid)).fact(types::kAssignmentItem.team_id)) return id;
     for (const std::string& uid : fixed_roles)
-      if (auto id = out.look(item(out, "fixed", uid)).fact(types::kAssignmentItem.team_id)) return id;
+      if (auto id = out.look(item(out.name(), "fixed", uid)).fact(types::kAssignmentItem.team_id)) return id;
     return std::nullopt;
   }
 };
@@ -111,15 +110,29 @@ Renderer admit_team_access(const Admission& in) {
   return access;
 }
 
+Access access_of_team(const Identity& id, const Spec& spec) {
+  using enum Grant::Holder;
+  const auto [team, custom_roles, fixed_roles] = spec.as<TeamAccess>();
+  Access access{team.name, id.name + "-team"};
+  add_members(access, User, team.members.value_or(Names()), "member", "members");
+  add_members(access, User, team.administrators.value_or(Names()), "administrator", "administrators");
+  add_members(access, Group, team.external_groups, "member", "groups");
+  for (const Role& role : custom_roles)
+    access.grants.push_back(role_grant(access.team_object, role, TeamAccess::item(id.name, "custom", role.uid)));
+  for (const std::string& uid : fixed_roles)
+    access.grants.push_back(role_grant(access.team_object, {uid, uid}, TeamAccess::item(id.name, "fixed", uid)));
+  return access;
+}
+
 Field team_field() {
   using namespace field;
   const auto users = [](std::string name, std::string description) {
-    return list(std::move(name), std::move(description), text().between(3, 254)).at_most(100).distinct();
+    return list(std::move(name), std::move(description), text().between(3, 254).addressed()).at_most(100).distinct();
   };
   return object("team", "The team.",
                 {text("name", "The team's name in Grafana.").between(1, 190).required().into(&Team::name),
                  existing_team_field().into(&Team::existing_id),
-                 text("email", "The team's mail address.").at_most(254).into(&Team::email),
+                 text("email", "The team's mail address.").at_most(254).addressed().into(&Team::email),
                  users("members",
                        "Users who already exist in Grafana. The provider cannot remove the last one: with an empty "
                        "list, the request is Degraded while any remain.")
@@ -128,7 +141,8 @@ Field team_field() {
                        "Leave it out to leave them alone; an empty list is treated as under members. Needs provider "
                        "v2.14.0.")
                      .into(&Team::administrators),
-                 list("externalGroups", "The identity provider's groups whose members join it.", text().between(1, 256))
+                 list("externalGroups", "The identity provider's groups whose members join it.",
+                      text().between(1, 256).addressed())
                      .at_most(50)
                      .distinct()
                      .into(&Team::external_groups),
@@ -153,22 +167,24 @@ Kind team_access_kind() {
   role.push_back(text("group", "The role's group in the role picker.").at_most(190).into(&Role::group));
   role.push_back(flag("hidden", "Whether the role picker hides it.").otherwise(false).into(&Role::hidden));
   return {.name = "GrafanaTeamAccess",
-          .spec = object("spec", "A team with its members, custom roles and fixed roles.",
-                         {stack_ref(), team_field(),
-                          list("customRoles", "Roles to create and assign. Taking one off the list does not revoke it.",
-                               object(std::move(role)))
-                              .at_most(20)
-                              .unique_by("uid")
-                              .otherwise(Json::array())
-                              .into(&TeamAccess::custom_roles),
-                          list("fixedRoleUids", "Existing roles to assign. Taking one off the list does not revoke it.",
-                               text().between(1, 190))
-                              .at_most(50)
-                              .distinct()
-                              .otherwise(Json::array())
-                              .into(&TeamAccess::fixed_roles)}),
+          .spec = object(
+              "spec", "A team with its members, custom roles and fixed roles.",
+              {stack_ref(), team_field(),
+               list("customRoles", "Roles to create and assign. Only accessRemoval: Revoke takes one away again.",
+                    object(std::move(role)))
+                   .at_most(20)
+                   .unique_by("uid")
+                   .otherwise(Json::array())
+                   .into(&TeamAccess::custom_roles),
+               list("fixedRoleUids", "Existing roles to assign. Only accessRemoval: Revoke takes one away again.",
+                    text().between(1, 190))
+                   .at_most(50)
+                   .distinct()
+                   .otherwise(Json::array())
+                   .into(&TeamAccess::fixed_roles)}),
           .policy = {&public_dashboard_section()},
-          .admit = admit_team_access};
+          .admit = admit_team_access,
+          .access = access_of_team};
 }
 
 }  // namespace stackvend

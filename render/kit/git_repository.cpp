@@ -39,13 +39,14 @@ Field sync_field() {
 }
 
 Field commit_field() {
-  return object("commit", "Commits that Grafana makes.",
-                {text("signerName", "The signer's name.").at_most(255).into(&GitRepository::signer_name),
-                 text("signerEmail", "The signer's address.").at_most(254).into(&GitRepository::signer_email),
-                 choice("signingMethod", "How they are signed.", {"gpg", "ssh", "smime", ""})
-                     .into(&GitRepository::signing_method),
-                 text("smimeCertificate", "The public certificate, for smime.").at_most(32768),
-                 text("singleResourceMessageTemplate", "The message of a commit.").at_most(1024), enforce()});
+  return object(
+      "commit", "Commits that Grafana makes.",
+      {text("signerName", "The signer's name.").at_most(255).into(&GitRepository::signer_name),
+       text("signerEmail", "The signer's address.").at_most(254).addressed().into(&GitRepository::signer_email),
+       choice("signingMethod", "How they are signed.", {"gpg", "ssh", "smime", ""})
+           .into(&GitRepository::signing_method),
+       text("smimeCertificate", "The public certificate, for smime.").at_most(32768),
+       text("singleResourceMessageTemplate", "The message of a commit.").at_most(1024), enforce()});
 }
 
 Field secure_field() {

@@ -28,10 +28,26 @@ Handover::Handover(Child first, const TokenLifetime& lifetime, Rendering& out)
       now_(out.surroundings().now),
       managed_(lifetime.overlap.has_value()),
       next_lifetime_(lifetime) {
-  state_ = out_.remembered().token(first_.name).value_or(TokenState{.name = first_.name});
+  state_ = out_.remembered().token(first_.name).value_or(first_state());
   state_.kind = first_.type->kind;
   state_.overlap = lifetime.overlap.value_or(state_.overlap);
   for (int number = state_.oldest; number <= state_.newest; ++number) recall_lifetime(number);
+}
+
+// A request that has forgotten its token must not go back to a generation that is being revoked.
+TokenState Handover::first_state() const {
+  int number = 1;
+  if (const Record* record = out_.surroundings().record)
+    for (const ChildRecord& child : record->children)
+      if (child.revoking)
+        if (const auto [name, revoked] = generation_of(child.name); name == first_.name)
+          number = std::max(number, revoked + 1);
+  return {.name = first_.name, .oldest = number, .serving = number, .newest = number};
+}
+
+bool Handover::deletes_on_destroy(const Child& token) const {
+  const TokenTerms& terms = out_.surroundings().tokens;
+  return terms.revokes_retired || terms.leaked.contains(token.name);
 }
 
 // Called in the order of the generations, so that the state ends with the newest's.
@@ -50,23 +66,26 @@ std::vector<Child> Handover::advance(const Gate& gate, const Child& push, const 
     state_.serving = state_.newest;
     state_.pushed = state_.pushed_by = std::nullopt;
   }
+  if (state_.oldest < state_.serving) note_push(push);
+  retire_leaked();
   if (state_.serving != state_.newest) {
     report(name_of(generation(state_.newest)) + " to be Ready and Synced");
   } else if (state_.handing_over()) {
-    note_push(push);
     if (!state_.pushed)
       out_.not_ready({false, "TokenNotPublished", name_of(serving()) + " is not yet published to the secret store."});
     if (const auto awaited = state_.pushed ? retirement_awaits(reader) : name_of(push) + " to push the new token") {
       report(*awaited);
     } else {
       state_.oldest = state_.newest;
-      state_.started = state_.pushed = state_.pushed_by = std::nullopt;
+      state_.cut_short.clear();
     }
   }
+  if (!state_.handing_over()) state_.started = state_.pushed = state_.pushed_by = std::nullopt;
   if (managed_ || state_.newest > 1) out_.memory().set_token(state_);
 
   std::vector<Child> alive;
   for (int number = state_.oldest; number <= state_.newest; ++number) {
+    if (state_.is_retired(number)) continue;
     const std::optional<Time> expiry = expiry_of(state_, out_.look(alive.emplace_back(generation(number))), number);
     const std::chrono::seconds window = lifetime_of(number).window;
     if (expiry && now_ < *expiry && (state_.may_start || state_.handing_over()))
@@ -87,7 +106,6 @@ Child Handover::generation(int number) const {
   child.logical_name = of_generation(child.logical_name, number);
   child.name = of_generation(child.name, number);
   child.secret = of_generation(child.secret, number);
-  child.runs_out = number < state_.serving;
   const std::optional<Time> expiry = expiry_of(state_, out_.look(child), number);
   const bool awaits_successor = (state_.may_start || number < state_.newest) && expiry &&
                                 now_ >= *expiry - lifetime_of(number).window && now_ < *expiry;
@@ -150,6 +168,18 @@ void Handover::note_push(const Child& push) {
     state_.pushed = now_;
     state_.pushed_by = refreshed(seen).value_or(now_);
   }
+}
+
+// The store has a later token, and nothing else is waited for.
+void Handover::retire_leaked() {
+  const TokenTerms& terms = out_.surroundings().tokens;
+  if (!state_.pushed || terms.armed) return;
+  for (int number = state_.oldest; number < state_.serving; ++number) {
+    if (!terms.leaked.contains(of_generation(first_.name, number))) continue;
+    state_.cut_short.insert(number);
+    state_.last_leaked = std::max(state_.last_leaked, number);
+  }
+  while (state_.cut_short.erase(state_.oldest) > 0) ++state_.oldest;
 }
 
 std::optional<std::string> Handover::retirement_awaits(const Child* reader) const {

@@ -22,7 +22,11 @@ class Handover {
   // One of those that `advance` returned keeps what it was minted with, as the provider cannot change that.
   const TokenLifetime& lifetime_of(const Child& token) const { return lifetimes_.at(token.name); }
 
+  // The provider refuses any update of a token that is due, so one that is to be revoked says so beforehand.
+  bool deletes_on_destroy(const Child& token) const;
+
  private:
+  TokenState first_state() const;
   const TokenLifetime& lifetime_of(int number) const { return lifetimes_.at(of_generation(first_.name, number)); }
   void recall_lifetime(int number);
   Child generation(int number) const;
@@ -32,6 +36,7 @@ class Handover {
   void start_if_due();
   void note_push(const Child& push);
   std::optional<std::string> retirement_awaits(const Child* reader) const;
+  void retire_leaked();
   void report(const std::string& awaited);
 
   Child first_;

@@ -52,6 +52,7 @@ struct Admission {
   Json& details;  // status fields that Git alone decides, shown even if the request is refused
   // It is armed in this pass, or some live object may still permit Delete.
   bool may_delete = false;
+  const Node* labels = nullptr;  // its metadata.labels as written, or its ladder's
 
   // The first of this kind; an empty one if the field that names it is faulty.
   Referent referent(std::string_view kind) const {
@@ -94,6 +95,8 @@ struct Kind {
   // Adds the status fields that the ledger and the cluster give, which hold for a refused or removed request too.
   void (*describe)(const Spec& accepted, const Record& record, const Observation& observed, Details& details) = nullptr;
   std::optional<DeletionRules> deletion;
+  // For a kind that grants access. Under accessRemoval: Revoke, its children are deleted when they leave.
+  Access (*access)(const Identity& id, const Spec& spec) = nullptr;
   std::vector<Expansion> (*expand)(const Identity& id, const Spec& spec) = nullptr;
   int depth = 0;  // set by the registry: one more than that of any kind that it refers to
 };

@@ -25,6 +25,8 @@ struct Referred {
 // What the rest of the fleet means for a request's token handovers.
 struct TokenTerms {
   std::set<std::string> granted;  // token objects whose turn it is
+  std::set<std::string> leaked;   // those to revoke as soon as a successor is published
+  bool revokes_retired = false;
   bool armed = false;
   bool held = false;  // the request is refused, or its removal is held
   // By token: the oldest generation that a dependant refers to, and that dependant.

@@ -75,6 +75,20 @@ Json role_for_provider(const Role& role) {
   return json;
 }
 
+Grant role_grant(const std::string& team_object, const Role& role, const Child& child) {
+  Grant grant{Grant::Holder::Team, team_object, "role " + role.name, "role " + role.uid, name_of(child)};
+  for (const auto& [action, scope] : role.permissions)
+    grant.permissions.push_back(scope && !scope->empty() ? action + " on " + *scope : action);
+  return grant;
+}
+
+void add_members(Access& access, Grant::Holder type, const std::vector<std::string>& holders, const std::string& right,
+                 const std::string& list) {
+  for (const std::string& holder : holders)
+    access.grants.push_back(
+        {type, holder, right, list, name_of(Child{.type = &types::kTeam, .name = access.team_object})});
+}
+
 void refuse_groups_beside_scim(const std::string& field, const Admission& in) {
   if (const Findings* of_stack = in.referent(kStackKind).findings; of_stack && of_stack->failed_at("spec.scim"))
     in.findings.error("ConflictsWithScim", field, "groups cannot be mapped while the stack's request has spec.scim",

@@ -33,6 +33,12 @@ void admit_role(Role& role, const std::string& field, const Admission& in);
 // forProvider of a Role.
 Json role_for_provider(const Role& role);
 
+// That a team has a custom role, through `child`.
+Grant role_grant(const std::string& team_object, const Role& role, const Child& child);
+// That each of these has a place in the team. `list` is the field that names them.
+void add_members(Access& access, Grant::Holder type, const std::vector<std::string>& holders, const std::string& right,
+                 const std::string& list);
+
 // Group mapping and SCIM would both own a team's members.
 void refuse_groups_beside_scim(const std::string& field, const Admission& in);
 

@@ -90,6 +90,14 @@ const Section<Organization>& organization_section() {
   return section;
 }
 
+const Section<std::vector<std::string>>& allowed_usages_section() {
+  static const Section<std::vector<std::string>> section{
+      {.field =
+           field::list("allowedUsages", "The usages that any stack may have; development and production if left out.",
+                       field::nonempty())}};
+  return section;
+}
+
 const Section<std::string>& secret_prefix_section() {
   static const Section<std::string> section{
       {.field = field::text("outputSecretPrefix",

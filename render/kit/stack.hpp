@@ -85,6 +85,8 @@ struct Organization {
 };
 
 const Section<Organization>& organization_section();
+const Section<std::vector<std::string>>& allowed_usages_section();
+inline const std::vector<std::string> kDefaultUsages{"development", "production"};
 const Section<std::string>& secret_prefix_section();
 std::string secret_prefix(const Policy& policy, Findings& findings);
 

@@ -40,8 +40,20 @@ Complaint check_cidr(const std::string& subnet) {
 }  // namespace
 
 TokenLifetime TokenLifetime::under(seconds ceiling) {
-  const seconds lifetime = std::min<seconds>(ceiling, 720h);
-  return {lifetime, lifetime > 168h ? seconds(168h) : lifetime / 2};
+  const seconds lifetime = std::min<seconds>(ceiling, kLongestTokenLifetime);
+  return {lifetime, lifetime > kLongestRotationWindow ? seconds(kLongestRotationWindow) : lifetime / 2};
+}
+
+bool TokenRotation::calls_for(const std::string& in_namespace, const std::string& token) const {
+  return std::ranges::any_of(
+      rotate_now, [&](const TokenObject& entry) { return entry.namespace_ == in_namespace && entry.name == token; });
+}
+
+std::set<std::string> TokenRotation::leaked_in(const std::string& in_namespace) const {
+  std::set<std::string> names;
+  for (const TokenObject& entry : rotate_now)
+    if (entry.revoke && entry.namespace_ == in_namespace) names.insert(entry.name);
+  return names;
 }
 
 const Section<seconds>& token_lifetime_section() {
@@ -68,12 +80,19 @@ const Section<TokenRotation>& token_rotation_section() {
                 .at_least(1)
                 .otherwise(10)
                 .into(&TokenRotation::max_concurrent),
+            flag("revokeRetired", "Whether each predecessor is deleted in Grafana when its handover ends.")
+                .otherwise(false)
+                .into(&TokenRotation::revoke_retired),
             list("rotateNow",
                  "Token objects to replace at once. An entry does nothing once its object has a successor.",
                  object({dns_label("namespace", "The request's namespace.").required().into(&TokenObject::namespace_),
                          nonempty("name", "The token object's name, such as paymentsdev-admin.")
                              .required()
-                             .into(&TokenObject::name)}))
+                             .into(&TokenObject::name),
+                         flag("revoke",
+                              "For a leak: deletes it in Grafana as soon as its successor is in the secret store.")
+                             .otherwise(false)
+                             .into(&TokenObject::revoke)}))
                 .into(&TokenRotation::rotate_now)})}};
   return section;
 }
@@ -150,14 +169,18 @@ Json policy_token(const PolicyTokenFields& fields) {
           {"region", fields.region},
           {"expireAfter", format_duration(fields.lifetime.lifetime)},
           {"earlyRotationWindow", format_duration(fields.lifetime.window)},
-          {"deleteOnDestroy", false}};
+          {"deleteOnDestroy", fields.delete_on_destroy}};
 }
 
-std::string policy_token_document(const std::string& slug, const std::string& region, const std::string& policy_name) {
-  return template_object({{"stack_slug", template_literal(slug)},
-                          {"stack_region", template_literal(region)},
-                          {"access_policy_name", template_literal(policy_name)},
-                          {"access_policy_token", template_secret("attribute.token")}});
+std::string policy_token_document(const std::string& slug, const std::string& region, const std::string& policy_name,
+                                  const std::map<std::string, std::string>& more) {
+  std::vector<std::pair<std::string, std::string>> members = {
+      {"stack_slug", template_literal(slug)},
+      {"stack_region", template_literal(region)},
+      {"access_policy_name", template_literal(policy_name)},
+      {"access_policy_token", template_secret("attribute.token")}};
+  for (const auto& [key, value] : more) members.emplace_back(key, template_literal(value));
+  return template_object(members);
 }
 
 CredentialHealth require_healthy(Rendering& out, const std::vector<const Child*>& tokens) {

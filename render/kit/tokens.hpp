@@ -22,15 +22,19 @@ struct TokenLifetime {
 struct TokenObject {
   std::string namespace_;
   std::string name;
-
-  bool operator==(const TokenObject&) const = default;
+  bool revoke = false;
 };
 
 struct TokenRotation {
   enum class Mode { Off, Managed } mode = Mode::Off;
   std::chrono::nanoseconds written_overlap{};
   std::int64_t max_concurrent = 0;
+  bool revoke_retired = false;
   std::vector<TokenObject> rotate_now;
+
+  bool calls_for(const std::string& in_namespace, const std::string& token) const;
+  // The tokens that an entry revokes.
+  std::set<std::string> leaked_in(const std::string& in_namespace) const;
 
   // None unless stackvend hands tokens over.
   std::optional<std::chrono::seconds> overlap() const {
@@ -70,12 +74,14 @@ struct PolicyTokenFields {
   std::string name_prefix;
   std::string region;
   TokenLifetime lifetime;
+  bool delete_on_destroy = false;
 };
 // forProvider of an AccessPolicyRotatingToken.
 Json policy_token(const PolicyTokenFields& fields);
 
 // The template of the document that publishes a policy token with the stack that it is for.
-std::string policy_token_document(const std::string& slug, const std::string& region, const std::string& policy_name);
+std::string policy_token_document(const std::string& slug, const std::string& region, const std::string& policy_name,
+                                  const std::map<std::string, std::string>& more = {});
 
 // The gate of a PushSecret. The provider writes an empty Secret before it creates the token.
 inline Gate when_minted(const Child& token, const Rendering& out) { return out.when_ready("token minted", {&token}); }

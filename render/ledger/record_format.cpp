@@ -22,7 +22,12 @@ void from_json(const Json& json, Claim& claim) {
 
 void from_json(const Json& json, LeftBehind& left) {
   std::string_view text = json.get_ref<const std::string&>();
-  left.expires = absl::ConsumeSuffix(&text, LeftBehind::kUntilExpiry);
+  const std::string_view until = LeftBehind::kUntil;
+  if (const std::size_t at = text.rfind(until); at != std::string_view::npos && !text.starts_with(kStoreDocument)) {
+    left.expires = true;
+    left.until = parse_time(text.substr(at + until.size()));
+    text = text.substr(0, at);
+  }
   const std::size_t space = text.find(' ', text.starts_with(kStoreDocument) ? kStoreDocument.size() : 0);
   left.kind = text.substr(0, space);
   if (space != std::string_view::npos) left.name = text.substr(space + 1);
@@ -88,6 +93,17 @@ void child_members(auto&& code, auto& child) {
   code("leaves", child.leaves);
   code("yielded", child.generated);
   code("lastManifest", child.last_manifest);
+  code("revoking", child.revoking);
+  code("revocationEpoch", child.revocation_epoch);
+}
+
+void grant_members(auto&& code, auto& grant) {
+  code("type", grant.type, kHolders);
+  code("holder", grant.holder);
+  code("right", grant.right);
+  code("list", grant.list);
+  code("child", grant.child);
+  code("permissions", grant.permissions);
 }
 
 void decommission_members(auto&& code, auto& state) {
@@ -148,6 +164,11 @@ std::string encode_record(const Record& record) {
     child_members(entry, child);
     whole.json["watched"].push_back(std::move(entry.json));
   }
+  for (const Grant& grant : record.dropped_grants) {
+    Encoder entry;
+    grant_members(entry, grant);
+    whole.json["droppedGrants"].push_back(std::move(entry.json));
+  }
   // One child to a line keeps the file short and its diffs readable.
   std::string text = "{\n  \"children\": [";
   for (const ChildRecord& child : record.children) {
@@ -170,6 +191,8 @@ std::optional<Record> decode_record(std::string_view text) {
     for (const Json& child : json.at("children")) child_members(Decoder{child}, record.children.emplace_back());
     for (const Json& child : json.value("watched", Json::array()))
       child_members(Decoder{child}, record.watched.emplace_back());
+    for (const Json& grant : json.value("droppedGrants", Json::array()))
+      grant_members(Decoder{grant}, record.dropped_grants.emplace_back());
     if (!record.spec.is_object() || !has_sound_names(record)) return std::nullopt;
     return record;
   } catch (const Json::exception&) {

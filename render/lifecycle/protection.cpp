@@ -27,16 +27,14 @@ void protect_generated(Json& spec, bool permits_delete, int epoch) {
 void protect_spec(Json& spec, bool armed) {
   if (spec.contains("deletionPolicy")) spec["deletionPolicy"] = armed ? "Delete" : "None";
   if (!spec.contains("managementPolicies")) return;
+  const bool was_armed = spec["managementPolicies"] == management_policies(Management::All);
   spec["managementPolicies"] = management_policies(armed ? Management::All : Management::Keep);
   Json& for_provider = spec["forProvider"];
   if (for_provider.contains("deleteProtection")) for_provider["deleteProtection"] = !armed;
-  if (for_provider.contains("deleteOnDestroy")) for_provider["deleteOnDestroy"] = armed;
+  if (for_provider.contains("deleteOnDestroy") && armed != was_armed) for_provider["deleteOnDestroy"] = armed;
 }
 
-}  // namespace
-
-void protect(Json& manifest, const ChildRecord& child) {
-  if (child.epoch == 0) return;
+void protect_lifecycle(Json& manifest, const ChildRecord& child) {
   protect_spec(manifest["spec"], child.protection != Protection::Retain);
   protect_generated(manifest["spec"], child.protection != Protection::Retain, child.epoch);
   Json& annotations = manifest["metadata"]["annotations"];
@@ -48,10 +46,31 @@ void protect(Json& manifest, const ChildRecord& child) {
     annotations.erase("argocd.argoproj.io/sync-options");
 }
 
+void mark_revocation(Json& manifest, const ChildRecord& child) {
+  manifest["metadata"]["annotations"]["stackvend/revocation-epoch"] = std::to_string(child.revocation_epoch);
+  Json& spec = manifest["spec"];
+  auto& policies = spec["managementPolicies"].get_ref<Json::array_t&>();
+  std::erase(policies, "Delete");
+  if (!child.revoking) return;
+  policies.emplace_back("Delete");
+  if (traits_of(child.type).expiry) spec["forProvider"]["deleteOnDestroy"] = true;
+}
+
+}  // namespace
+
+void protect(Json& manifest, const ChildRecord& child) {
+  if (child.epoch > 0) protect_lifecycle(manifest, child);
+  if (child.revocation_epoch > 0) mark_revocation(manifest, child);
+}
+
 bool protection_applied(const ChildRecord& child, const Lookup& seen) {
+  // Absent will not do: only an object can delete what it stands for, and a late Argo CD can still create one.
+  if (child.revocation_epoch > 0 && seen.fact(Fact::RevocationEpoch) != std::to_string(child.revocation_epoch))
+    return false;
+  if (child.revoking && !permits_delete(seen)) return false;
   if (!child.is_protected() || seen.absent()) return true;
   // An object that we never armed may still have been armed by whoever managed it before.
-  if (child.protection == Protection::Retain && permits_delete(seen)) return false;
+  if (child.protection == Protection::Retain && !child.revoking && permits_delete(seen)) return false;
   return child.epoch == 0 || seen.fact(Fact::LifecycleEpoch) == std::to_string(child.epoch);
 }
 

@@ -7,7 +7,7 @@
 
 namespace stackvend {
 
-// Rewrites a lifecycle child's manifest to the protection and epoch in its record. It needs neither the request nor
+// Rewrites a child's manifest to the protection, revocation and epochs in its record. It needs neither the request nor
 // the policy, so a stack can be disarmed when both are broken.
 void protect(Json& manifest, const ChildRecord& child);
 

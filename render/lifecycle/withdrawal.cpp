@@ -4,7 +4,7 @@
 
 #include "render/base/text.hpp"
 #include "render/lifecycle/protection.hpp"
-#include "render/provider/outside_type.hpp"
+#include "render/provider/types.hpp"
 
 namespace stackvend {
 namespace {
@@ -24,11 +24,40 @@ bool has_parts_among(const std::vector<ChildRecord*>& leaving, const ChildRecord
   });
 }
 
-void withdraw(Record& record, ChildRecord& child) {
+// The provider deletes a token only if it has taken up deleteOnDestroy, which is an update.
+bool would_keep_token(const Lookup& seen) { return seen.fact(types::kPolicyToken.deletes_on_destroy) == "false"; }
+
+// And it refuses any update of a token that is due for rotation.
+bool refuses_updates(const Lookup& token, Time now) {
+  const std::optional<Time> expiry = reported_expiry(token);
+  return expiry && now >= *expiry - kLongestRotationWindow && token.object->synced.status == Truth::False;
+}
+
+// Grafana does not delete a role that is assigned, and an assignment cannot be read once its role or team is gone.
+bool waits_for_grants(const std::vector<ChildRecord*>& leaving, const ChildRecord& child) {
+  const auto is_grant = [](const ChildRecord* each) { return each->revoking && traits_of(each->type).is_grant; };
+  return child.revoking && !is_grant(&child) && std::ranges::any_of(leaving, is_grant);
+}
+
+// A token that has a successor is listed until it expires.
+LeftBehind left_by(const ChildRecord& child, const Memory& memory, const Lookup& seen, Time now) {
+  LeftBehind left = child.leaves;
+  if (!left.expires) return left;
+  const auto [first, number] = generation_of(child.name);
+  if (const auto state = memory.token(first); state && number < state->serving)
+    left.until = reported_expiry(seen).value_or(now + kLongestTokenLifetime);
+  return left;
+}
+
+void withdraw(Record& record, ChildRecord& child, const Lookup& seen, Time now) {
   child.standing = Standing::Withdrawn;
   if (record.decommission.removing()) record.decommission.withdrew = true;
-  const bool deleted = child.protection == Protection::Released;
-  if (!deleted && !child.leaves.empty()) record.left_behind.insert(child.leaves);
+  // So that no later request takes over its ID.
+  if (child.revoking && child.type.kind == types::kTeam.kind) record.memory = {};
+  const bool deleted = child.protection == Protection::Released || (child.revoking && !would_keep_token(seen));
+  if (deleted || child.leaves.empty()) return;
+  record.left_behind.insert(left_by(child, record.memory, seen, now));
+  std::erase_if(record.left_behind, [&](const LeftBehind& left) { return left.expired(now); });
 }
 
 }  // namespace
@@ -72,7 +101,7 @@ void take_back_armed(Record& record, const Observation& observed) {
 }
 
 std::optional<std::string> withdraw_in_order(Record& record, const std::vector<ChildRecord*>& leaving,
-                                             const Observation& observed) {
+                                             const Observation& observed, Time now) {
   if (leaving.empty()) return std::nullopt;
   const bool deleting = record.decommission.stage == Stage::Deleting;
   const auto wave_of = [&](const ChildRecord* child) {
@@ -85,7 +114,7 @@ std::optional<std::string> withdraw_in_order(Record& record, const std::vector<C
   std::vector<std::string> awaited;
   for (ChildRecord* child : leaving) {
     if (wave_of(child) != first) continue;
-    const bool needs_proof = child->is_protected() || record.decommission.removing();
+    const bool needs_proof = child->is_protected() || child->revocation_epoch > 0 || record.decommission.removing();
     if (child->standing == Standing::Published && needs_proof && unapplied)
       return "Argo CD to apply the current protection of " + name_of(*unapplied) +
              (observed.look(unapplied->key(record.id.namespace_)).uninstalled
@@ -93,16 +122,24 @@ std::optional<std::string> withdraw_in_order(Record& record, const std::vector<C
                   : "");
   }
   bool unknown = false;
+  std::optional<std::string> unprepared;
   for (ChildRecord* child : leaving) {
-    if (wave_of(child) != first || (child->standing == Standing::Published && has_parts_among(leaving, *child)))
+    const bool published = child->standing == Standing::Published;
+    if (wave_of(child) != first ||
+        (published && (has_parts_among(leaving, *child) || waits_for_grants(leaving, *child))))
       continue;
-    if (child->standing == Standing::Published) withdraw(record, *child);
     const Lookup seen = observed.look(child->key(record.id.namespace_));
+    if (published && child->revoking && would_keep_token(seen) && !refuses_updates(seen, now)) {
+      unprepared = "the provider to take up deleteOnDestroy on " + name_of(*child);
+      continue;
+    }
+    if (published) withdraw(record, *child, seen, now);
     unknown = unknown || seen.presence == Presence::Unknown;
     // A finalizer that never clears is the likeliest cause of a long wait, so it is named first.
     awaited.insert(seen.present() && seen.object->terminating ? awaited.begin() : awaited.end(),
                    describe_leaving(*child, seen));
   }
+  if (unprepared) return unprepared;
   return (unknown ? "a view of the cluster that shows " + join_some(awaited) + " gone"
                   : join_some(awaited) + " to leave the cluster");
 }

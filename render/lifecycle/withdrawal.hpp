@@ -23,9 +23,9 @@ void take_back_armed(Record& record, const Observation& observed);
 // for, to follow "waiting for ", or nothing if none is left.
 //
 // While Deleting, each wave is seen gone before the next. Otherwise only workloads are deleted outside the cluster,
-// so they go first and everything else follows at once.
+// so they go first and everything else follows at once. Of what is revoked, grants go before roles and teams.
 std::optional<std::string> withdraw_in_order(Record& record, const std::vector<ChildRecord*>& leaving,
-                                             const Observation& observed);
+                                             const Observation& observed, Time now);
 
 // To follow the name of an object that is being deleted; empty if it has no finalizer.
 std::string held_by_finalizers(const ObservedObject& live);

@@ -32,9 +32,10 @@ struct Child {
   bool shares_store_path = false;  // the path is claimed by its stack instead
   bool observe_only = false;       // it makes nothing, so it leaves nothing behind
   bool may_be_unsynced = false;    // a failure that it reports is expected, and not the request's
-  bool runs_out = false;           // a token with a successor, which is not worth listing as left behind
   bool generated = false;          // another child makes it in the cluster, so it has no manifest
   std::string settled_field;       // a fixed field that changes only to spell out what the provider reports
+
+  std::string refresh_for;  // of an ExternalSecret: it reads the store at once whenever this changes
 
   ObjectKey key(const std::string& in_namespace) const { return {type->group, type->kind, in_namespace, name}; }
 };

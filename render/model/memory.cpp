@@ -9,6 +9,7 @@ namespace {
 // These prefixes are part of the ledger's format.
 const std::string kStateOf = "state of token ";
 const std::string kReadsToken = "reads token ";
+const std::string kLabel = "label ";
 const std::string kUseOf = "use of ";
 
 std::map<std::string, std::string> under(const std::string& prefix, const Memory& memory) {
@@ -22,15 +23,33 @@ TokenState decode_token(std::string name, const std::string& text) {
   const Json json = Json::parse(text);
   const auto time = [&](const char* key) { return parse_time(json.value(key, "")); };
   const auto span = [&](const char* key) { return std::chrono::seconds(json.at(key).get<std::int64_t>()); };
-  return {json.at("kind"), std::move(name),     json.at("oldest"), json.at("serving"), json.at("newest"),
-          time("started"), time("pushed"),      time("pushedBy"),  span("lifetime"),   span("window"),
-          span("overlap"), json.at("mayStart"), time("lastsUntil")};
+  return {json.at("kind"),
+          std::move(name),
+          json.at("oldest"),
+          json.at("serving"),
+          json.at("newest"),
+          time("started"),
+          time("pushed"),
+          time("pushedBy"),
+          span("lifetime"),
+          span("window"),
+          span("overlap"),
+          json.at("mayStart"),
+          time("lastsUntil"),
+          json.value("cutShort", std::set<int>()),
+          json.value("lastLeaked", 0)};
 }
 
 }  // namespace
 
 std::string of_generation(const std::string& name, int generation) {
   return generation == 1 ? name : name + "-g" + std::to_string(generation);
+}
+
+std::pair<std::string, int> generation_of(const std::string& name) {
+  if (!matches(name, "-g([2-9]|[1-9][0-9]{1,8})$")) return {name, 1};
+  const std::size_t suffix = name.rfind("-g");
+  return {name.substr(0, suffix), std::stoi(name.substr(suffix + 2))};
 }
 
 std::optional<std::string> Memory::find(const std::string& key) const {
@@ -62,6 +81,8 @@ void Memory::set_token(const TokenState& state) {
   if (state.pushed) json["pushed"] = format_time(*state.pushed);
   if (state.pushed_by) json["pushedBy"] = format_time(*state.pushed_by);
   if (state.lasts_until) json["lastsUntil"] = format_time(*state.lasts_until);
+  if (!state.cut_short.empty()) json["cutShort"] = state.cut_short;
+  if (state.last_leaked > 0) json["lastLeaked"] = state.last_leaked;
   entries[kStateOf + state.name] = json.dump();
 }
 
@@ -79,6 +100,10 @@ std::map<std::string, int> Memory::tokens_read() const {
 void Memory::set_token_read(const std::string& name, int generation) {
   entries[kReadsToken + name] = std::to_string(generation);
 }
+
+std::map<std::string, std::string> Memory::labels() const { return under(kLabel, *this); }
+
+void Memory::set_label(const std::string& key, std::string value) { entries[kLabel + key] = std::move(value); }
 
 std::map<std::string, std::string> Memory::uses() const { return under(kUseOf, *this); }
 

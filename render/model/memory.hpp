@@ -3,13 +3,18 @@
 #include <chrono>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
+#include <utility>
 
 #include "render/base/time.hpp"
 
 namespace stackvend {
 
-// What the ledger keeps of one token, in its request's memory. Generations oldest to newest are all rendered.
+inline constexpr std::chrono::hours kLongestTokenLifetime{720};
+inline constexpr std::chrono::hours kLongestRotationWindow{168};
+
+// What the ledger keeps of one token, in its request's memory. Generations oldest to newest are rendered.
 struct TokenState {
   std::string kind;
   std::string name;  // of the first generation
@@ -27,14 +32,19 @@ struct TokenState {
   // A lifetime after `newest` was rendered, by our clock. It stays only while that token's own expiry says that it is
   // due already, which means that one of the clocks is wrong, and that each further successor would be due as well.
   std::optional<Time> lasts_until;
+  std::set<int> cut_short;  // generations after the oldest that were retired before it, as they leaked
+  int last_leaked = 0;      // the highest generation that was ever retired for that reason
 
   bool handing_over() const { return oldest != newest; }
+  bool is_retired(int generation) const { return generation < oldest || cut_short.contains(generation); }
   // Minting, Publishing or Overlapping.
   const char* step() const { return serving != newest ? "Minting" : pushed ? "Overlapping" : "Publishing"; }
 };
 
 // The first generation has no suffix.
 std::string of_generation(const std::string& name, int generation);
+// The way back: the name of the first generation, and the number.
+std::pair<std::string, int> generation_of(const std::string& name);
 
 // What a stack keeps in its Memory for its dependants and its history.
 inline constexpr const char* kStackIdKey = "stackId";
@@ -58,6 +68,10 @@ struct Memory {
   // Of a dependant, by token of its stack: the oldest generation whose Secret it may still refer to.
   std::map<std::string, int> tokens_read() const;
   void set_token_read(const std::string& name, int generation);
+
+  // Of a stack: the labels that the policy requires.
+  std::map<std::string, std::string> labels() const;
+  void set_label(const std::string& key, std::string value);
 
   // By cap or budget, how much of it the request uses.
   std::map<std::string, std::string> uses() const;

@@ -23,6 +23,7 @@ enum class Fact : std::uint16_t {
   ExternalName,        // annotation crossplane.io/external-name
   CreateSucceeded,     // annotation crossplane.io/external-create-succeeded
   LifecycleEpoch,      // annotation stackvend/lifecycle-epoch
+  RevocationEpoch,     // annotation stackvend/revocation-epoch
   Request,             // annotation stackvend/request
   RefreshTime,         // status.refreshTime
   ManagementPolicies,  // spec.managementPolicies, joined with commas

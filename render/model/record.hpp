@@ -9,6 +9,7 @@
 #include "render/base/json.hpp"
 #include "render/base/text.hpp"
 #include "render/model/child.hpp"
+#include "render/model/grant.hpp"
 #include "render/model/identity.hpp"
 #include "render/model/memory.hpp"
 
@@ -34,15 +35,17 @@ inline const std::string kStoreDocument = "secret-store document";
 
 // Something in Grafana Cloud or the secret store that stays when its child is withdrawn under Retain.
 struct LeftBehind {
-  static constexpr const char* kUntilExpiry = ", valid until it expires";
+  static constexpr const char* kUntil = ", valid until ";
 
   std::string kind;  // a child's, or kStoreDocument; empty for nothing
   std::string name;
   bool expires = false;
+  std::optional<Time> until;  // of a retired token, which is listed no longer than that
 
   bool empty() const { return kind.empty(); }
+  bool expired(Time now) const { return until && now >= *until; }
   std::string what() const { return name.empty() ? kind : kind + " " + name; }
-  std::string text() const { return what() + (expires ? kUntilExpiry : ""); }
+  std::string text() const { return expires ? what() + kUntil + (until ? format_time(*until) : "it expires") : what(); }
   bool operator==(const LeftBehind&) const = default;
   bool operator<(const LeftBehind& other) const { return text() < other.text(); }
 };
@@ -82,7 +85,10 @@ struct ChildRecord {
   // Its last manifest, as JSON, if it was withdrawn while absent after an arming. A late Argo CD can still apply an
   // armed one, and only publishing it again disarms that.
   std::string last_manifest;
+  bool revoking = false;     // its manifest permits Delete, so that withdrawing it takes a token or access away
+  int revocation_epoch = 0;  // rises whenever `revoking` changes
 
+  std::pair<int, int> epochs() const { return {epoch, revocation_epoch}; }
   bool is_protected() const { return deletion == Deletion::WhenArmed || deletion == Deletion::InItsStep; }
   ObjectKey key(const std::string& in_namespace) const { return {type.group, type.kind, in_namespace, name}; }
   bool is(const ResourceType& of_type, std::string_view called) const {
@@ -126,15 +132,17 @@ struct Record {
   Memory memory;
   Decommission decommission;
   std::set<LeftBehind> left_behind;
-  std::vector<ChildRecord> watched;  // those with a last_manifest that were then seen gone
-  std::vector<Identity> references;  // its stack among them; not stored, as they follow from its spec
-  bool damaged = false;              // this only stands in for a file that cannot be read, which `path` names
+  std::vector<Grant> dropped_grants;  // those that left the spec, and not yet Grafana
+  std::vector<ChildRecord> watched;   // those with a last_manifest that were then seen gone
+  std::vector<Identity> references;   // its stack among them; not stored, as they follow from its spec
+  bool damaged = false;               // this only stands in for a file that cannot be read, which `path` names
 
   const ChildRecord* child(const ResourceType& type, std::string_view name) const {
     const auto found = std::ranges::find_if(children, [&](const ChildRecord& each) { return each.is(type, name); });
     return found == children.end() ? nullptr : &*found;
   }
   std::optional<std::string> recall(const std::string& key) const { return memory.find(key); }
+  bool revokes() const { return std::ranges::any_of(children, &ChildRecord::revoking); }
   std::string directory() const { return "manifests/" + id.namespace_ + "/" + unit; }
   std::string source_folder() const { return path.substr(0, path.find('/', path.find('/') + 1)); }
   // Whether removing the request now would delete something outside the cluster.

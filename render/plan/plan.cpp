@@ -3,12 +3,16 @@
 #include <algorithm>
 #include <format>
 
+#include "render/engine/admission/rules.hpp"
 #include "render/engine/decide/decision.hpp"
 #include "render/engine/decide/output.hpp"
+#include "render/engine/decide/token_turns.hpp"
 #include "render/input/yaml/text_forms.hpp"
 #include "render/ledger/ledger.hpp"
+#include "render/lifecycle/access.hpp"
 #include "render/lifecycle/withdrawal.hpp"
 #include "render/plan/differences.hpp"
+#include "render/plan/rotations.hpp"
 
 namespace stackvend {
 namespace {
@@ -17,6 +21,7 @@ namespace {
 struct Outcome {
   const Changes& files;
   Output published;
+  TokenRotation rotation;
   std::set<ObjectKey> rendered;      // by any request: a child that changes hands is not withdrawn
   std::optional<Forecast> forecast;  // needs the published source
   bool policy_may_differ = false;
@@ -33,6 +38,7 @@ class Comparison {
     arming();
     held_while_armed();
     use_of_caps();
+    rotations();
     // A request that a tighter policy has overtaken is refused, and still gets its new caps.
     const bool renders = std::ranges::count(status_.children, ChildState::Published, &ChildStatus::state) > 0;
     if ((status_.phase == Phase::Refused && !renders) || status_.reason == "RemovalHeld") return;
@@ -89,6 +95,25 @@ class Comparison {
     if (!details.empty()) add(Effect::Use, "use of its caps and budget", std::move(details));
   }
 
+  void rotations() {
+    if (is_new()) return;
+    auto [minted, revoked] = forecast_rotations(*before_, after_, outcome_.rotation, outcome_.policy_may_differ);
+    if (!revoked.empty()) add(Effect::Destroy, "tokens that stop working", std::move(revoked));
+    if (!minted.empty()) add(Effect::Rotate, "tokens that are replaced", std::move(minted));
+  }
+
+  // The access that comes into this state with the change, after `lead`.
+  void add_access(std::vector<std::string>& lines, GrantState state, const std::string& lead) const {
+    const Kind* kind = find_kind(after_.id.kind);
+    if (!before_ || !kind || !kind->access || *before_ == after_) return;
+    const auto grants = [&](const Record& record) {
+      return describe_grants(record, kind->access(record.id, {kind->spec, record.spec}), state);
+    };
+    const std::vector<std::string> earlier = grants(*before_);
+    for (const std::string& grant : grants(after_))
+      if (std::ranges::count(earlier, grant) == 0) lines.push_back(lead + grant);
+  }
+
   void held_while_armed() {
     std::vector<std::string> details;
     for (const Diagnostic& diagnostic : status_.diagnostics)
@@ -98,7 +123,7 @@ class Comparison {
   }
 
   void removal() {
-    if (is_new() || before_->decommission.removing()) return;
+    if (is_new() || (before_->decommission.removing() && before_->revokes() == after_.revokes())) return;
     std::vector<const ChildRecord*> leaving;
     for (const ChildRecord& child : before_->children)
       if (child.standing == Standing::Published) leaving.push_back(&child);
@@ -130,15 +155,20 @@ class Comparison {
     std::vector<std::string> destroyed, left;
     for (const ChildRecord* child : leaving) {
       if (outcome_.rendered.contains(child->key(after_.id.namespace_))) continue;
-      if (child->deletion == Deletion::Always)
+      const ChildRecord* next = after_.child(child->type, child->name);
+      const bool revokes = next && next->revoking;
+      if (revokes && child->revoking) continue;
+      if (child->deletion == Deletion::Always || revokes)
         destroyed.push_back("deletes " + name_of(*child));
       else if (!child->leaves.empty())
         left.push_back("leaves " + child->leaves.text());
       else if (!whole_request)
         withdrawn_.push_back("withdraws " + name_of(*child));
     }
+    add_access(destroyed, GrantState::Revoking, "revokes: ");
+    add_access(left, GrantState::Retained, "remains: ");
     if (!destroyed.empty()) add(Effect::Destroy, "children that are deleted with their objects", std::move(destroyed));
-    if (whole_request)
+    if (whole_request && !(after_.revokes() && left.empty()))
       add(Effect::Orphan, "removed, and no longer managed", std::move(left));
     else if (!left.empty())
       add(Effect::Orphan, "children that are no longer managed", std::move(left));
@@ -245,7 +275,8 @@ Plan make_plan(const PassInput& input, const Tree* published_source) {
   const PassResult result = run_pass(input);
   if (result.stop) return {.stop = result.stop};
   Plan plan{.diagnostics = result.diagnostics, .holds = result.holds, .refused = result.refused()};
-  Outcome outcome{result.changes, Output(input.output)};
+  const Policy policy(read_platform(input.source), input.settings.api_group, policy_sections());
+  Outcome outcome{result.changes, Output(input.output), rotation_under(policy)};
   if (published_source) {
     plan.policy_edits = edits_under("platform", *published_source, input.source);
     outcome.forecast = forecast_gated(input, result, *published_source, plan.policy_edits->empty());

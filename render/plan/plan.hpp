@@ -10,7 +10,7 @@
 namespace stackvend {
 
 // Worst first.
-enum class Effect { Destroy, Arm, Disarm, HeldWhileArmed, Orphan, Update, Create, Gated, Use };
+enum class Effect { Destroy, Arm, Disarm, HeldWhileArmed, Orphan, Rotate, Update, Create, Gated, Use };
 
 // A field that has no value on one side is added or removed.
 struct Difference {

@@ -19,6 +19,7 @@ std::vector<KeptFact>& facts() {
                                       {"metadata annotations crossplane.io/external-name"},
                                       {"metadata annotations crossplane.io/external-create-succeeded"},
                                       {"metadata annotations stackvend/lifecycle-epoch"},
+                                      {"metadata annotations stackvend/revocation-epoch"},
                                       {"metadata annotations stackvend/request"},
                                       {"status refreshTime"},
                                       {},

@@ -36,9 +36,10 @@ struct TypeTraits {
   Controller controller = Controller::Provider;
   bool outlives_stack = false;  // what it makes lies outside its stack, and survives that stack's deletion
   std::string belongs_to;       // the kind without which it cannot be observed, and so not deleted
+  bool is_grant = false;        // it gives a role or a team something, and is revoked before those
   Adoption adoption = Adoption::ByName;
   // The form of its ID, which the provider also makes its external name unless `external_name` gives another.
-  // {id}, {id+1} and {id+2} stand for numbers, {uid} for a name that the manifest chooses, and any other {name} for
+  // {id}, {id+1} and so on stand for numbers, {uid} for a name that the manifest chooses, and any other {name} for
   // that field of forProvider.
   std::string id = "{id}";
   std::string external_name;

@@ -36,7 +36,8 @@ inline const struct AccessPolicy : OutsideType {
 inline const struct PolicyToken : OutsideType {
   Fact expiry = reported_as_expiry("expiresAt", "{expiry}");
   Fact policy_id = kept("spec forProvider accessPolicyId");
-  Fact delete_on_destroy = kept("spec forProvider deleteOnDestroy");  // every token has it
+  Fact delete_on_destroy = kept("spec forProvider deleteOnDestroy");            // every token has it
+  Fact deletes_on_destroy = reported("deleteOnDestroy", "={deleteOnDestroy}");  // once the provider has taken that up
 } kPolicyToken{{"cloud",
                 "AccessPolicyRotatingToken",
                 "accesspolicyrotatingtokens",
@@ -68,9 +69,15 @@ inline const struct Stack : OutsideType {
   Fact prometheus_url = reported("prometheusUrl", "https://prometheus.grafana.invalid", "https://prometheus.invalid");
   Fact prometheus_endpoint = reported("prometheusRemoteEndpoint", "https://prometheus.grafana.invalid/api/prom",
                                       "https://prometheus.invalid/api/prom");
+  Fact prometheus_write_endpoint =
+      reported("prometheusRemoteWriteEndpoint", "https://prometheus.grafana.invalid/api/prom/push",
+               "https://prometheus.invalid/api/prom/push");
   Fact prometheus_user = reported("prometheusUserId", "={id+1}", "1");
   Fact logs_url = reported("logsUrl", "https://logs.grafana.invalid", "https://logs.invalid");
   Fact logs_user = reported("logsUserId", "={id+2}", "1");
+  Fact traces_url = reported("tracesUrl", "https://traces.grafana.invalid", "https://traces.invalid");
+  Fact traces_user = reported("tracesUserId", "={id+3}", "1");
+  Fact otlp_url = reported("otlpUrl", "https://otlp.grafana.invalid", "https://otlp.invalid");
 } kStack{{"cloud", "Stack", "stacks", {.external_name = "{slug}", .fixed = {"regionSlug", kExternalName}}}};
 
 inline const OutsideType kServiceAccount{"cloud",
@@ -82,6 +89,7 @@ inline const OutsideType kServiceAccount{"cloud",
 
 inline const struct AccountToken : OutsideType {
   Fact expiry = reported_as_expiry("expiration", "{goExpiry}");
+  Fact deletes_on_destroy = reported("deleteOnDestroy", "={deleteOnDestroy}");
   Fact account_id = kept("spec forProvider serviceAccountId");
 } kAccountToken{{"cloud",
                  "StackServiceAccountRotatingToken",
@@ -96,14 +104,15 @@ inline const OutsideType kAssignment{
     "enterprise",
     "RoleAssignment",
     "roleassignments",
-    {.id = "1:{uid}", .external_name = "{uid}", .fixed = {"roleUid", "roleRef", "teamRefs"}}};
+    {.is_grant = true, .id = "1:{uid}", .external_name = "{uid}", .fixed = {"roleUid", "roleRef", "teamRefs"}}};
 
 inline const struct AssignmentItem : OutsideType {
   Fact team_id = kept("spec forProvider teamId");
 } kAssignmentItem{{"enterprise",
                    "RoleAssignmentItem",
                    "roleassignmentitems",
-                   {.id = "1:{uid}",
+                   {.is_grant = true,
+                    .id = "1:{uid}",
                     .external_name = "{uid}",
                     .fixed = {"roleUid", "roleRef", "teamId"},
                     .fixed_edits = FixedEdits::Replace}}};
@@ -158,7 +167,10 @@ inline const struct Connection : OutsideType {
 inline const OutsideType kDashboard{
     "oss", "Dashboard", "dashboards", {.id = "1:{uid}", .fixed = {"folderRef"}, .samples = {{"uid", "{uid}"}}}};
 inline const OutsideType kDashboardPermission{
-    "oss", "DashboardPermission", "dashboardpermissions", {.id = "1:{uid}", .fixed = {"dashboardUid", "dashboardRef"}}};
+    "oss",
+    "DashboardPermission",
+    "dashboardpermissions",
+    {.is_grant = true, .id = "1:{uid}", .fixed = {"dashboardUid", "dashboardRef"}}};
 
 inline const struct DataSource : OutsideType {
   Fact uid = reported("uid", "{uid}", "1");
@@ -166,8 +178,10 @@ inline const struct DataSource : OutsideType {
 
 inline const OutsideType kFolder{
     "oss", "Folder", "folders", {.id = "1:{uid}", .fixed = {"uid"}, .samples = {{"uid", "{uid}"}}}};
-inline const OutsideType kFolderPermission{
-    "oss", "FolderPermission", "folderpermissions", {.id = "1:{uid}", .fixed = {"folderUid", "folderRef"}}};
+inline const OutsideType kFolderPermission{"oss",
+                                           "FolderPermission",
+                                           "folderpermissions",
+                                           {.is_grant = true, .id = "1:{uid}", .fixed = {"folderUid", "folderRef"}}};
 inline const OutsideType kPreferences{"oss", "OrganizationPreferences", "organizationpreferences"};
 inline const OutsideType kRepository{"oss", "RepositoryV0Alpha1", "repositoryv0alpha1s", kNamedByUid};
 // Each identity provider is an object of its own in Grafana.

@@ -22,6 +22,8 @@ PAGES = {
     "degraded": f"{STACKS}/mapsdev",
     "armed": f"{STACKS}/warehouseprod",
     "ladder": "/requests/grafana-vending/GrafanaStackLadder/storefront",
+    "inventory": "/inventory",
+    "access": "/access",
     "ladders": "/ladders",
     "decommissions": "/decommissions",
     "commits": "/commits",

@@ -11,6 +11,7 @@ from harness.fleet import policy, stack
 from harness.kube import write_kubeconfig
 from harness.mock_api import MockApi
 from harness.provider import expiring_at, live_copy
+from harness.review import AGAINST, checkout
 
 
 @pytest.fixture
@@ -242,6 +243,24 @@ def test_a_newer_version_is_never_overwritten(stackvend, published):
     source = published.push(stack("beta", "team"))
     newer = published.push({}, f"Next\n\nStackvend-Source: {source}\nStackvend-Version: 10.0.0", branch="rendered")
     assert "newer stackvend" in stackvend.reconcile(published, expect=3).stderr
+    assert published.head() == newer
+
+
+def test_check_and_plan_say_so_too_and_a_rollback_is_asked_for_once(stackvend, published):
+    trailers = f"Stackvend-Source: {published.head('main')}\nStackvend-Version: 10.0.0"
+    published.push({}, f"Next\n\n{trailers}", branch="rendered")
+    files = published.files()
+    published.push({})
+    for command in ("check", "plan"):
+        assert "--rollback" in stackvend.run(command, checkout(published), *AGAINST, expect=3).stderr
+        stackvend.run(command, published.work, *AGAINST, "--rollback")
+    stackvend.reconcile(published, "--rollback")
+    assert published.message().startswith("Roll back to stackvend")
+    assert published.files() == files
+    assert stackvend.reconcile(published).stdout.startswith("unchanged")
+
+    newer = published.push({"ledger/ledger.json": '{"format": 2}'}, f"Next\n\n{trailers}", branch="rendered")
+    assert "format 2" in stackvend.reconcile(published, "--rollback", expect=3).stderr
     assert published.head() == newer
 
 

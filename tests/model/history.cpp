@@ -20,8 +20,11 @@ History::History(std::uint32_t seed) : random_(seed), unsynced_{world_.output} {
       if (chance(25)) variant = 0;
   }
   repository_.ladder.present = chance(20);
+  repository_.revokes_access = chance(40);
+  repository_.revokes_retired = chance(25);
   world_.cluster.on_prune = [this](const Json& live) {
     for (const Referee& referee : referees_) referee.watch_prune(live, accident_);
+    revocations_.watch_prune(live);
   };
 }
 
@@ -48,6 +51,8 @@ void History::run() {
   check_ladder_rest();
   for (const Referee& referee : referees_)
     if (referee.retired_tokens() > 0) reached_.insert("a token retired");
+  revocations_.check_rest(repository_, world_);
+  reached_.insert(revocations_.reached().begin(), revocations_.reached().end());
 }
 
 const RequestStatus* History::find(const std::string& kind, const std::string& name) const {
@@ -85,13 +90,13 @@ void History::edit(Tenant& it) {
   Repository& all = repository_;
   const std::string uid = stack(it) ? stack(it)->uid : "";
   const auto slip = [&] { return static_cast<Slip>(pick(kSlips)); };
-  const std::size_t choice = pick(25);
+  const std::size_t choice = pick(27);
   log_.push_back(std::format("edit {} of {}", choice, it.slug));
   if (choice <= 2) it.has_stack = !it.has_stack;
   if (choice == 3) it.wants_deletion = !it.wants_deletion;
   if (choice == 4) it.authorized_uid = it.authorized_uid.empty() ? uid : "";
   if (choice == 5) it.slip = slip();
-  if (choice == 6 || choice >= 22) {
+  if (choice == 6 || (choice >= 22 && choice <= 24)) {
     it.dependant_slip = slip();
     it.slipped = pick(it.dependants.size());
     for (int tries = 0; tries < 3 && !it.dependants[it.slipped]; ++tries) it.slipped = pick(it.dependants.size());
@@ -113,6 +118,9 @@ void History::edit(Tenant& it) {
     if (choice == 15) it.has_stack = false;
   }
   if (choice >= 17 && choice <= 19) ++it.rotations;
+  if (choice == 18 || choice == 19) it.leaks.insert(1 + static_cast<int>(pick(static_cast<std::size_t>(it.rotations))));
+  if (choice == 25) all.revokes_access = !all.revokes_access;
+  if (choice == 26) all.revokes_retired = !all.revokes_retired;
   if (choice == 20 || choice == 21) edit_ladder();
 }
 
@@ -179,7 +187,8 @@ void History::drop_slips_that_are_no_slips(Tenant& tenant) {
         return false;
       return std::ranges::any_of(request.children, [&](const ChildStatus& child) {
         return (child.state == ChildState::Published || child.state == ChildState::Held) &&
-               (slip < Slip::WrongName || stage == "ClaimsCleared" || is_workload(child.key.kind));
+               (slip < Slip::WrongName || stage == "ClaimsCleared" || is_workload(child.key.kind) ||
+                (repository_.revokes_access && is_access(child.key.kind)));
       });
     };
     if (slip > Slip::Unparsable && std::ranges::none_of(world_.last.requests, at_stake)) slip = Slip::None;
@@ -208,6 +217,7 @@ bool History::pass() {
   }
   for (Referee& referee : referees_) referee.watch_pass(repository_, world_, before);
   ladder_referee_.watch_pass(repository_, world_, before);
+  revocations_.watch_pass(repository_, world_, before);
   return committed;
 }
 
@@ -219,6 +229,7 @@ void History::sync(std::size_t skipped) {
   world_.now += 10s;
   // After the clock has stepped back, the simulated controllers would take an object for one that is not yet due.
   world_.cluster.run_controllers(world_.now + std::chrono::years(1));
+  revocations_.watch_store(repository_, world_.cluster);
 }
 
 void History::catch_up() {

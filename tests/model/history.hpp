@@ -5,6 +5,7 @@
 #include <random>
 
 #include "tests/model/referee.hpp"
+#include "tests/model/revocation_referee.hpp"
 
 namespace stackvend::test::model {
 
@@ -48,6 +49,7 @@ class History {
   std::deque<MemoryTree> unsynced_;  // the commits from the one that Argo CD last applied
   std::vector<Referee> referees_;    // one for each tenant
   LadderReferee ladder_referee_;
+  RevocationReferee revocations_;
   bool accident_ = false;
   std::set<std::string> reached_;
   std::set<Slip> slips_;

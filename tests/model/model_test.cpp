@@ -53,7 +53,8 @@ TEST_CASE("no history deletes without the three reviews or withdraws what is wan
   std::cout << history_count() << " histories, " << passes << " passes; histories that got to each of these:\n";
   for (const char* stage :
        {"None", "Armed", "DeletionReady", "ClaimsCleared", "Deleting", "Deleted", "Orphaning", "Orphaned",
-        "a token retired", "armed in a handover", "a ladder Ready", "a ladder removed"}) {
+        "a token retired", "a leaked token revoked", "a retired token revoked", "access revoked",
+        "a revocation taken back", "armed in a handover", "a ladder Ready", "a ladder removed"}) {
     std::cout << "  " << stage << ": " << reached[stage] << '\n';
     CHECK(reached[stage] > 0);
   }

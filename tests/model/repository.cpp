@@ -92,12 +92,14 @@ std::string policy_text(const Repository& repository) {
       authorizations += std::format("{{namespace: {}, name: {}, uid: '{}', profile: standard}}, ", tenant.in_namespace,
                                     tenant.slug, tenant.authorized_uid);
     for (int generation = 1; generation <= tenant.rotations; ++generation)
-      rotations += std::format("{{namespace: {}, name: {}}}, ", tenant.in_namespace,
-                               of_generation(tenant.slug + "-admin", generation));
+      rotations += std::format("{{namespace: {}, name: {}, revoke: {}}}, ", tenant.in_namespace,
+                               of_generation(tenant.slug + "-admin", generation), tenant.leaks.contains(generation));
   }
   std::string text = std::format("{}  deletionAuthorizations: [{}]\n", kPolicy, authorizations);
   if (!rotations.empty())
-    text += "  tokenRotation: {mode: Managed, maxConcurrent: 1, rotateNow: [" + rotations + "]}\n";
+    text += std::format("  tokenRotation: {{mode: Managed, maxConcurrent: 1, revokeRetired: {}, rotateNow: [{}]}}\n",
+                        repository.revokes_retired, rotations);
+  if (repository.revokes_access) text += "  accessRemoval: Revoke\n";
   if (repository.other_prefix) text += "  outputSecretPrefix: /other\n";
   return repository.policy_broken ? text + "  [\n" : text;
 }

@@ -58,6 +58,7 @@ struct Tenant {
 
   std::string authorized_uid;  // these two lie in the policy
   int rotations = 0;           // of the administrator token, asked for with rotateNow
+  std::set<int> leaks;         // those of them that have revoke: true
 
   Slip slip_of(std::size_t dependant) const { return dependant == slipped ? dependant_slip : Slip::None; }
   Time deadline() const;
@@ -76,6 +77,8 @@ struct Ladder {
 struct Repository {
   std::vector<Tenant> tenants;
   Ladder ladder;
+  bool revokes_access = false;
+  bool revokes_retired = false;
   bool other_prefix = false;
   bool policy_broken = false;
   bool stray_broken_file = false;

@@ -71,6 +71,13 @@ def test_a_walk_in_small_pages_finds_what_one_page_holds(eventful, route):
     eventful.wait_for(agree, "the two to agree", 20)
 
 
+@pytest.mark.parametrize(("route", "parameter"), [("/api/v1/inventory", "label"), ("/api/v1/access", "stack")])
+def test_the_lists_from_the_ledger(eventful, route, parameter):
+    assert contract.call(eventful, route).json["items"]
+    assert contract.call(eventful, route, **{parameter: "matches-nothing"}).json["items"] == []
+    assert contract.call(eventful, route, surprise=1).status == 400
+
+
 def test_both_types_of_decommission_event(eventful):
     events = contract.call(eventful, "/api/v1/decommissions").json["items"]
     assert {event["type"] for event in events} == {"Stage", "Extension"}

@@ -63,6 +63,26 @@ def test_after_an_upgrade_every_request_stands_where_it_stood(release):
     assert release.history("commits") == release.answers["commits"]
 
 
+def test_the_commits_of_a_stack_include_those_of_its_dependants_from_before_the_upgrade(release):
+    release.upgrade()
+
+    def commits(request: dict) -> set[str]:
+        name = "/".join(request[key] for key in ("namespace", "kind", "name"))
+        return {
+            row["commit"]
+            for row in release.stackvend.json(
+                "history", "commits", name, "--state", release.stackvend.state, "-o", "json"
+            )["items"]
+        }
+
+    requests = release.stackvend.status()["requests"]
+    stacks = {each["unit"]: each for each in requests if each["kind"] == "GrafanaCloudStackRequest"}
+    dependants = [each for each in requests if each["kind"] == "GrafanaTeamAccess"]
+    assert dependants
+    for dependant in dependants:
+        assert set() < commits(dependant) <= commits(stacks[dependant["unit"]])
+
+
 def test_the_branch_alone_gives_the_same(release):
     release.upgrade()
     head = release.repo.head()

@@ -25,6 +25,9 @@ Response drift(const Call& call);
 Response decommissions(const Call& call);
 Response ladders(const Call& call);
 Response ladder_history(const Call& call);
+// These two are never cut into pages.
+Response inventory(const Call& call);
+Response access(const Call& call);
 
 }  // namespace stackvend::web::api
 

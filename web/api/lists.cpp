@@ -4,6 +4,7 @@
 #include "store/documents.hpp"
 #include "store/names.hpp"
 #include "web/api/parameters.hpp"
+#include "web/http/roster.hpp"
 
 namespace stackvend::web::api {
 namespace {
@@ -104,6 +105,26 @@ Response ladders(const Call& call) {
   Parameters given(call.request);
   const store::RequestQuery query{.requests = ladder_filter(given), .after = given.request_cursor()};
   return page(call, given, query, &store::Snapshot::requests, ladder_item);
+}
+
+Response inventory(const Call& call) {
+  Parameters given(call.request);
+  const std::optional<std::string> label = given.text("label");
+  if (auto refusal = given.refusal()) return *std::move(refusal);
+  Json reply = {{"items", Json::array()}, {"next", nullptr}};
+  for (const roster::Stack& stack : published_stacks(call.options, call.store.read(), label))
+    reply["items"].push_back(as_json(stack));
+  return json_response(200, store::to_text(reply));
+}
+
+Response access(const Call& call) {
+  Parameters given(call.request);
+  const roster::Question question{given.text("user"), given.text("stack")};
+  const std::optional<Time> at = given.time("at");
+  if (auto refusal = given.refusal()) return *std::move(refusal);
+  Json reply = as_json(published_access(call.options, call.store.read(), question, at));
+  reply["next"] = nullptr;
+  return json_response(200, store::to_text(reply));
 }
 
 Response ladder_history(const Call& call) {

@@ -16,6 +16,8 @@ Response ladders(const Call& call);
 Response decommissions(const Call& call);
 Response commits(const Call& call);
 Response drift(const Call& call);
+Response inventory(const Call& call);
+Response access(const Call& call);
 Response asset(const Call& call);
 Response not_found(const Call& call, std::string_view message);
 

@@ -84,6 +84,7 @@ Json fields_view(const RequestStatus& status) {
   if (!status.unit.empty()) add_fields(fields, "unit", status.unit);
   Json shown = status.details.shown;
   shown.erase("tokenExpiries");  // tokens have their own section
+  shown.erase("remainingAccess");
   add_fields(fields, "", shown);
   return fields;
 }
@@ -130,6 +131,7 @@ Response request(const Call& call) {
   const bool is_ladder = row.id.kind == store::ladder_kind;
   Json left_behind = Json::array();
   add_fields(left_behind, "", view_each(status.left_behind, std::mem_fn(&LeftBehind::text)));
+  add_fields(left_behind, "", value_at(status.details.shown, "/remainingAccess"));
   return scene.page("request.html",
                     {{"title", row.id.name},
                      {"tab", is_ladder ? "ladders" : "overview"},

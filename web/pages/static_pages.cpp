@@ -35,6 +35,8 @@ Routes routes() {
           {"GET", "/decommissions", Guard::Token, decommissions},
           {"GET", "/commits", Guard::Token, commits},
           {"GET", "/drift", Guard::Token, drift},
+          {"GET", "/inventory", Guard::Token, inventory},
+          {"GET", "/access", Guard::Token, access},
           {"GET", "/assets/*", Guard::Token, asset}};
 }
 

@@ -30,6 +30,7 @@ constexpr std::array kEffects{Wording{Effect::Destroy, "destroy", "Destroys in G
                               Wording{Effect::Disarm, "disarm", "Disarms"},
                               Wording{Effect::HeldWhileArmed, "heldWhileArmed", "Held, as it would destroy"},
                               Wording{Effect::Orphan, "orphan", "Orphans"},
+                              Wording{Effect::Rotate, "rotate", "Rotates"},
                               Wording{Effect::Update, "update", "Updates"},
                               Wording{Effect::Create, "create", "Creates"},
                               Wording{Effect::Gated, "gated", "Behind gates"},

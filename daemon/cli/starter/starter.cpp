@@ -43,6 +43,7 @@ FileSet example_files_for(const RenderSettings& settings) {
     std::string& text = files.emplace(path, content).first->second;
     replace_all(text, "apiVersion: " + defaults.api_group + "/", "apiVersion: " + settings.api_group + "/");
     replace_all(text, "`" + defaults.default_namespace + "`", "`" + settings.default_namespace + "`");
+    replace_all(text, '"' + defaults.default_namespace + '"', '"' + settings.default_namespace + '"');
   }
   return files;
 }

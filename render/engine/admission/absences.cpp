@@ -4,9 +4,15 @@
 
 #include "render/base/text.hpp"
 #include "render/engine/admission/rules.hpp"
+#include "render/lifecycle/access.hpp"
 
 namespace stackvend {
 namespace {
+
+bool grants_access(const Record& record) {
+  const Kind* kind = find_kind(record.id.kind);
+  return kind && kind->access && std::ranges::count(record.children, Standing::Published, &ChildRecord::standing) > 0;
+}
 
 // A removed stack whose slug turns up in another namespace has been moved by mistake, or to take it over.
 std::optional<Diagnostic> moved_stack(const Record& record,
@@ -22,14 +28,14 @@ std::optional<Diagnostic> moved_stack(const Record& record,
           "Put the namespace back. To move a stack, remove its request, wait until it is Orphaned, then add it again."};
 }
 
-Absence explain(const Record& record, Intake& intake, const Source& source,
+Absence explain(const Record& record, Intake& intake, const Source& source, const Policy& policy,
                 const std::multimap<std::string, const Candidate*>& new_stacks) {
   Absence removed{&record};
   if (record.decommission.removed()) return removed;
   const bool started = record.decommission.removing();
   // First, as it must refuse a lookalike whatever else holds the removal for now.
   const std::optional<Diagnostic> slip =
-      !started && record.removal_deletes() ? find_slip(record, intake, source) : std::nullopt;
+      !started && removal_deletes(record, policy) ? find_slip(record, intake, source) : std::nullopt;
   const bool has_published = std::ranges::count(record.children, Standing::Published, &ChildRecord::standing) > 0;
   std::optional<Diagnostic> namesake;
   for (const Identity& id : {record.id, record.parent.value_or(record.id)})
@@ -45,18 +51,24 @@ Absence explain(const Record& record, Intake& intake, const Source& source,
     return {&record, SourceState::Refused, own->second};
   if (namesake || slip) return {&record, SourceState::Missing, namesake ? namesake : slip};
   if (!intake.unreadable.empty()) return {&record, SourceState::Missing, intake.unreadable.begin()->second};
+  if (const Diagnostics& faults = policy.contents(access_removal_section()).whole.faults;
+      !faults.empty() && grants_access(record))
+    return {&record, SourceState::Missing, faults.front()};
   return removed;
 }
 
 // Many removals at once are more likely an accident than a decision. The dependants of the held stacks wait too, as
 // removing a check or a schedule deletes it.
-void apply_removal_limit(Absences& absences, std::size_t limit) {
+void apply_removal_limit(Absences& absences, Intake& intake, const Policy& policy) {
+  const std::size_t limit = removal_limit(policy);
   std::set<Identity> stacks, deleting;
   for (const auto& [id, absence] : absences.requests) {
     if (!starts_removal(absence)) continue;
     if (id.kind == kStackKind) stacks.insert(id);
-    if (absence.record->removal_deletes()) deleting.insert(id);
+    if (removal_deletes(*absence.record, policy)) deleting.insert(id);
   }
+  for (const auto& [id, candidate] : intake.candidates)
+    if (!candidate.refused() && candidate.starts_revocation()) deleting.insert(id);
   if (stacks.size() <= limit && deleting.size() <= limit) return;
   const std::string counted =
       stacks.size() > limit ? std::format("{} stacks", stacks.size())
@@ -67,6 +79,10 @@ void apply_removal_limit(Absences& absences, std::size_t limit) {
                          .field = "spec.removalLimit",
                          .message = std::format("{} are removed at once, and the limit is {}", counted, limit),
                          .remedy = "Bring the requests back, or have the platform team raise removalLimit."};
+  for (auto& [id, candidate] : intake.candidates)
+    if (deleting.contains(id))
+      candidate.findings.error(cause.code, "spec", "this would revoke a role, but " + cause.message,
+                               "Put the role back, or have the platform team raise removalLimit.");
   std::set<Identity> held = stacks;
   held.merge(deleting);
   for (const Identity& id : stacks)
@@ -91,6 +107,10 @@ std::vector<std::string> describe_holds(const Absences& absences) {
 
 }  // namespace
 
+bool removal_deletes(const Record& record, const Policy& policy) {
+  return record.removal_deletes() || (grants_access(record) && access_removal(policy) == AccessRemoval::Revoke);
+}
+
 bool starts_removal(const Absence& absence) {
   const Decommission& state = absence.record->decommission;
   return absence.in_source == SourceState::Removed && !state.removing() && !state.removed();
@@ -104,9 +124,9 @@ Absences explain_absences(Intake& intake, const Source& source, const Ledger& le
   Absences absences;
   for (const auto& [id, record] : ledger.records)
     if (!intake.candidates.contains(id) && !record->damaged)
-      absences.requests.emplace(id, explain(*record, intake, source, new_stacks));
+      absences.requests.emplace(id, explain(*record, intake, source, policy, new_stacks));
   if (policy.usable()) {
-    apply_removal_limit(absences, removal_limit(policy));
+    apply_removal_limit(absences, intake, policy);
     absences.holds = describe_holds(absences);
     return absences;
   }

@@ -25,7 +25,10 @@ struct Absences {
 // True if this pass takes its first step out.
 bool starts_removal(const Absence& absence);
 
-// It may refuse a newcomer: see slips.hpp.
+// As Record::removal_deletes, with the access that this policy revokes.
+bool removal_deletes(const Record& record, const Policy& policy);
+
+// It may refuse a newcomer (see find_slip), or a request whose revocation is over the limit.
 Absences explain_absences(Intake& intake, const Source& source, const Ledger& ledger, const Policy& policy);
 
 // By request, the errors that only ownership or rendering brings out.

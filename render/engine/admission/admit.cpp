@@ -7,6 +7,7 @@
 #include "render/engine/admission/ownership.hpp"
 #include "render/engine/admission/rules.hpp"
 #include "render/input/fields/validate.hpp"
+#include "render/lifecycle/access.hpp"
 #include "render/lifecycle/protection.hpp"
 
 namespace stackvend {
@@ -86,6 +87,15 @@ void learn_claims(Candidate& candidate, const PassInput& input) {
   }
 }
 
+std::vector<const ChildRecord*> unwanted_children(const Candidate& candidate) {
+  std::vector<const ChildRecord*> unwanted;
+  for (const ChildRecord& child : candidate.record->children)
+    if (child.standing == Standing::Published &&
+        !candidate.claims.contains(child_claim(child.key(candidate.id.namespace_))))
+      unwanted.push_back(&child);
+  return unwanted;
+}
+
 class Judge {
  public:
   Judge(Intake& intake, const Ledger& ledger, const Policy& policy, const PassInput& input)
@@ -106,11 +116,15 @@ class Judge {
     if (record) check_immutable_fields(candidate);
     check_demands(candidate);
     if (!policy_.usable()) return;
+    check_tenant_rules(candidate, policy_);
+    const bool revokes = candidate.kind->access &&
+                         policy_.value(access_removal_section(), candidate.findings, "spec") == AccessRemoval::Revoke;
     const bool may_delete =
         record && (candidate.review.complete() ||
                    (record->decommission.epoch > 0 && (record->decommission.protection != Protection::Retain ||
                                                        unapplied_protection(*record, input_.observed))));
     const Field& declared = candidate.kind->spec;
+    const Node* metadata = candidate.document->root.find("metadata");
     Admission in{.id = candidate.id,
                  .spec = {declared, candidate.spec},
                  .record = record,
@@ -118,12 +132,15 @@ class Judge {
                  .policy = policy_,
                  .findings = candidate.findings,
                  .details = candidate.details,
-                 .may_delete = may_delete};
+                 .may_delete = may_delete,
+                 .labels = metadata ? metadata->find("labels") : nullptr};
     for (const Identity& id : candidate.references) in.referents.push_back(referent(id));
     candidate.request = candidate.kind->admit(in);
     candidate.findings.escalate(kPolicyRejected,
                                 [&](const std::string& field) { return is_as_accepted(candidate, field); });
-    if (!candidate.refused()) learn_claims(candidate, input_);
+    if (candidate.refused()) return;
+    learn_claims(candidate, input_);
+    if (revokes && record) candidate.revoked = unwanted_children(candidate);
   }
 
  private:
@@ -153,9 +170,12 @@ void set_aside_as_broken(Candidate& candidate, const Diagnostic& cause) {
   candidate.findings.adopt(cause);
 }
 
-void admit_all(Intake& intake, const Ledger& ledger, const Policy& policy, const PassInput& input) {
+void admit_all(Intake& intake, const Ledger& ledger, const StackCounts& stacks, const Policy& policy,
+               const PassInput& input) {
   const Judge judge(intake, ledger, policy, input);
   for (Candidate* candidate : intake.in_order()) judge.admit(*candidate);
+  spread_refusals(intake.candidates);
+  intake.limited_namespaces = apply_stack_limits(intake.candidates, stacks, policy);
   spread_refusals(intake.candidates);
   for (const auto& [id, candidate] : intake.candidates)
     if (candidate.findings.failed() && !candidate.parent)

@@ -28,10 +28,13 @@ struct Candidate {
   Renderer request;
   Json details = Json::object();
   std::set<Claim> claims;  // its children among them
+  // Its published children that it wants no more, where the policy has such access revoked.
+  std::vector<const ChildRecord*> revoked;
 
   bool broken = false;  // judging it failed, or its record is damaged, so its kind's code is not run again
 
   bool refused() const { return !request || findings.failed(); }
+  bool starts_revocation() const { return std::ranges::count(revoked, false, &ChildRecord::revoking) > 0; }
   Identity stack_id() const { return {std::string(kStackKind), id.namespace_, stack}; }
 };
 

@@ -6,7 +6,7 @@
 
 #include "render/base/jobs.hpp"
 #include "render/base/text.hpp"
-#include "render/engine/admission/rules.hpp"
+#include "render/engine/admission/tenancy.hpp"
 #include "render/input/fields/validate.hpp"
 
 namespace stackvend {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "render/engine/admission/candidate.hpp"
+#include "render/engine/admission/tenancy.hpp"
 #include "render/engine/pass.hpp"
 #include "render/input/source/source.hpp"
 #include "render/ledger/ledger.hpp"
@@ -30,6 +31,9 @@ struct Intake {
   // By file, the first document that could not be told to be any request.
   std::map<std::string, Diagnostic> strangers;
 
+  // Those whose new stacks count towards a limit, together with any that other groups have.
+  std::vector<std::string> limited_namespaces;
+
   // Each after those that it refers to or expands into, and otherwise by identity.
   std::vector<Candidate*> in_order();
   void mention(const Document& document, const Mention& mention);
@@ -48,7 +52,8 @@ Field document_schema(const Kind& kind, const std::string& api_group);
 
 // Judges every candidate by itself: against its last accepted spec, the policy and its stack. Learns its UID, its
 // Review 1 and its claims.
-void admit_all(Intake& intake, const Ledger& ledger, const Policy& policy, const PassInput& input);
+void admit_all(Intake& intake, const Ledger& ledger, const StackCounts& stacks, const Policy& policy,
+               const PassInput& input);
 
 // Refuses it, and takes back its Review 1.
 void set_aside_as_broken(Candidate& candidate, const Diagnostic& cause);

@@ -10,13 +10,14 @@ namespace {
 // A child that may be deleted outside the cluster stays its owner's until it is seen gone.
 bool lingers(const ChildRecord& child) {
   if (child.standing == Standing::Withheld) return false;
+  if (child.revoking) return true;
   if (child.is_protected()) return child.standing == Standing::Published || child.protection != Protection::Retain;
   return child.deletion == Deletion::Always;
 }
 
 std::set<Claim> claims_of(const Record& record) {
   std::set<Claim> claims;
-  const bool holds_on = record.decommission.stage != Stage::Orphaning ||
+  const bool holds_on = record.decommission.stage != Stage::Orphaning || record.revokes() ||
                         std::ranges::any_of(record.children, [](const ChildRecord& child) {
                           return child.standing == Standing::Published;
                         });
@@ -56,6 +57,12 @@ void Ownership::add(Candidate& candidate) {
   const std::set<Claim> before = candidate.record ? claims_of(*candidate.record) : std::set<Claim>();
   for (const Claim& claim : candidate.claims) add(claim, {&candidate, candidate.record, before.contains(claim)});
   if (!candidate.record) return;
+  // Nobody takes over a role that is about to be deleted.
+  if (!candidate.revoked.empty() || candidate.record->revokes()) {
+    for (const Claim& claim : before)
+      if (!candidate.claims.contains(claim)) add(claim, {nullptr, candidate.record, true});
+    return;
+  }
   for (const ChildRecord& child : candidate.record->children) {
     if (!lingers(child)) continue;
     const Claim claim = child_claim(child.key(candidate.id.namespace_));

@@ -16,9 +16,6 @@ Review review_of(const Kind& kind, const Identity& id, const std::string& uid, c
                  const Policy& policy, Time now);
 Authorization authorization_for(const Kind& kind, const Identity& id, const std::string& uid, const Json& spec);
 
-// Refuses the candidate, and returns false, if its namespace is kept for other directories.
-bool check_namespace_owner(Candidate& candidate, const Policy& policy);
-
 // How many stacks, or requests that delete something, may wait to start removal. An invalid limit counts as 0.
 std::size_t removal_limit(const Policy& policy);
 

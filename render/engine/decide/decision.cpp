@@ -4,8 +4,10 @@
 
 #include "render/base/jobs.hpp"
 #include "render/base/text.hpp"
+#include "render/engine/decide/revocations.hpp"
 #include "render/input/yaml/text_forms.hpp"
 #include "render/ledger/ledger.hpp"
+#include "render/lifecycle/access.hpp"
 #include "render/lifecycle/protection.hpp"
 #include "render/lifecycle/withdrawal.hpp"
 #include "render/model/fingerprint.hpp"
@@ -32,6 +34,7 @@ Json manifest_of(const Identity& request, const Child& child, Json spec) {
   metadata["annotations"]["stackvend/request"] = request.kind + "/" + request.name;
   metadata["annotations"]["stackvend/child"] = child.logical_name;
   if (child.external_name) metadata["annotations"]["crossplane.io/external-name"] = *child.external_name;
+  if (!child.refresh_for.empty()) metadata["annotations"]["force-sync"] = child.refresh_for;
   manifest["spec"] = std::move(spec);
   return manifest;
 }
@@ -39,9 +42,7 @@ Json manifest_of(const Identity& request, const Child& child, Json spec) {
 LeftBehind left_outside(const Child& child) {
   if (!child.store_path.empty()) return {kStoreDocument, child.store_path};
   const TypeTraits& traits = traits_of(*child.type);
-  if (child.observe_only || child.runs_out || child.deletion == Deletion::Always ||
-      traits.controller != Controller::Provider)
-    return {};
+  if (child.observe_only || child.deletion == Deletion::Always || traits.controller != Controller::Provider) return {};
   return {child.type->kind, child.name, traits.expiry.has_value()};
 }
 
@@ -93,6 +94,7 @@ class Decider {
 
   Decision accept(const Candidate& candidate, Rendering::Result& rendered) {
     record_.id = candidate.id;
+    note_dropped_grants(candidate);
     advance_stage(SourceState::Accepted);
     if (published_ && published_->decommission.stage == Stage::Deleted) record_.left_behind.clear();
     record_.uid = candidate.uid;
@@ -107,6 +109,9 @@ class Decider {
     await_predecessors(record_, observed_, rendered);
     merge_children(rendered.wanted);
     protect_children();
+    mark_revocations(pass_.policy, result_);
+    if (candidate.kind->access && record_.revokes())
+      record_.claims.insert(published_->claims.begin(), published_->claims.end());
     withdraw_unwanted();
     for (std::size_t i = 0; i < record_.children.size(); ++i) {
       if (result_.notes[i].rendered)
@@ -125,7 +130,11 @@ class Decider {
     for (const ChildRecord& child : record_.children)
       result_.notes.push_back({.wanted = !state.removing() && child.standing != Standing::Withdrawn});
     protect_children();
-    if (state.removing()) continue_removal();
+    mark_revocations(pass_.policy, result_);
+    if (state.removing())
+      continue_removal();
+    else if (record_.revokes() && can_judge_revocations(pass_.policy, result_))
+      withdraw([&](std::size_t i) { return record_.children[i].revoking; });  // no refusal keeps a leaked token alive
     if (state.removed()) close_record();
     for (std::size_t i = 0; i < record_.children.size(); ++i) {
       if (result_.kind)
@@ -141,6 +150,13 @@ class Decider {
   }
 
  private:
+  void note_dropped_grants(const Candidate& candidate) {
+    const Kind& kind = *candidate.kind;
+    if (!kind.access || !published_ || (record_.spec == candidate.spec && record_.dropped_grants.empty())) return;
+    record_.dropped_grants = dropped_grants(record_, kind.access(record_.id, {kind.spec, record_.spec}),
+                                            kind.access(record_.id, {kind.spec, candidate.spec}));
+  }
+
   void advance_stage(SourceState in_source) {
     const Kind* kind = result_.kind;
     const Decommission before = record_.decommission;
@@ -187,7 +203,10 @@ class Decider {
                 next.epoch,
                 next.external_name,
                 left_outside(child),
-                child.generated};
+                child.generated,
+                "",
+                next.revoking,
+                next.revocation_epoch};
       }
       if (gate.name == kReplacedGate) {
         next.gate = kReplacedGate;
@@ -228,17 +247,20 @@ class Decider {
     }
   }
 
-  void withdraw_unwanted() {
+  void withdraw(const std::function<bool(std::size_t)>& leaves) {
     std::vector<ChildRecord*> leaving;
     for (std::size_t i = 0; i < record_.children.size(); ++i)
-      if ((!result_.notes[i].wanted || replaced_.contains(i)) && record_.children[i].protection != Protection::Armed)
-        leaving.push_back(&record_.children[i]);
-    result_.removal_awaits = withdraw_in_order(record_, leaving, observed_);
+      if (leaves(i) && record_.children[i].protection != Protection::Armed) leaving.push_back(&record_.children[i]);
+    result_.removal_awaits = withdraw_in_order(record_, leaving, observed_, pass_.input.now);
+  }
+
+  void withdraw_unwanted() {
+    withdraw([&](std::size_t i) { return !result_.notes[i].wanted || replaced_.contains(i); });
   }
 
   void continue_removal() {
     const Kind* kind = result_.kind;
-    if (!pass_.policy.usable())
+    if (!pass_.policy.usable() || (record_.revokes() && !can_judge_revocations(pass_.policy, result_)))
       result_.removal_awaits = "a policy that can be read";
     else if (record_.decommission.stage == Stage::Orphaning && result_.dependants.state == Dependants::Remain)
       result_.removal_awaits =
@@ -296,9 +318,9 @@ class Decider {
       return;
     }
     if (child.generated) return;
-    if (child.epoch == before->epoch && !look_up(child).present()) return;
+    if (child.epochs() == before->epochs() && !look_up(child).present()) return;
     Json manifest = pass_.output.manifest(path);
-    if (child.epoch != before->epoch) {
+    if (child.epochs() != before->epochs()) {
       protect(manifest, child);
       result_.files_changed |= pass_.output.write(path, emit_yaml(manifest));
     }

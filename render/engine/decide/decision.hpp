@@ -61,7 +61,7 @@ Decision decide_unrendered(const PassContext& pass, const Kind* kind, const Reco
                            const Review& review, const DependantsView& dependants, const std::set<std::string>& turns);
 
 // Keeps the tokens of a request that cannot be rendered from expiring. A successor is a copy of the published token,
-// so nothing that was refused gets through, and no predecessor is withdrawn.
+// so nothing that was refused gets through, and only a predecessor that leaked is retired.
 void continue_handovers(const PassContext& pass, const std::set<std::string>& turns, Decision& held);
 
 }  // namespace stackvend

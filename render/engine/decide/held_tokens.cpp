@@ -37,7 +37,7 @@ class HeldToken {
 
     Handover handover(first, {state.lifetime, state.window, rotation.overlap()}, out);
     for (const Child& token : handover.advance({}, {.type = &types::kPushSecret, .name = push->record.name}, nullptr)) {
-      if (!record_.child(*token.type, token.name)) add_successor(*newest, token);
+      if (!record_.child(*token.type, token.name)) add_successor(*newest, token, handover.deletes_on_destroy(token));
       held_.notes[record_.child(*token.type, token.name) - record_.children.data()].may_be_unsynced =
           token.may_be_unsynced;
     }
@@ -57,7 +57,7 @@ class HeldToken {
     return std::nullopt;
   }
 
-  void add_successor(PublishedChild next, const Child& token) {
+  void add_successor(PublishedChild next, const Child& token, bool deletes_on_destroy) {
     ChildRecord& child = next.record;
     if (!child.leaves.empty()) child.leaves.name = token.name;
     child.name = token.name;
@@ -66,6 +66,7 @@ class HeldToken {
     next.manifest["metadata"]["name"] = token.name;
     next.manifest["metadata"]["annotations"]["stackvend/child"] = token.logical_name;
     next.manifest[kWrittenSecret] = token.secret;
+    next.manifest["spec"]["forProvider"]["deleteOnDestroy"] = deletes_on_destroy;
     write(next);
     record_.claims.insert(secret_claim(record_.id.namespace_, token.secret));
     record_.children.push_back(std::move(child));
@@ -88,11 +89,13 @@ class HeldToken {
 void continue_handovers(const PassContext& pass, const std::set<std::string>& turns, Decision& held) {
   const std::map<std::string, TokenState> states = held.record.memory.tokens();
   if (states.empty()) return;
+  TokenTerms terms = token_terms_under(pass.policy, held.record.id.namespace_, turns);
+  terms.held = true;
   const Surroundings surroundings{.id = held.record.id,
                                   .record = &held.record,
                                   .observed = pass.input.observed,
                                   .now = pass.input.now,
-                                  .tokens = {.granted = turns, .held = true}};
+                                  .tokens = terms};
   const Document none;
   Findings unused(none);
   Rendering out(surroundings, unused, Rendering::Purpose::Manifests);

@@ -9,7 +9,7 @@ namespace stackvend {
 namespace {
 
 bool is_called_for(const TokenInLine& token, const TokenRotation& rotation) {
-  return std::ranges::count(rotation.rotate_now, TokenObject{token.request.namespace_, token.name}) > 0;
+  return rotation.calls_for(token.request.namespace_, token.name);
 }
 
 }  // namespace
@@ -33,17 +33,28 @@ TokenRotation rotation_under(const Policy& policy) {
   return policy.valid_value(token_rotation_section()).value_or(TokenRotation());
 }
 
+TokenTerms token_terms_under(const Policy& policy, const std::string& in_namespace, std::set<std::string> granted) {
+  const TokenRotation rotation = rotation_under(policy);
+  return {std::move(granted), rotation.leaked_in(in_namespace), rotation.revoke_retired};
+}
+
+bool has_leaked(const TokenInLine& token, const TokenRotation& rotation) {
+  return rotation.leaked_in(token.request.namespace_).contains(token.name);
+}
+
 bool wants_turn(const TokenInLine& token, const TokenRotation& rotation, Time now) {
   return now >= token.due || is_called_for(token, rotation);
 }
 
 TokenTurns grant_turns(std::vector<TokenInLine> line, const TokenRotation& rotation, Time now) {
   if (!rotation.overlap()) return {};
+  TokenTurns turns;
+  for (const TokenInLine& token : line)
+    if (token.handing_over && has_leaked(token, rotation)) turns[token.request].insert(token.name);
   auto running =
       static_cast<std::int64_t>(std::erase_if(line, [](const TokenInLine& token) { return token.handing_over; }));
   std::ranges::sort(line, {},
                     [](const TokenInLine& token) { return std::tie(token.expiry, token.request, token.name); });
-  TokenTurns turns;
   for (const TokenInLine& token : line) {
     const bool urgent = now >= token.expiry || is_called_for(token, rotation);
     if (!urgent && (now < token.due || running >= rotation.max_concurrent)) continue;

@@ -21,6 +21,10 @@ std::vector<TokenInLine> tokens_in_line(const Record& record, const Observation&
 // The defaults, where the policy has none or a faulty one.
 TokenRotation rotation_under(const Policy& policy);
 
+TokenTerms token_terms_under(const Policy& policy, const std::string& in_namespace, std::set<std::string> granted);
+
+// It then waits for no earlier handover.
+bool has_leaked(const TokenInLine& token, const TokenRotation& rotation);
 bool wants_turn(const TokenInLine& token, const TokenRotation& rotation, Time now);
 
 // By request, the tokens that get a successor now: the nearest expiry first, within maxConcurrent.

@@ -68,7 +68,7 @@ class Pass {
         hindsight_(hindsight),
         own_(group.own),
         ledger_(group.all),
-        turns_(group.turns),
+        group_(group),
         policy_(policy),
         notes_(notes),
         context_{input, policy, output},
@@ -84,6 +84,8 @@ class Pass {
     line_up_tokens(absences);
     decide_present(ownership);
     note_late_refusals(absences);
+    for (const auto& folder : source_.folders) group_.names.match(*folder, notes_.matches);
+    for (const auto& [id, candidate] : intake_.candidates) group_.names.match_namespace(id.namespace_, notes_.matches);
     journal_.enter(intake_.unplaced);
     return journal_.close(std::move(absences.holds));
   }
@@ -91,7 +93,7 @@ class Pass {
  private:
   Absences admit() {
     set_aside_broken();
-    admit_all(intake_, ledger_, policy_, input_);
+    admit_all(intake_, ledger_, group_.stacks, policy_, input_);
     mention_doubtful(intake_, ledger_, hindsight_.late_refusals);
     Absences absences = explain_absences(intake_, source_, own_, policy_);
     for (const auto& [id, candidate] : intake_.candidates) {
@@ -104,6 +106,8 @@ class Pass {
   void link(const Absences& absences) {
     link_candidates();
     link_removals(absences);
+    for (const std::string& name : intake_.limited_namespaces) notes_.links.push_back(link_of_stack_limit(name));
+    if (!intake_.limited_namespaces.empty()) notes_.depends_on_commits = true;
     for (const auto& [id, record] : ledger_.records) link_record(*record);
   }
 
@@ -176,14 +180,14 @@ class Pass {
   }
 
   std::set<std::string> turns_of(const Identity& id) const {
-    const auto granted = turns_.find(id);
-    return granted == turns_.end() ? std::set<std::string>() : granted->second;
+    const auto granted = group_.turns.find(id);
+    return granted == group_.turns.end() ? std::set<std::string>() : granted->second;
   }
 
   void line_up_tokens(const Record& record, bool held, const TokenRotation& rotation) {
     for (TokenInLine& token : tokens_in_line(record, input_.observed)) {
       // It cannot end until the request is accepted again, and must not keep the others waiting.
-      if (held && token.handing_over) continue;
+      if (held && token.handing_over && !has_leaked(token, rotation)) continue;
       if (token.due > input_.now) journal_.wake_at(token.due);
       if (wants_turn(token, rotation, input_.now)) notes_.tokens.push_back(std::move(token));
     }
@@ -208,9 +212,9 @@ class Pass {
   }
 
   TokenTerms token_terms(const Candidate& candidate) const {
-    const auto found = token_terms_.find(candidate.id);
-    TokenTerms terms = found == token_terms_.end() ? TokenTerms() : found->second;
-    terms.granted = turns_of(candidate.id);
+    TokenTerms terms = token_terms_under(policy_, candidate.id.namespace_, turns_of(candidate.id));
+    if (const auto found = token_terms_.find(candidate.id); found != token_terms_.end())
+      terms.oldest_users = found->second.oldest_users;
     const Decommission before = candidate.record ? candidate.record->decommission : Decommission();
     terms.armed = before.armed() || (candidate.review.complete() && !before.needs_new_review);
     return terms;
@@ -234,9 +238,14 @@ class Pass {
 
   void link_removals(const Absences& absences) {
     if (!intake_.unreadable.empty() || !intake_.mentions.empty()) notes_.links.push_back(kRemovals);
-    for (const auto& [id, absence] : absences.requests)
-      if (!absence.record->decommission.removed())
-        notes_.links.insert(notes_.links.end(), {kRemovals, link_of_name(id.kind, id.name)});
+    for (const auto& [id, candidate] : intake_.candidates)
+      if (candidate.starts_revocation()) notes_.links.push_back(kRemovals);
+    for (const auto& [id, absence] : absences.requests) {
+      if (absence.record->decommission.removed()) continue;
+      notes_.links.insert(notes_.links.end(), {kRemovals, link_of_name(id.kind, id.name)});
+      if (removal_deletes(*absence.record, policy_))
+        notes_.links.push_back(link_of_folder(absence.record->source_folder()));
+    }
   }
 
   void decide(Absence absence) {
@@ -255,8 +264,10 @@ class Pass {
       report.status.diagnostics = {*absence.cause};
     else
       report.status.diagnostics = review_mistakes(&record, decision, {record.path});
-    if (const Record* stack = ledger_.find(stack_of(record)); stack && stack->decommission.stage == Stage::Deleted)
+    if (const Record* stack = ledger_.find(stack_of(record)); stack && stack->decommission.stage == Stage::Deleted) {
       std::erase_if(report.status.left_behind, std::not_fn(outlives_stack));
+      report.status.details.shown.erase(kRemainingAccess);
+    }
     relations_.count_as_dependant(absence, decision.record);
     enter(decision, std::move(report));
     absent_.push_back(&absent_records_.emplace_back(std::move(decision.record)));
@@ -352,6 +363,11 @@ class Pass {
     const Record& record = decision.record;
     relations_.enter(decision, report);
     if (const Record* before = own_.find(record.id); !before || *before != record) link_record(record);
+    std::erase_if(report.status.left_behind, [&](const LeftBehind& left) { return left.expired(input_.now); });
+    for (const LeftBehind& left : report.status.left_behind)
+      if (left.until) journal_.wake_at(*left.until);
+    if (input_.settings.serves(record.id.namespace_))
+      journal_.enter(group_.names.match(record, input_.output != nullptr, notes_.matches));
     journal_.enter(decision);
     journal_.enter(std::move(report.status));
   }
@@ -361,7 +377,7 @@ class Pass {
   Hindsight& hindsight_;
   const Ledger& own_;
   const Ledger& ledger_;  // with the records of other shards
-  const TokenTurns& turns_;
+  const GroupInput& group_;
   const Policy& policy_;
   GroupResult& notes_;
   PassContext context_;
@@ -395,6 +411,7 @@ GroupResult decide_group(const PassInput& input, const Policy& policy, const Gro
     Output output(input.output);
     result.printed.clear();
     result.tokens.clear();
+    result.matches.clear();
     result.decided = Pass(watched, group, policy, output, result, hindsight).run();
   }
   result.changes_nothing = result.decided.changes.empty() && result.decided.events.empty();
@@ -403,6 +420,7 @@ GroupResult decide_group(const PassInput& input, const Policy& policy, const Gro
     result.decided.receipts = {
         input.set_aside(std::exchange(result.decided.changes, {}), std::exchange(result.decided.requests, {}))};
   sort_unique(result.links);
+  sort_unique(result.matches);
   sort_unique(result.looked_at);
   return result;
 }

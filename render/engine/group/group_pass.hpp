@@ -1,5 +1,6 @@
 #pragma once
 
+#include "render/engine/admission/policy_names.hpp"
 #include "render/engine/decide/token_turns.hpp"
 #include "render/engine/group/links.hpp"
 #include "render/ledger/ledger.hpp"
@@ -12,6 +13,8 @@ struct GroupInput {
   Ledger own;
   Ledger all;  // with the records of other shards
   const TokenTurns& turns;
+  const StackCounts& stacks;
+  const PolicyNames& names;
 };
 
 struct PrintedChildren {
@@ -30,6 +33,7 @@ struct GroupResult {
   Links looked_at;
   bool depends_on_commits = false;  // as a new UID does
   std::vector<TokenInLine> tokens;
+  PolicyNames::Matches matches;
   std::set<std::string> foreign_namespaces;
 };
 

@@ -38,7 +38,22 @@ std::vector<std::string> handover_steps(const Record& before, const Record& now)
     if (is.serving > was.serving) steps.push_back("PushSecret pointed at token " + of_generation(name, is.serving));
     if (is.pushed && !was.pushed)
       steps.push_back("token " + of_generation(name, is.serving) + " seen in the secret store");
-    if (is.oldest > was.oldest) steps.push_back("token " + of_generation(name, was.oldest) + " retired");
+    for (int number = was.oldest; number < is.newest; ++number)
+      if (is.is_retired(number) && !was.is_retired(number))
+        steps.push_back("token " + of_generation(name, number) + " retired");
+  }
+  return steps;
+}
+
+std::vector<std::string> revocation_steps(const Record& before, const Record& now) {
+  std::vector<std::string> steps;
+  for (const ChildRecord& child : now.children) {
+    const ChildRecord* was = child.revocation_epoch > 0 ? before.child(child.type, child.name) : nullptr;
+    if (was && was->revoking != child.revoking)
+      steps.push_back(name_of(child) +
+                      (child.revoking ? " permits Delete, to be revoked" : " is not revoked after all"));
+    else if (was && child.revoking && was->standing != child.standing)
+      steps.push_back(name_of(child) + " withdrawn, which revokes it");
   }
   return steps;
 }
@@ -50,13 +65,17 @@ std::optional<Event> event_for(const Record* before, const Decision& decision) {
   const std::size_t published = count_published(now);
   if (!before || (before->decommission.removed() && !now.decommission.removed()))
     return event(EventType::Added, std::format("accepted, {} children published", published));
+  const std::vector<std::string> revocations = revocation_steps(*before, now);
+  const std::string revoked = revocations.empty() ? "" : "; " + join(revocations, "; ");
   if (before->decommission.stage != now.decommission.stage)
     return event(now.decommission.removed() ? EventType::Removed : EventType::Advanced,
-                 std::format("{} -> {}", to_string(before->decommission.stage), stage));
+                 std::format("{} -> {}{}", to_string(before->decommission.stage), stage, revoked));
   const std::string handovers = join(handover_steps(*before, now), "; ");
   if (before->spec != now.spec)
-    return event(EventType::Changed, "the request changed" + (handovers.empty() ? "" : "; " + handovers));
-  if (!handovers.empty()) return event(EventType::Rendered, handovers);
+    return event(EventType::Changed, "the request changed" + (handovers.empty() ? "" : "; " + handovers) + revoked);
+  if (!handovers.empty()) return event(EventType::Rendered, handovers + revoked);
+  if (!revocations.empty())
+    return event(now.decommission.removing() ? EventType::Advanced : EventType::Rendered, join(revocations, "; "));
   const std::size_t was_published = count_published(*before);
   if (now.decommission.removing() && *before != now)
     return event(EventType::Advanced, std::format("{}, {} children still published", stage, published));

@@ -23,12 +23,14 @@ Link object_hash(const ObjectKey& object) {
 
 Link link_of(const Claim& claim) { return hash(claim.what); }
 
+Link link_of_folder(const std::string& path) { return hash(path); }
+Link link_of_stack_limit(const std::string& in_namespace) { return hash("new stacks in " + in_namespace); }
 Link link_of_unit(std::string_view directory) { return hash(directory); }
 
 Link link_of_name(const std::string& kind, const std::string& name) { return hash(kind + " named " + name); }
 
 Links links_of(const Folder& folder, const RenderSettings& settings) {
-  Links links{hash(folder.path)};
+  Links links{link_of_folder(folder.path)};
   for (const UnreadDocument& unread : folder.unread) links.push_back(link_of_name(unread.kind, unread.name));
   for (const Document& document : folder.documents) {
     links.push_back(link_of(identity_of(document.root, settings)));
@@ -42,7 +44,7 @@ Links links_of(const Record& record) {
   Links links{link_of(record.id), link_of_unit(record.directory())};
   for (const Identity& referred : record.references) links.push_back(link_of(referred));
   if (record.parent) links.push_back(link_of(*record.parent));
-  if (record.removal_deletes()) links.push_back(hash(record.source_folder()));
+  if (record.removal_deletes()) links.push_back(link_of_folder(record.source_folder()));
   return links;
 }
 

@@ -22,6 +22,8 @@ Link link_of(const Identity& request);
 Link link_of(const ObjectKey& child);
 Link object_hash(const ObjectKey& object);  // quicker, and no link
 Link link_of(const Claim& claim);
+Link link_of_folder(const std::string& path);
+Link link_of_stack_limit(const std::string& in_namespace);
 Link link_of_unit(std::string_view directory);
 Link link_of_name(const std::string& kind, const std::string& name);  // in any namespace
 

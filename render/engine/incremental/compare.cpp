@@ -3,13 +3,14 @@
 #include "render/base/jobs.hpp"
 #include "render/base/text.hpp"
 #include "render/engine/admission/intake.hpp"
+#include "render/engine/admission/rules.hpp"
 #include "render/engine/incremental/groups.hpp"
 #include "render/input/source/heavy_folders.hpp"
 
 namespace stackvend {
 namespace {
 
-// One folder of one of the two trees. Only digests are kept of its requests, as a first commit can hold a shards.
+// One folder of one of the two trees. Only digests are kept of its requests, as a first commit can hold a fleet.
 struct Reading {
   const Tree* tree = nullptr;
   std::string path;
@@ -19,15 +20,21 @@ struct Reading {
   std::vector<std::pair<std::string, std::string>> outside;
   std::vector<std::pair<Identity, std::string>> digests;
 
+  std::multimap<Identity, std::string> stacks;  // that each request refers to or expands into
   bool heavy = false;
 
   void take(const Folder& folder, const RenderSettings& settings) {
     heavy = folder.over_allowance;
     complete = folder.complete();
     outside = folder.outside;
-    for (const Document& document : folder.documents)
-      if (Identity id = identity_of(document.root, settings); find_kind(id.kind) && !id.name.empty())
-        digests.emplace_back(std::move(id), sha256_hex(document.root.to_json().dump()));
+    for (const Document& document : folder.documents) {
+      const Identity id = identity_of(document.root, settings);
+      if (!find_kind(id.kind) || id.name.empty()) continue;
+      const Json whole = document.root.to_json();
+      digests.emplace_back(id, sha256_hex(whole.dump()));
+      stacks.emplace(id, text_at(whole, "/spec/stackRef/name"));
+      for (const Json& rung : value_at(whole, "/spec/rungs")) stacks.emplace(id, text_at(rung, "/slug"));
+    }
   }
 };
 using Readings = std::vector<Reading>;
@@ -109,6 +116,39 @@ std::string platform_id(const Tree* tree) {
   return platform ? platform->id : "";
 }
 
+void add_stack(SourceChanges& changes, const std::string& in_namespace, const std::string& slug) {
+  if (!slug.empty()) changes.stacks.insert({std::string(kStackKind), in_namespace, slug});
+}
+
+void add_stacks_of_requests(SourceChanges& changes, const Readings& folders) {
+  const auto differs = [&](const Identity& id) {
+    return std::ranges::any_of(std::array{&changes.added, &changes.changed, &changes.removed},
+                               [&](const std::vector<Identity>* ids) { return std::ranges::binary_search(*ids, id); });
+  };
+  for (const Reading& folder : folders)
+    for (const auto& [id, slug] : folder.stacks)
+      if (!slug.empty() && differs(id)) add_stack(changes, id.namespace_, slug);
+}
+
+// A stack's tokens are named after its slug, which has no hyphen.
+void add_stacks_of_policy(SourceChanges& changes, const Tree& before, const Tree& after,
+                          const RenderSettings& settings) {
+  using Names = PolicyNames::Entry::Names;
+  const auto entries_in = [&](const Tree& tree) {
+    const Policy policy(read_platform(tree), settings.api_group, policy_sections());
+    std::set<std::tuple<std::string, std::string, Json>> entries;
+    for (const PolicyNames names(policy); const PolicyNames::Entry& entry : names.entries())
+      if (entry.names == Names::Token || entry.names == Names::Request)
+        entries.emplace(entry.namespace_, entry.names == Names::Token ? split(entry.name, '-').front() : entry.name,
+                        entry.as_written);
+    return entries;
+  };
+  const auto was = entries_in(before), is = entries_in(after);
+  for (const auto& entries : {&was, &is})
+    for (const auto& entry : *entries)
+      if (was.contains(entry) != is.contains(entry)) add_stack(changes, std::get<0>(entry), std::get<1>(entry));
+}
+
 }  // namespace
 
 SourceChanges compare_sources(const Tree* before, const Tree& after, const RenderSettings& settings, Cache* cache) {
@@ -131,6 +171,9 @@ SourceChanges compare_sources(const Tree* before, const Tree& after, const Rende
   }
   for (const auto& [id, digest] : was)
     if (!is.contains(id)) (broken.contains(id) ? changes.changed : changes.removed).push_back(id);
+  std::ranges::sort(changes.changed);
+  for (const Readings* side : {&earlier, &later}) add_stacks_of_requests(changes, *side);
+  if (before && changes.policy) add_stacks_of_policy(changes, *before, after, settings);
   return changes;
 }
 

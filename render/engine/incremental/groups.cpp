@@ -30,6 +30,7 @@ class Partition {
 std::optional<Stop> Groups::update(const PassInput& input, const Policy& policy, bool policy_changed) {
   Inventory::News news = inventory_.update(input);
   if (news.stop) return news.stop;
+  if (policy_changed || !names_) names_.emplace(policy);
   retire_outdated(input, policy_changed);
   for (const Link unit : news.units)
     if (const auto owner = owners_.find(unit); owner != owners_.end()) dissolve(*owner->second);
@@ -89,7 +90,8 @@ void Groups::decide_loose(const PassInput& input, const Policy& policy, const To
     for (std::size_t first = 0; first < waiting.size(); first += kGroupsAtOnce) {
       std::vector<GroupResult> results(std::min(kGroupsAtOnce, waiting.size() - first));
       in_parallel(results.size(), [&](std::size_t index) {
-        results[index] = decide_group(input, policy, inventory_.load(waiting[first + index].items, input, turns));
+        results[index] =
+            decide_group(input, policy, inventory_.load(waiting[first + index].items, input, turns, *names_));
         if (input.on_progress) input.on_progress(++done, waiting.size());
       });
       for (std::size_t index = 0; index < results.size(); ++index) {
@@ -156,14 +158,16 @@ void Groups::add_group(Bundle bundle, GroupResult result, Time now, bool had_tur
                                             .unowned = std::move(decided.unowned),
                                             .holds = std::move(decided.holds),
                                             .tokens = std::move(result.tokens),
+                                            .matches = std::move(result.matches),
                                             .foreign_namespaces = std::move(result.foreign_namespaces)});
   group.fresh = std::make_unique<GroupResult>(std::move(result));
   for (Item* item : group.items) item->group = &group;
   for (const Link link : group.links) owners_[link] = &group;
 }
 
-PassResult Groups::collect(const Diagnostics& of_policy) {
-  PassResult result{.unowned = of_policy};
+PassResult Groups::collect(const PassInput& input, const Policy& policy) {
+  PassResult result{.unowned = policy.diagnostics()};
+  std::set<std::size_t> matched;
   std::vector<PrintedChildren> printed;
   std::set<const std::set<ResourceType>*> types;
   std::set<Identity> gone = once_reported_;
@@ -173,6 +177,7 @@ PassResult Groups::collect(const Diagnostics& of_policy) {
     append(result.holds, group.holds);
     if (group.wake_at) result.wake_at = std::min(*group.wake_at, result.wake_at.value_or(Time::max()));
     types.insert(group.types);
+    matched.insert(group.matches.begin(), group.matches.end());
     if (const std::unique_ptr<GroupResult> fresh = std::move(group.fresh)) {
       for (const Identity& id : group.requests) gone.erase(id);
       result.changes.merge(fresh->decided.changes);
@@ -183,6 +188,7 @@ PassResult Groups::collect(const Diagnostics& of_policy) {
     }
   }
   for (const std::set<ResourceType>* each : types) result.types_in_use.insert(each->begin(), each->end());
+  append(result.unowned, names_->warnings(matched, inventory_.stacks(), input));
   if (acknowledged_) result.gone.emplace(gone.begin(), gone.end());
   std::ranges::sort(result.requests, {}, &RequestStatus::id);
   std::ranges::sort(result.events, {}, &Event::request);

@@ -25,6 +25,7 @@ struct Group {
   Diagnostics unowned;
   std::vector<std::string> holds;
   std::vector<TokenInLine> tokens;
+  PolicyNames::Matches matches;
   std::set<std::string> foreign_namespaces;
 };
 
@@ -34,7 +35,7 @@ class Groups {
   // After a stop or an exception it must not be used again.
   std::optional<Stop> update(const PassInput& input, const Policy& policy, bool policy_changed);
   // Takes what the update decided, and adds what still holds of the rest.
-  PassResult collect(const Diagnostics& of_policy);
+  PassResult collect(const PassInput& input, const Policy& policy);
   std::set<std::string> foreign_namespaces() const;
   void acknowledge();
 
@@ -53,6 +54,7 @@ class Groups {
   void add_group(Bundle bundle, GroupResult result, Time now, bool had_turn);
 
   Inventory inventory_;
+  std::optional<PolicyNames> names_;
   std::list<Group> groups_;  // a dissolved one has no items, and is swept away at the end of the update
   std::unordered_map<Link, Group*> owners_;
   std::vector<Item*> loose_;

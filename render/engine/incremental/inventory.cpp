@@ -26,6 +26,8 @@ std::optional<Stop> examine(Item& item, const PassInput& input) {
     item.record = load_record(tree_of(item, input), item.path, item.entry);
     item.links = links_of(*item.record);
     if (!item.record->decommission.removed()) item.source_folder = item.record->source_folder();
+    if (counts_as_stack(*item.record) && item.shard.empty() == input.settings.serves(item.record->id.namespace_))
+      item.counts_in = item.record->id.namespace_;
     if (item.shard.empty() && !item.record->damaged) return check_served(*item.record, input.settings);
   }
   return std::nullopt;
@@ -55,6 +57,10 @@ Inventory::News Inventory::update(const PassInput& input) {
   });
   for (std::optional<Stop>& stop : stops)
     if (!news.stop) news.stop = std::move(stop);
+  for (const Item* item : news.added)
+    if (!item->counts_in.empty()) ++stacks_[item->counts_in];
+  for (const auto& item : news.removed)
+    if (!item->counts_in.empty()) --stacks_[item->counts_in];
   update_shares(input, news);
   return news;
 }
@@ -125,8 +131,9 @@ void Inventory::update_ledger(const std::string& shard, const Tree* tree, News& 
   });
 }
 
-GroupInput Inventory::load(const std::vector<Item*>& items, const PassInput& input, const TokenTurns& turns) const {
-  GroupInput group{.turns = turns};
+GroupInput Inventory::load(const std::vector<Item*>& items, const PassInput& input, const TokenTurns& turns,
+                           const PolicyNames& names) const {
+  GroupInput group{.turns = turns, .stacks = stacks_, .names = names};
   for (Item* item : items) {
     if (item->type == Item::Type::Root) {
       group.source.errors = root_errors_;

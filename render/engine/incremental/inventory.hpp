@@ -24,6 +24,7 @@ struct Item {
   std::shared_ptr<const Folder> heavy;  // takes the place of `folder`, and stays, as it is slow to read
   bool needs_share = false;
   std::string source_folder;  // of a record
+  std::string counts_in;      // the namespace whose stacks it is one of
   Group* group = nullptr;
 };
 
@@ -40,7 +41,9 @@ class Inventory {
 
   News update(const PassInput& input);
   // For any thread, as long as no two have the same item.
-  GroupInput load(const std::vector<Item*>& items, const PassInput& input, const TokenTurns& turns) const;
+  GroupInput load(const std::vector<Item*>& items, const PassInput& input, const TokenTurns& turns,
+                  const PolicyNames& names) const;
+  const StackCounts& stacks() const { return stacks_; }
 
  private:
   using Items = std::map<std::string, std::unique_ptr<Item>>;  // by path
@@ -63,6 +66,7 @@ class Inventory {
   Diagnostics root_errors_;
   std::map<std::string, Shard> shards_;  // ours has no name
   NestedListing units_;
+  StackCounts stacks_;
 };
 
 }  // namespace stackvend

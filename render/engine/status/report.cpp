@@ -5,6 +5,7 @@
 
 #include "render/base/text.hpp"
 #include "render/ledger/ledger.hpp"
+#include "render/lifecycle/access.hpp"
 #include "render/provider/types.hpp"
 
 namespace stackvend {
@@ -42,6 +43,13 @@ ChildState state_of(const ChildRecord& child, const ChildNote& note) {
   return note.wanted ? ChildState::Withheld : ChildState::Withdrawn;
 }
 
+void describe_remaining_access(const Kind& kind, const Record& record, Details& details) {
+  if (record.decommission.stage == Stage::None && record.dropped_grants.empty()) return;
+  const auto remaining =
+      describe_grants(record, kind.access(record.id, {kind.spec, record.spec}), GrantState::Retained);
+  if (!remaining.empty()) details.shown[kRemainingAccess] = remaining;
+}
+
 RequestStatus outline(const Decision& decision, SourceState in_source, const Details& details,
                       const Observation& observed) {
   const Record& record = decision.record;
@@ -50,6 +58,7 @@ RequestStatus outline(const Decision& decision, SourceState in_source, const Det
   status.spec_digest = std::to_string(fnv1a_64(record.uid + record.spec.dump()));
   if (decision.kind && decision.kind->describe)
     decision.kind->describe({decision.kind->spec, record.spec}, record, observed, status.details);
+  if (decision.kind && decision.kind->access) describe_remaining_access(*decision.kind, record, status.details);
   if (record.parent) status.details.parent = record.parent->name;
   describe_decommission(decision, in_source, status);
   status.left_behind.assign(record.left_behind.begin(), record.left_behind.end());
@@ -152,6 +161,11 @@ Delivery delivery_of(const Tally& tally, const std::vector<Rendering::Obstacle>&
   return !tally.unknown.empty() || obstructed("ClusterUnknown") ? Delivery::Unknown : Delivery::Applied;
 }
 
+std::string awaited_withdrawal(const Decision& decision) {
+  return (decision.record.revokes() ? "Revoking: waiting for " : "Waiting for ") +
+         decision.removal_awaits.value_or("the next pass") + ".";
+}
+
 Verdict judge_unrendered(const Decision& decision, SourceState in_source, const Diagnostic* cause) {
   const Decommission& state = decision.record.decommission;
   const std::string stage(to_string(state.stage));
@@ -162,13 +176,15 @@ Verdict judge_unrendered(const Decision& decision, SourceState in_source, const 
   if (state.stage == Stage::Deleted)
     return {Phase::Removed, stage,
             "Every child is gone from the cluster, under a policy that deleted it in Grafana Cloud."};
+  if (state.removed() && decision.kind && decision.kind->access && decision.record.left_behind.empty())
+    return {Phase::Removed, stage, "Every child is gone from the cluster, and none of its access is left in Grafana."};
   if (state.removed())
     return {Phase::Removed, stage,
             "Every child is gone from the cluster. What they made stays in Grafana Cloud and the secret store."};
   if (!state.removing())
     return {Phase::Removing, "ClusterUnknown",
             "Review 3 needs its evidence on entry; waiting for a current view of the cluster."};
-  return {Phase::Removing, stage, "Waiting for " + decision.removal_awaits.value_or("the next pass") + "."};
+  return {Phase::Removing, stage, awaited_withdrawal(decision)};
 }
 
 Report conclude(RequestStatus status, Verdict verdict, bool serving = false) {
@@ -186,7 +202,10 @@ Report report_accepted(const Decision& decision, const Rendering::Result& render
   status.delivery = delivery_of(tally, rendered.obstacles);
   const auto withheld = std::ranges::find(status.children, ChildState::Withheld, &ChildStatus::state);
   if (withheld != status.children.end()) status.closed_gate = withheld->gate;
-  return conclude(std::move(status), judge(tally, rendered.obstacles), tally.all_ready && rendered.obstacles.empty());
+  Verdict verdict = judge(tally, rendered.obstacles);
+  if (verdict.phase == Phase::Ready && decision.record.revokes())
+    verdict = {Phase::Progressing, "Revoking", awaited_withdrawal(decision)};
+  return conclude(std::move(status), std::move(verdict), tally.all_ready && rendered.obstacles.empty());
 }
 
 Report report_unrendered(const Decision& decision, SourceState in_source, const Diagnostic* cause,

@@ -5,6 +5,9 @@
 // Puts what a pass decided about one request into words.
 namespace stackvend {
 
+// The status field for access that nothing asks for any more, and that is still in Grafana.
+inline constexpr const char* kRemainingAccess = "remainingAccess";
+
 struct Report {
   RequestStatus status;
   // Every wanted child is published and Ready, and its credentials are healthy. A stack's dependants wait for this.

@@ -47,6 +47,7 @@ Field&& Field::demanded_form(std::string expression, std::string in_words) && {
 }
 
 Field&& Field::sensitive() && { return with(*this, &Field::is_sensitive, true); }
+Field&& Field::addressed() && { return with(*this, &Field::names_addresses, true); }
 Field&& Field::immutable() && { return with(*this, &Field::change, Change::Never); }
 Field&& Field::immutable_once_set() && { return with(*this, &Field::change, Change::NeverOnceSet); }
 Field&& Field::refers_to(std::string_view kind) && { return with(*this, &Field::referred_kind, kind); }

@@ -38,6 +38,7 @@ struct Field {
   std::string unique_key;
   bool is_null_refused = false;  // otherwise null counts as omitted
   bool is_sensitive = false;     // messages never show the value
+  bool names_addresses = false;  // the policy may limit the domains of the mail addresses in it
   Change change = Change::Free;
   Check check;
   Check demand;
@@ -58,6 +59,7 @@ struct Field {
   Field&& unique_by(std::string key) &&;
   Field&& never_null() &&;
   Field&& sensitive() &&;
+  Field&& addressed() &&;
   Field&& immutable() &&;
   Field&& immutable_once_set() &&;
   // For an Object that must have one of these members, and only one.

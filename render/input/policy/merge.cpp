@@ -52,6 +52,8 @@ class Merger {
       if (contents_.whole.json.is_null()) contents_.whole.json = Json::array();
       for (const Json& item : validate(node, section_.field, path_, contents_.whole.faults))
         contents_.whole.json.push_back(item);
+      contents_.whole.written.type = Node::Type::List;
+      std::ranges::copy(node.items, std::back_inserter(contents_.whole.written.items));
     } else if (node.is_list() && section_.shape != Shape::Map) {
       add_list(node);
     } else if (!node.members.empty() && section_.shape != Shape::NamedList) {
@@ -67,7 +69,10 @@ class Merger {
   }
 
   Policy::Contents finish() {
-    if (single_) contents_.whole.json = validate(*single_, section_.field, path_, contents_.whole.faults);
+    if (single_) {
+      contents_.whole.json = validate(*single_, section_.field, path_, contents_.whole.faults);
+      contents_.whole.written = std::move(*single_);
+    }
     if (Policy::Value& whole = contents_.whole; !whole.json.is_null())
       whole.decoded = section_.decode(section_.field, whole.json);
     for (auto& [name, entry] : contents_.entries) entry.decoded = section_.decode(section_.field.element(), entry.json);
@@ -101,7 +106,7 @@ class Merger {
   }
 
   void add_entry(const std::string& name, const Node& node, const std::string& path) {
-    Policy::Value value{.where = node.position.location()};
+    Policy::Value value{.where = node.position.location(), .written = node};
     value.json = validate(node, section_.field.element(), path, value.faults);
     if (value.faults.empty())
       for (const UnmetDemand& unmet : unmet_demands(value.json, section_.field.element(), ""))

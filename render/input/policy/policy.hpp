@@ -26,9 +26,11 @@ struct PolicySection {
   // A name that one list repeats normally makes its entry invalid. With this, the first wins, with a warning.
   bool first_wins = false;
 
+  bool is_map_by_usage = false;
   std::any (*decode)(const Field&, const Json&) = nullptr;
 
   const std::string& key() const { return field.name; }
+  bool is_by_usage() const { return is_map_by_usage || field.unique_key == "usage"; }
 };
 
 // A section whose value, or each of whose entries, decodes to a T.
@@ -58,6 +60,7 @@ class Policy {
     Diagnostics faults;
     Diagnostics doubts;  // warnings of what the provider would reject
     std::any decoded;    // empty if it is not given
+    Node written;        // to find the line of a part
   };
   struct Contents {
     Value whole;  // the value of a Single or Concatenated section; for the others, only faults of the list itself

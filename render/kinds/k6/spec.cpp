@@ -101,6 +101,7 @@ Field project_schema() {
       {stack_ref(),
        text("grafanaUser", "The Grafana user that k6 is installed as.")
            .between(3, 254)
+           .addressed()
            .required()
            .into(&Project::grafana_user),
        short_name("usage", "The stack's usage. Required once there is a test or schedule.")

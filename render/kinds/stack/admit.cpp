@@ -16,8 +16,8 @@ void require_listed(const std::string& value, const std::vector<std::string>& al
 void select_organization(Stack& stack, const Admission& in) {
   const auto usages = in.policy.value(allowed_usages_section(), in.findings, "spec.usage");
   if (!in.findings.failed_at("spec.usage"))
-    require_listed(stack.usage, usages.value_or(std::vector<std::string>{"development", "production"}), "spec.usage",
-                   "the policy's allowedUsages", in.findings);
+    require_listed(stack.usage, usages.value_or(kDefaultUsages), "spec.usage", "the policy's allowedUsages",
+                   in.findings);
   const auto organization =
       in.policy.required_entry(organization_section(), stack.organization, in.findings, "spec.organization");
   if (!organization) return;
@@ -156,6 +156,8 @@ Stack admit_stack(const Admission& in) {
   select_organization(stack, in);
   select_network(stack, in);
   select_profiles(stack, in);
+  check_usage_rule(stack, in);
+  stack.labels = required_labels(in);
   stack.store = secret_store(in.policy, in.findings);
   stack.lifetime = token_lifetime(in.policy, in.findings);
   choose_output_path(stack, in);

@@ -1,4 +1,5 @@
 // The stack itself and its three credential chains.
+#include "render/base/text.hpp"
 #include "render/kinds/stack/stack.hpp"
 #include "render/kit/handover.hpp"
 #include "render/provider/types.hpp"
@@ -36,6 +37,7 @@ class Foundation {
     render_administrator();
     // It fails until the documents that it reads are in the store.
     credentials_.may_be_unsynced = !out_.look(administrator_.push).ready() || !out_.look(fleet_.push).ready();
+    credentials_.refresh_for = leaked_tokens();
     render_provider(stack, credentials_);
     render_fleet();
     if (stack_.telemetry) render_telemetry();
@@ -48,23 +50,32 @@ class Foundation {
     return managed(stack_.organization_provider, std::move(for_provider));
   }
 
+  // The provider must not go on with a revoked token until the next hourly refresh.
+  std::string leaked_tokens() const {
+    std::vector<std::string> names;
+    for (const Child* token : {&administrator_.token, &fleet_.token})
+      if (const auto state = out_.remembered().token(token->name); state && state->last_leaked > 0)
+        names.push_back(of_generation(token->name, state->last_leaked));
+    return join(names, " ");
+  }
+
   void render_stack(const Child& child) {
     out_.want(child, {}, [&] {
-      return writing_to(
-          child.secret,
-          in_organization(
-              {{"name", stack_.display_name},
-               {"slug", stack_.slug},
-               {"regionSlug", stack_.region},
-               {"deleteProtection", true},
-               {"waitForReadiness", true},
-               {"waitForReadinessTimeout", "10m0s"},
-               {"labels", {{"provisioner", "crossplane"}, {"usage", stack_.usage}, {"profile", stack_.profile}}}}));
+      Json labels = stack_.labels;
+      labels.update({{"provisioner", "crossplane"}, {"usage", stack_.usage}, {"profile", stack_.profile}});
+      return writing_to(child.secret, in_organization({{"name", stack_.display_name},
+                                                       {"slug", stack_.slug},
+                                                       {"regionSlug", stack_.region},
+                                                       {"deleteProtection", true},
+                                                       {"waitForReadiness", true},
+                                                       {"waitForReadinessTimeout", "10m0s"},
+                                                       {"labels", labels}}));
     });
     std::optional<std::string> in_realm = out_.look(fleet_.issuer).fact(types::kAccessPolicy.realm_id);
     if (!in_realm) in_realm = out_.look(telemetry_.issuer).fact(types::kAccessPolicy.realm_id);
     stack_id_ = out_.known(kStackIdKey, out_.look(child).fact(Fact::Id), in_realm);
     out_.known(kStackUrlKey, out_.look(child).fact(types::kStack.url));
+    endpoints_ = note_endpoints(child, out_);
   }
 
   // Returns the token to push.
@@ -72,8 +83,11 @@ class Foundation {
                      const std::function<Json(const TokenLifetime&)>& for_provider) {
     Handover handover(chain.token, stack_.lifetime, out_);
     for (const Child& token : handover.advance(gate, chain.push, reader))
-      out_.want(token, gate,
-                [&] { return writing_to(token.secret, in_organization(for_provider(handover.lifetime_of(token)))); });
+      out_.want(token, gate, [&] {
+        Json fields = for_provider(handover.lifetime_of(token));
+        fields["deleteOnDestroy"] = handover.deletes_on_destroy(token);
+        return writing_to(token.secret, in_organization(std::move(fields)));
+      });
     return serving_tokens_.emplace_back(handover.serving());
   }
 
@@ -92,7 +106,6 @@ class Foundation {
                                          return Json({{"namePrefix", "grafana-vending-"},
                                                       {"secondsToLive", minted.lifetime.count()},
                                                       {"earlyRotationWindowSeconds", minted.window.count()},
-                                                      {"deleteOnDestroy", false},
                                                       {"stackSlug", stack_.slug},
                                                       {"serviceAccountId", *id}});
                                        });
@@ -187,8 +200,9 @@ class Foundation {
                                  "-telemetry-",
                                  {"stacks:read", "metrics:write", "logs:write", "traces:write"}});
     out_.want(telemetry_.push, when_minted(token, out_), [&] {
-      return push_secret(stack_.store, {token.secret, "telemetry.json", telemetry_.push.store_path,
-                                        policy_token_document(stack_.slug, stack_.region, telemetry_.issuer.name)});
+      return push_secret(stack_.store,
+                         {token.secret, "telemetry.json", telemetry_.push.store_path,
+                          policy_token_document(stack_.slug, stack_.region, telemetry_.issuer.name, endpoints_)});
     });
   }
 
@@ -209,6 +223,7 @@ class Foundation {
   Child credentials_;
   std::vector<Child> serving_tokens_;
   std::optional<std::string> stack_id_;
+  std::map<std::string, std::string> endpoints_;
 };
 
 }  // namespace

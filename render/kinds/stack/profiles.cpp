@@ -29,13 +29,6 @@ Complaint check_ratio(double value) {
 
 }  // namespace
 
-const Section<std::vector<std::string>>& allowed_usages_section() {
-  static const Section<std::vector<std::string>> section{
-      {.field = list("allowedUsages", "The usages that any stack may have; development and production if left out.",
-                     nonempty())}};
-  return section;
-}
-
 const Section<IncidentProfile>& incident_section() {
   static const Section<IncidentProfile> section{
       {.shape = Shape::NamedList,
@@ -96,7 +89,8 @@ const Section<GoldenSlo>& golden_slo_section() {
                            {nonempty("successMetric", "Counts successes.").required().into(&GoldenSlo::success_metric),
                             nonempty("totalMetric", "Counts all events.").required().into(&GoldenSlo::total_metric)})
                         .required()}))
-               .never_null()}};
+               .never_null(),
+       .is_map_by_usage = true}};
   return section;
 }
 

@@ -143,12 +143,13 @@ Field stack_schema() {
        group("monthlyReport", "Mails the billing dashboard every month. It needs the baseline dashboards.",
              {flag("enabled", "Whether to send it.").otherwise(false).into(&MonthlyReport::enabled),
               list("recipients", "Mail addresses.",
-                   text().between(3, 254).demanded_form(R"(^.+@.+\..+$)", "a mail address"))
+                   text().between(3, 254).addressed().demanded_form(R"(^.+@.+\..+$)", "a mail address"))
                   .at_most(20)
                   .otherwise(Json::array())
                   .into(&MonthlyReport::recipients),
               text("replyTo", "A mail address for replies.")
                   .at_most(254)
+                  .addressed()
                   .demanded_form(R"(^(.+@.+\..+)?$)", "a mail address")
                   .otherwise("")
                   .into(&MonthlyReport::reply_to)})

@@ -17,6 +17,7 @@ class StackRequest {
     for (const char* product : {"k6", "synthetic-monitoring"})
       out.claim(store_claim(key_below(stack_.output_path, product)));
     out.remember(kOutputPathKey, stack_.output_path);
+    for (const auto& [key, value] : stack_.labels) out.memory().set_label(key, value);
     out.show("allowedSubnets") = stack_.network.allowed_subnets;
 
     const StackGates gates = render_foundation(stack_, out);
@@ -62,6 +63,8 @@ void describe(const Spec& accepted, const Record& record, const Observation& obs
   details.shown["outputSecretPath"] = path;
   if (const auto id = record.recall(kStackIdKey)) details.shown["stack"]["id"] = *id;
   details.stack_url = record.recall(kStackUrlKey).value_or("");
+  if (const auto labels = record.memory.labels(); !labels.empty()) details.shown["labels"] = labels;
+  if (Json known = remembered_endpoints(record.memory); !known.is_null()) details.shown["endpoints"] = std::move(known);
   expiry("administrator", administrator_chain(slug, path).token);
   expiry("fleetManagement", fleet_management_chain(slug, path).token);
   if (!accepted.as<StackSpec>().telemetry) return;
@@ -85,7 +88,7 @@ Kind stack_kind() {
           .policy = {&organization_section(), &allowed_usages_section(), &token_lifetime_section(),
                      &token_rotation_section(), &network_profile_section(), &secret_prefix_section(),
                      &secret_store_section(), &sso_section(), &incident_section(), &expiry_section(),
-                     &golden_slo_section(), &retention_section()},
+                     &golden_slo_section(), &retention_section(), &usage_rule_section(), &required_labels_section()},
           .admit = [](const Admission& in) -> Renderer { return StackRequest(admit_stack(in)); },
           .describe = describe,
           .deletion = DeletionRules{deletion_intent, [](const Spec& spec) { return spec.as<StackSpec>().profile; },

@@ -47,25 +47,31 @@ struct GoldenSlo {
   std::string total_metric;
 };
 
+struct UsageRule {
+  bool requires_sso = false;
+  std::optional<std::vector<std::string>> allowed_profiles;
+};
+
 struct RetentionProfile {
   std::string config_type;
   std::string contents;
   std::vector<std::string> matchers;
 };
 
-const Section<std::vector<std::string>>& allowed_usages_section();
-
 const Section<SsoProfile>& sso_section();
 const Section<IncidentProfile>& incident_section();
 const Section<ExpiryPolicy>& expiry_section();
 const Section<GoldenSlo>& golden_slo_section();
 const Section<RetentionProfile>& retention_section();
+const Section<UsageRule>& usage_rule_section();
+const Section<std::vector<std::string>>& required_labels_section();
 
 // An admitted stack request with all that it selects from the policy.
 struct Stack : StackSpec {
   std::string namespace_;
   std::string organization_provider;
   std::string output_path;
+  std::map<std::string, std::string> labels;  // those that the policy requires
   SecretStore store;
   TokenLifetime lifetime;
   NetworkProfile network;
@@ -85,6 +91,15 @@ struct StackGates {
 
 Field stack_schema();
 Stack admit_stack(const Admission& in);
+// Refuses a stack that breaks the rule of its usage, or lacks a required label.
+void check_usage_rule(const Stack& stack, const Admission& in);
+std::map<std::string, std::string> required_labels(const Admission& in);
+
+// Where to send telemetry, as the Stack has reported it: remembered, and by its key in the telemetry document.
+std::map<std::string, std::string> note_endpoints(const Child& stack, Rendering& out);
+// The same for status, by signal.
+Json remembered_endpoints(const Memory& memory);
+
 // Where the stack's credentials come from and go to, in words.
 std::string placement(const Stack& stack);
 inline constexpr const char* kPlacementKey = "placement";

@@ -137,10 +137,11 @@ class ChainRenderer {
     for (const Child& token : handover_.advance(chain_.minted, children_.push, rules_.reader))
       want(token, chain_.minted, [&] {
         staging_.out().remember(kPolicyIdKey, *chain_.policy_id);
-        return writing_to(token.secret,
-                          managed(profile.provider,
-                                  policy_token({*chain_.policy_id, "Stack consumer token for " + target.slug,
-                                                profile.consumer + "-", target.region, handover_.lifetime_of(token)})));
+        return writing_to(
+            token.secret,
+            managed(profile.provider,
+                    policy_token({*chain_.policy_id, "Stack consumer token for " + target.slug, profile.consumer + "-",
+                                  target.region, handover_.lifetime_of(token), handover_.deletes_on_destroy(token)})));
       });
     chain_.token = children_.token = handover_.serving();
     want(children_.push, chain_.minted && when_minted(children_.token, staging_.out()), [&] {

@@ -32,6 +32,8 @@ def create_stack(call: Call):
         "hmInstancePromUrl": "https://prometheus.grafana.invalid",
         "hlInstanceId": call.cloud.new_id(),
         "hlInstanceUrl": "https://logs.grafana.invalid",
+        "htInstanceId": call.cloud.new_id(),
+        "htInstanceUrl": "https://traces.grafana.invalid",
     }
     return call.cloud.stacks.add(number, Stack(record)).record
 
@@ -63,7 +65,11 @@ def get_stack(call: Call, stack: str):
 
 @on("GET", INSTANCE + "/connections")
 def connections(call: Call, stack: str):
-    return {"privateConnectivityInfo": {"tenants": []}, "appPlatform": {"url": call.cloud.stack(stack).record["url"]}}
+    return {
+        "otlpHttpUrl": "https://otlp.grafana.invalid",
+        "privateConnectivityInfo": {"tenants": []},
+        "appPlatform": {"url": call.cloud.stack(stack).record["url"]},
+    }
 
 
 @on("POST", ACCOUNTS)

@@ -1,4 +1,4 @@
-"""The HTTP API of one stack: teams, roles, single sign-on, folders and dashboards."""
+"""The HTTP API of one stack: teams, roles, access lists, single sign-on, folders and dashboards."""
 
 import re
 
@@ -55,6 +55,12 @@ def update_team(call: Call, team: str):
     return DONE
 
 
+@on("DELETE", "/api/teams/{}")
+def delete_team(call: Call, team: str):
+    call.table("teams").remove(team)
+    return DONE
+
+
 @on("GET", "/api/teams/{}/members")
 def members(call: Call, team: str):
     return [user for user in USERS if user["userId"] in get_team(call, team)["members"]]
@@ -108,6 +114,32 @@ def get_role(call: Call, uid: str):
 def update_role(call: Call, uid: str):
     call.table("roles")[uid] = call.body | {"uid": uid, "version": get_role(call, uid)["version"] + 1}
     return get_role(call, uid)
+
+
+@on("DELETE", ROLES + "/{}")
+def delete_role(call: Call, uid: str):
+    if call.table("assignments").get(uid, {}).get("teams") and call.query.get("force") != "true":
+        raise Refusal(400, "the role is assigned")
+    call.table("roles").remove(uid)
+    return DONE
+
+
+@on("GET", "/api/access-control/folders/{}")
+def access_list(call: Call, uid: str):
+    get_folder(call, uid)
+    return [entry | {"isManaged": True} for entry in call.table(f"access to {uid}").values()]
+
+
+@on("POST", "/api/access-control/folders/{}")
+def set_access(call: Call, uid: str):
+    """An entry without a permission takes its holder off the list."""
+    entries = call.table(f"access to {uid}")
+    for entry in call.body["permissions"] or []:
+        holder = next(str(entry[key]) for key in ("teamId", "userId", "builtInRole") if entry.get(key))
+        entries[holder] = entry
+        if not entry.get("permission"):
+            del entries[holder]
+    return DONE
 
 
 @on("GET", ROLES + "/{}/assignments")

@@ -57,7 +57,9 @@ TEST_CASE_METHOD(Rotating, "a handover takes its steps in order, with a restart 
       cache = std::make_unique<Cache>();
       tick(time, true, readers);
     };
-    REQUIRE(last.wake_at > now + kUntilDue - 24h);
+    const Time minted = now;
+    restart_and_tick(168h);  // by when the last predecessor has expired
+    REQUIRE(last.wake_at > minted + kUntilDue - 24h);
     restart_and_tick(*last.wake_at - now + 1h);
     CHECK((has(token.c_str()) && handover().at("step") == "Minting"));
     CHECK(pushed_secret() != std::format("shop-token-g{}", generation));

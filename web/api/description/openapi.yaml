@@ -221,6 +221,60 @@ paths:
         "401": {$ref: "#/components/responses/Unauthorized"}
         default: {$ref: "#/components/responses/Error"}
 
+  /api/v1/inventory:
+    get:
+      operationId: listInventory
+      summary: The published stacks, by slug.
+      parameters:
+        - {name: label, in: query, schema: {type: string}, description: KEY=VALUE.}
+        - $ref: "#/components/parameters/IfNoneMatch"
+      responses:
+        "200":
+          description: The whole list.
+          headers: {ETag: {$ref: "#/components/headers/ETag"}}
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items, next]
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/InventoryItem"}}
+                  next: {type: "null"}
+        "400": {$ref: "#/components/responses/BadParameter"}
+        "304": {$ref: "#/components/responses/NotModified"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        default: {$ref: "#/components/responses/Error"}
+
+  /api/v1/access:
+    get:
+      operationId: listAccess
+      summary: Who is granted what, from the history of the ledger.
+      parameters:
+        - {name: user, in: query, schema: {type: string}, description: "An address, group or user ID, in any case."}
+        - {name: stack, in: query, schema: {type: string}, description: A slug.}
+        - {name: at, in: query, schema: {type: string, format: date-time}, description: As published at this time.}
+        - $ref: "#/components/parameters/IfNoneMatch"
+      responses:
+        "200":
+          description: The whole list.
+          headers: {ETag: {$ref: "#/components/headers/ETag"}}
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items, remaining, next]
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/Entitlement"}}
+                  remaining:
+                    type: array
+                    description: What nothing grants any more, and is still in Grafana.
+                    items: {$ref: "#/components/schemas/Entitlement"}
+                  next: {type: "null"}
+        "400": {$ref: "#/components/responses/BadParameter"}
+        "304": {$ref: "#/components/responses/NotModified"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        default: {$ref: "#/components/responses/Error"}
+
   /api/v1/openapi.yaml:
     get:
       operationId: getDescription
@@ -490,6 +544,14 @@ components:
         deletionArmed: {type: boolean}
         deletionReady: {type: boolean}
         stack: {type: object, properties: {id: {type: string}, url: {type: string}}}
+        labels: {type: object, additionalProperties: {type: string}, description: Those that the policy requires.}
+        endpoints:
+          type: object
+          description: "By signal: metrics, logs, traces and otlp."
+          additionalProperties:
+            type: object
+            properties: {url: {type: string}, remoteWriteUrl: {type: string}, userId: {type: string}}
+        remainingAccess: {$ref: "#/components/schemas/Texts"}
         allowedSubnets: {$ref: "#/components/schemas/Texts"}
         credentialHealth: {type: string, enum: [Healthy, Unknown, Unhealthy]}
         outputSecretPath: {type: string}
@@ -590,6 +652,41 @@ components:
         request: {anyOf: [{$ref: "#/components/schemas/RequestId"}, {type: "null"}]}
         openedAt: {$ref: "#/components/schemas/Time"}
         closedAt: {$ref: "#/components/schemas/TimeOrNull", description: Null while it is open.}
+
+    InventoryItem:
+      type: object
+      required: [namespace, slug, organization, region, usage, profile, labels, url, expiresAt, stage, ladder, file]
+      properties:
+        namespace: {type: string}
+        slug: {type: string}
+        organization: {type: string}
+        region: {type: string}
+        usage: {type: string}
+        profile: {type: string}
+        labels: {type: object, additionalProperties: {type: string}}
+        url: {type: [string, "null"]}
+        expiresAt: {$ref: "#/components/schemas/TimeOrNull"}
+        stage: {$ref: "#/components/schemas/Stage"}
+        ladder: {type: [string, "null"]}
+        file: {type: string}
+
+    Entitlement:
+      type: object
+      required: [stack, holderType, holder, team, right, permissions, state, namespace, kind, name, file, commit, since]
+      properties:
+        stack: {type: string}
+        holderType: {type: string, enum: [user, group, team, basicRole, userId]}
+        holder: {type: string}
+        team: {type: [string, "null"], description: The team that it comes through.}
+        right: {type: string, description: "member, administrator, a role, or a permission on a folder or dashboard."}
+        permissions: {$ref: "#/components/schemas/Texts", description: Of a custom role.}
+        state: {type: string, enum: [Granted, Revoking, Retained]}
+        namespace: {type: string}
+        kind: {type: string}
+        name: {type: string}
+        file: {type: string}
+        commit: {type: string, description: The source commit that granted it.}
+        since: {$ref: "#/components/schemas/Time"}
 
     DecommissionEvent:
       type: object
