@@ -42,6 +42,9 @@ struct Credentials {
   std::shared_ptr<TokenIssuer> issuer;  // HTTP(S): instead of a token
 };
 
+// The token of any of these forms; empty if there is none. Throws Failure.
+std::string read_token(const Credentials& credentials);
+
 struct Remote {
   std::string url;
   Credentials credentials;

@@ -192,6 +192,16 @@ bool Repository::has_commit(const Id& id) const {
   });
 }
 
+std::optional<SignedText> Repository::signature(const Id& commit) const {
+  git_oid id = parse_id(commit);
+  git_buf signature{}, text{};
+  const Owned<git_buf, git_buf_dispose> release_signature(&signature), release_text(&text);
+  const int code = git_commit_extract_signature(&signature, &text, state_->get(), &id, nullptr);
+  if (code == GIT_ENOTFOUND) return std::nullopt;
+  check(code, "read a commit's signature");
+  return SignedText{{signature.ptr, signature.size}, {text.ptr, text.size}};
+}
+
 bool Repository::is_shallow() const { return git_repository_is_shallow(state_->get()) == 1; }
 
 bool Repository::contains(const Id& head, const Id& ancestor) const {

@@ -46,6 +46,16 @@ struct Commit {
   std::map<std::string, std::string> trailers;
 };
 
+struct SignedText {
+  std::string signature;  // armoured
+  std::string text;
+};
+
+struct Merge {
+  std::optional<Id> tree;
+  std::vector<std::string> conflicts;  // paths
+};
+
 // What a work tree does not show of itself, by absolute path.
 struct Checkout {
   std::set<std::filesystem::path> submodules;      // an empty directory until it is initialized
@@ -77,6 +87,7 @@ class Repository {
   // The commit that a branch, tag, ID or other revision names. A branch wins over a tag.
   std::optional<Id> resolve(const std::string& revision) const;
   Commit commit(const Id& id) const;
+  std::optional<SignedText> signature(const Id& commit) const;
   bool is_shallow() const;
   bool has_commit(const Id& id) const;
   // True also when the two are equal.
@@ -100,6 +111,8 @@ class Repository {
   Id graft(const std::optional<Id>& base, const std::optional<Id>& donor, const std::vector<std::string>& names);
   Id write_commit(const Id& tree, const std::optional<Id>& parent, const Signature& author, const std::string& message,
                   const Signer& signer = {});
+  // `theirs` is untrusted. Gives neither a tree nor conflicts if that holds far more than `ours`.
+  Merge merge(const Id& ours, const Id& theirs);
   void set_reference(const std::string& name, const Id& commit);
 
   // Keeps the packs, the loose objects and the memory in use bounded. Call it between jobs; it is cheap when nothing is

@@ -39,17 +39,6 @@ void count_end(const std::filesystem::path& clone) {
 Session& session_of(void* payload) { return *static_cast<Session*>(payload); }
 int proceed(void* payload) { return session_of(payload).abandoned.stop_requested() ? GIT_EUSER : 0; }
 
-std::string read_token(const Credentials& credentials) {
-  if (credentials.issuer) return credentials.issuer->token();
-  if (credentials.token_file.empty()) return credentials.token;
-  std::istringstream file(net::read_text(credentials.token_file).value_or(""));
-  std::string token;
-  if (!(file >> std::ws) || !std::getline(file, token))
-    throw Failure("the token file " + credentials.token_file.string() + " is empty or cannot be read");
-  token.erase(token.find_last_not_of(" \t\r") + 1);
-  return token;
-}
-
 int give_up(Session& session, std::string problem) {
   session.problem = std::move(problem);
   return GIT_EAUTH;
@@ -130,6 +119,17 @@ void work(Shared& shared, const std::filesystem::path& clone, const std::functio
 }
 
 }  // namespace
+
+std::string read_token(const Credentials& credentials) {
+  if (credentials.issuer) return credentials.issuer->token();
+  if (credentials.token_file.empty()) return credentials.token;
+  std::istringstream file(net::read_text(credentials.token_file).value_or(""));
+  std::string token;
+  if (!(file >> std::ws) || !std::getline(file, token))
+    throw Failure("the token file " + credentials.token_file.string() + " is empty or cannot be read");
+  token.erase(token.find_last_not_of(" \t\r") + 1);
+  return token;
+}
 
 git_remote_callbacks Session::callbacks() {
   git_remote_callbacks callbacks{};

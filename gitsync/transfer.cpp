@@ -6,7 +6,9 @@
 namespace stackvend::git {
 namespace {
 
-std::string branch_ref(const std::string& branch) { return "refs/heads/" + branch; }
+std::string branch_ref(const std::string& branch) {
+  return branch.starts_with("refs/") ? branch : "refs/heads/" + branch;
+}
 
 // These refs tell the remote what we already have. Hashing keeps remotes, and branches such as a and a/b, apart.
 std::string tracking_ref(const Remote& remote, const std::string& branch) {

@@ -19,7 +19,8 @@ inline std::optional<Id> head_of(const Heads& heads, const std::string& branch) 
 }
 
 // Brings these branches into the clone as they were in one answer of the remote. Throws Failure: a remote that
-// cannot be read never looks like a missing branch. A name that ends in a slash stands for every branch under it.
+// cannot be read never looks like a missing branch. A name that ends in a slash stands for every branch under it, and
+// one that starts with refs/ for itself.
 Heads fetch(Repository& clone, const Remote& remote, const std::vector<std::string>& branches, const Limits& limits);
 
 enum class Access { Fetch, Push };

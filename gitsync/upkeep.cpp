@@ -53,7 +53,7 @@ std::vector<fs::path> packs_to_merge(const fs::path& directory) {
 }
 
 // Copies every object, reachable or not, so that nothing can be lost.
-void merge(git_repository* repository, std::span<const fs::path> packs) {
+void merge_packs(git_repository* repository, std::span<const fs::path> packs) {
   const auto builder = acquire<git_packbuilder_free>("start a pack", git_packbuilder_new, repository);
   for (const fs::path& pack : packs) add_objects_of(pack, builder.get());
   check(git_packbuilder_write(builder.get(), nullptr, 0, nullptr, nullptr), "write a pack");
@@ -98,7 +98,7 @@ void Repository::upkeep() {
   if (has_many_loose(state_->directory / "objects") && !transfers_running(state_->directory))
     pack_loose(repository, state_->directory / "objects");
   const std::vector<fs::path> packs = packs_to_merge(state_->directory);
-  if (!packs.empty() && !transfers_running(state_->directory)) merge(repository, packs);
+  if (!packs.empty() && !transfers_running(state_->directory)) merge_packs(repository, packs);
   state_->for_transfers.reset();
   state_->reopen();
 }

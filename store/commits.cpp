@@ -28,7 +28,9 @@ StoredCommit read_commit(Statement& row, Statement& changes) {
                      .changed = read_changes(changes, sequence, "changed"),
                      .removed = read_changes(changes, sequence, "removed"),
                      .policy_changed = row.flag(),
-                     .forced = row.flag()},
+                     .forced = row.flag(),
+                     .signer = row.text(),
+                     .unverified = row.text()},
           .seen_at = row.time(),
           .decided = row.flag(),
           .output_commit = row.optional_text()};
@@ -38,15 +40,16 @@ StoredCommit read_commit(Statement& row, Statement& changes) {
 
 void tables::record_source_commits(Database& database, std::span<const SourceCommit> commits, Time now) {
   Statement insert = database.prepare(
-      "INSERT INTO source_commits (id, author, subject, committed_at, seen_at, policy_changed, forced) "
-      "VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO NOTHING");
+      "INSERT INTO source_commits (id, author, subject, committed_at, seen_at, policy_changed, forced, signer, "
+      "unverified) "
+      "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO NOTHING");
   Statement insert_change = database.prepare(
       "INSERT INTO source_changes (source_sequence, change, namespace, kind, name) VALUES (?, ?, ?, ?, ?) "
       "ON CONFLICT DO NOTHING");
   Statement insert_stack = database.prepare("INSERT INTO source_stacks VALUES (?, ?, ?, ?)");
   for (const SourceCommit& commit : commits) {
     if (insert.run(commit.id, commit.author, commit.subject, commit.committed_at, now, commit.policy_changed,
-                   commit.forced) == 0) {
+                   commit.forced, commit.signer, commit.unverified) == 0) {
       if (commit.forced) database.prepare("UPDATE source_commits SET forced = 1 WHERE id = ?").run(commit.id);
       continue;
     }
@@ -90,7 +93,9 @@ std::optional<std::string> Snapshot::source_head() const {
 
 std::vector<StoredCommit> Snapshot::commits(const CommitQuery& query) const {
   Statement rows = database_->prepare(
-      "SELECT sequence, id, author, subject, committed_at, policy_changed, forced, seen_at, decided, output_commit "
+      "SELECT sequence, id, author, subject, committed_at, policy_changed, forced, signer, unverified, seen_at, "
+      "decided, "
+      "  output_commit "
       "FROM source_commits WHERE sequence < ?1 AND (coalesce(?2, ?3, ?4) IS NULL OR sequence IN ("
       "  SELECT source_sequence FROM ("
       "    SELECT source_sequence, namespace, kind, name FROM source_changes "
@@ -102,13 +107,13 @@ std::vector<StoredCommit> Snapshot::commits(const CommitQuery& query) const {
       "  ) WHERE (?2 IS NULL OR namespace = ?2) "
       "    AND (?3 IS NULL OR kind = ?3 COLLATE NOCASE) AND (?4 IS NULL OR name = ?4))) "
       "  AND (?5 IS NULL OR committed_at >= ?5) AND (?6 IS NULL OR committed_at < ?6) "
-      "ORDER BY sequence DESC LIMIT ?7");
+      "  AND (?8 IS NULL OR id = ?8) ORDER BY sequence DESC LIMIT ?7");
   Statement changes = database_->prepare(
       "SELECT namespace, kind, name FROM source_changes WHERE source_sequence = ? AND change = ? "
       "ORDER BY namespace, kind, name");
   const RequestFilter filter = query.request ? only(*query.request) : query.requests;
   rows.bind(query.before.value_or(std::numeric_limits<std::int64_t>::max()), filter.namespace_, filter.kind,
-            filter.name, query.since, query.until, query.limit.value_or(-1));
+            filter.name, query.since, query.until, query.limit.value_or(-1), query.id);
   std::vector<StoredCommit> commits;
   while (rows.next_row()) commits.push_back(read_commit(rows, changes));
   return commits;

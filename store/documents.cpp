@@ -101,6 +101,8 @@ std::string status_document(const Snapshot& snapshot, const Summary& summary, co
 Json as_json(const Summary& summary) {
   Json diagnostics = Json::array();
   for (const std::string& diagnostic : summary.diagnostics) diagnostics.push_back(Json::parse(diagnostic));
+  Json health = {{"git", health_json(summary.git)}, {"cluster", health_json(summary.cluster)}};
+  for (const auto& [channel, stored] : summary.channels) health[channel] = health_json(stored);
   return {
       {"source", {{"branch", text_or_null(summary.source_branch)}, {"commit", text_or_null(summary.source_commit)}}},
       {"output", {{"branch", text_or_null(summary.output_branch)}, {"commit", text_or_null(summary.output_commit)}}},
@@ -108,7 +110,7 @@ Json as_json(const Summary& summary) {
       {"holds", summary.holds},
       {"diagnostics", diagnostics},
       {"phases", summary.phases},
-      {"health", {{"git", health_json(summary.git)}, {"cluster", health_json(summary.cluster)}}}};
+      {"health", health}};
 }
 
 Json as_json(const StoredRequest& request) {
@@ -128,18 +130,28 @@ Json notes_of(const StoredRequest& request) { return Json::parse(request.row.doc
 
 Json as_json(const StoredCommit& stored) {
   const SourceCommit& commit = stored.commit;
-  return {{"commit", commit.id},
-          {"author", commit.author},
-          {"subject", commit.subject},
-          {"committedAt", format_time(commit.committed_at)},
-          {"seenAt", format_time(stored.seen_at)},
-          {"added", ids_json(commit.added)},
-          {"changed", ids_json(commit.changed)},
-          {"removed", ids_json(commit.removed)},
-          {"policyChanged", commit.policy_changed},
-          {"forced", commit.forced},
-          {"decided", stored.decided},
-          {"outputCommit", text_or_null(stored.output_commit.value_or(""))}};
+  Json json = {{"commit", commit.id},
+               {"author", commit.author},
+               {"subject", commit.subject},
+               {"committedAt", format_time(commit.committed_at)},
+               {"seenAt", format_time(stored.seen_at)},
+               {"added", ids_json(commit.added)},
+               {"changed", ids_json(commit.changed)},
+               {"removed", ids_json(commit.removed)},
+               {"policyChanged", commit.policy_changed},
+               {"forced", commit.forced},
+               {"decided", stored.decided},
+               {"outputCommit", text_or_null(stored.output_commit.value_or(""))}};
+  if (!commit.signer.empty() || !commit.unverified.empty())
+    json.update({{"signer", text_or_null(commit.signer)}, {"unverified", text_or_null(commit.unverified)}});
+  return json;
+}
+
+Json as_json(const PullRequest& pull) {
+  return {{"number", pull.number},   {"title", pull.title},
+          {"author", pull.author},   {"url", pull.url},
+          {"head", pull.head},       {"ok", pull.passes},
+          {"summary", pull.summary}, {"plannedAt", format_time(pull.planned_at)}};
 }
 
 Json as_json(const StoredDrift& stored) {

@@ -23,6 +23,7 @@ std::string request_document(const StoredRequest& request);
 std::string document_of(nlohmann::json status, nlohmann::json notes);
 nlohmann::json notes_of(const StoredRequest& request);
 nlohmann::json as_json(const StoredCommit& commit);
+nlohmann::json as_json(const PullRequest& pull);
 // {kind, subject, detail, request, openedAt, closedAt}
 nlohmann::json as_json(const StoredDrift& drift);
 nlohmann::json as_json(const StoredDecommissionEvent& stored);

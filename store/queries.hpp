@@ -54,6 +54,7 @@ struct CommitQuery {
   std::optional<Time> until;
   std::optional<std::int64_t> before;
   std::optional<std::int64_t> limit = 50;
+  std::optional<std::string> id;
 };
 
 struct DriftQuery {

@@ -31,6 +31,8 @@ struct SourceCommit {
   std::vector<RequestId> removed;
   bool policy_changed = false;
   bool forced = false;            // the first commit seen after the branch was rewritten
+  std::string signer;             // at most one of these two is set
+  std::string unverified;         // why its signature does not count
   std::vector<RequestId> stacks;  // others that it concerns; they feed the filter, and a Snapshot leaves them out
 
   bool operator==(const SourceCommit&) const = default;

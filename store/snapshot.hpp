@@ -13,6 +13,7 @@
 #include "store/ladder_records.hpp"
 #include "store/queries.hpp"
 #include "store/records.hpp"
+#include "store/reply_records.hpp"
 
 namespace stackvend::store {
 
@@ -34,7 +35,8 @@ struct Summary {
   std::vector<std::string> diagnostics;
   StoredHealth git;
   StoredHealth cluster;
-  std::map<std::string, std::int64_t> phases;  // how many requests are in each
+  std::map<std::string, StoredHealth> channels;  // those that are configured, by name
+  std::map<std::string, std::int64_t> phases;    // how many requests are in each
 };
 
 struct Milestone {
@@ -148,6 +150,18 @@ class Snapshot {
   std::vector<Ladder> ladders() const;
   // Newest first.
   std::vector<StoredLadderEvent> ladder_events(const HistoryQuery& query = {}) const;
+
+  std::optional<std::string> bookmark(const std::string& name) const;
+  std::optional<Message> next_message(Channel channel, std::int64_t after = 0) const;
+  Backlog backlog(Channel channel) const;
+  // Newest first. Only one that is asked for by its number has its comment and plan.
+  std::vector<PullRequest> pull_requests(std::optional<std::int64_t> number = std::nullopt) const;
+  NewsPosition news_position() const;
+  // Oldest first, after a sequence number. The second are the output commits that carried an edit of the policy.
+  std::vector<RequestPhase> phase_changes(std::int64_t after) const;
+  std::vector<OutputCommit> policy_carriers(std::int64_t after) const;
+  // Of those that have a status.
+  std::vector<RequestPhase> phases_of(std::span<const RequestId> requests) const;
 
  private:
   std::optional<std::vector<StoredRung>> rungs_of(const RequestRow& row) const;

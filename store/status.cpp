@@ -66,6 +66,10 @@ Summary Snapshot::summary() const {
                   .git = read_health(*database_, "git"),
                   .cluster = read_health(*database_, "cluster"),
                   .phases = count_phases(*database_)};
+  for (const char* channel : kChannels)
+    if (StoredHealth stored = read_health(*database_, channel);
+        stored.since && stored.health.state != HealthState::NotConfigured)
+      summary.channels.emplace(channel, std::move(stored));
   Statement row =
       database_->prepare("SELECT decided_at, source_branch, source_commit, output_branch, output_commit FROM status");
   if (row.next_row()) {

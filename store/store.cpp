@@ -145,6 +145,35 @@ void Store::save_cluster_health(const Health& health, Time now) {
   connections_->write([&](Database& database) { tables::save_health(database, "cluster", health, now); });
 }
 
+void Store::save_health(Channel channel, const Health& health, Time now) {
+  connections_->write([&](Database& database) {
+    tables::save_health(database, kChannels.at(static_cast<std::size_t>(channel)), health, now);
+  });
+}
+
+void Store::save_bookmark(const std::string& name, const std::string& value, std::span<const Message> messages,
+                          Time now) {
+  connections_->write([&](Database& database) {
+    tables::save_bookmark(database, name, value);
+    tables::queue(database, messages, now);
+  });
+}
+
+void Store::save_pull_request(const PullRequest& pull, std::span<const Message> messages) {
+  connections_->write([&](Database& database) {
+    tables::save_pull_request(database, pull);
+    tables::queue(database, messages, pull.planned_at);
+  });
+}
+
+void Store::forget_pull_request(std::int64_t number) {
+  connections_->write([&](Database& database) { tables::forget_pull_request(database, number); });
+}
+
+void Store::forget_message(std::int64_t sequence) {
+  connections_->write([&](Database& database) { tables::forget_message(database, sequence); });
+}
+
 std::size_t Store::trim_history(Time before) {
   std::size_t dropped = 0;
   connections_->write([&](Database& database) { dropped = tables::trim_history(database, before); });

@@ -65,6 +65,14 @@ class Store {
   void save_git_health(const Health& health, Time now);
   void save_cluster_health(const Health& health, Time now);
 
+  void save_health(Channel channel, const Health& health, Time now);
+
+  // Each queues the messages together with what says that they were, so none is lost or made twice.
+  void save_bookmark(const std::string& name, const std::string& value, std::span<const Message> messages, Time now);
+  void save_pull_request(const PullRequest& pull, std::span<const Message> messages);
+  void forget_pull_request(std::int64_t number);
+  void forget_message(std::int64_t sequence);
+
   // Drops the history from before then, and returns how many entries that was. Decommission history stays, and so do
   // open drift and the rows that the next commit, phase or look is compared with.
   std::size_t trim_history(Time before);

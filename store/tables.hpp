@@ -4,6 +4,7 @@
 
 #include "store/database.hpp"
 #include "store/ladder_records.hpp"
+#include "store/reply_records.hpp"
 
 // The writes behind Store's methods of the same names. Each runs inside its caller's transaction.
 namespace stackvend::store::tables {
@@ -31,6 +32,13 @@ void forget_removed_ladders(Database& database, Time now);
 // status.cpp
 void save_summary(Database& database, const Status& status, bool requests_changed, Time now);
 void save_health(Database& database, std::string_view component, const Health& health, Time now);
+
+// replies.cpp
+void queue(Database& database, std::span<const Message> messages, Time now);
+void save_bookmark(Database& database, const std::string& name, const std::string& value);
+void forget_message(Database& database, std::int64_t sequence);
+void save_pull_request(Database& database, const PullRequest& pull);
+void forget_pull_request(Database& database, std::int64_t number);
 
 // retention.cpp
 std::size_t trim_history(Database& database, Time before);

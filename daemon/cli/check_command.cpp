@@ -4,8 +4,8 @@
 #include <iostream>
 
 #include "daemon/cli/proposal.hpp"
-#include "daemon/cli/review/formats.hpp"
 #include "daemon/cli/shared_flags.hpp"
+#include "daemon/review/formats.hpp"
 #include "daemon/support/clock.hpp"
 
 namespace stackvend {

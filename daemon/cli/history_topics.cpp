@@ -70,6 +70,8 @@ std::string changes_of(const store::SourceCommit& commit) {
     if (!names.empty()) parts.push_back(verb + " " + join_some(names));
   };
   if (commit.forced) parts.emplace_back("force-pushed");
+  if (!commit.signer.empty()) parts.push_back("signed by " + commit.signer);
+  if (!commit.unverified.empty()) parts.push_back(commit.unverified);
   add("added", commit.added);
   add("changed", commit.changed);
   add("removed", commit.removed);
@@ -113,7 +115,8 @@ constexpr std::array kTopics{
           "time namespace kind name uid type previousStage stage evidence leftBehind extendedTo recordedAt requestedBy "
           "reason sourceCommit author authorEmail subject outputCommit stackId stackUrl retentionClass"},
     Topic{"commits", list_commits,
-          "committedAt seenAt commit author subject added changed removed policyChanged forced decided outputCommit"},
+          "committedAt seenAt commit author subject added changed removed policyChanged forced decided outputCommit "
+          "signer unverified"},
     Topic{"drift", list_drift, "openedAt closedAt kind request subject detail"},
     Topic{"ladders", list_ladders,
           "time namespace name rung branch previousRevision revision sourceRung sourceRevision previousDrift drift "

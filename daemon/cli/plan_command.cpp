@@ -3,8 +3,8 @@
 #include <iostream>
 
 #include "daemon/cli/proposal.hpp"
-#include "daemon/cli/review/formats.hpp"
 #include "daemon/cli/shared_flags.hpp"
+#include "daemon/review/formats.hpp"
 #include "daemon/support/clock.hpp"
 
 namespace stackvend {
@@ -24,7 +24,9 @@ ExitCode run_plan(const Arguments& arguments) {
   if (format == "json")
     std::cout << plan_as_json(plan, base).dump(2, ' ', false, Json::error_handler_t::replace) << '\n';
   else
-    std::cout << (format == "markdown" ? plan_as_markdown(plan, base) : plan_as_text(plan, base));
+    std::cout << (format == "markdown"
+                      ? plan_as_markdown(plan, base, "`stackvend plan --format text` shows everything.")
+                      : plan_as_text(plan, base));
   // The plan holds them too, so a terminal would show them twice.
   if (::isatty(STDOUT_FILENO) == 0) std::cerr << problems_as_lines(plan.diagnostics, plan.holds);
   return plan.refused ? ExitCode::Refused : ExitCode::Done;

@@ -2,6 +2,7 @@
 
 #include "daemon/cli/shared_flags.hpp"
 #include "daemon/ladders/watcher.hpp"
+#include "daemon/replies/replies.hpp"
 #include "daemon/serve/serve.hpp"
 #include "daemon/support/process.hpp"
 #include "daemon/sync/syncer.hpp"
@@ -26,10 +27,12 @@ void print_outcome(const CycleResult& result, const std::string& branch) {
                              result.output_commit);
 }
 
-CycleResult cycle_with_recovery(std::optional<Syncer>& syncer, const SyncSettings& settings, const SyncInputs& inputs) {
+CycleResult cycle_with_recovery(std::optional<Syncer>& syncer, std::optional<replies::Replies>& replies,
+                                const SyncSettings& settings, const SyncInputs& inputs) {
   // Once for the clone and once for the database.
   for (int repairs = 0;; ++repairs) {
-    syncer.emplace(settings, inputs);
+    replies.reset();
+    replies.emplace(settings, syncer.emplace(settings, inputs).store(), inputs.cluster, inputs.fixed_now);
     try {
       return syncer->cycle(Fetch::Always);
     } catch (const std::exception&) {
@@ -49,11 +52,13 @@ ExitCode run_reconcile(const Arguments& arguments) {
                           .completes_history = true,
                           .stop = stop};
   std::optional<Syncer> syncer;
-  const CycleResult result = cycle_with_recovery(syncer, settings, inputs);
+  std::optional<replies::Replies> replies;
+  const CycleResult result = cycle_with_recovery(syncer, replies, settings, inputs);
   print_problems(result.diagnostics, result.holds);
   print_outcome(result, settings.output_branch);
   std::cout.flush();
   look_at_ladders(settings.content, settings.state, syncer->store(), stop);
+  replies->do_all(stop);
   if (const ClusterHealth health = cluster ? cluster->health() : ClusterHealth{}; !health.healthy())
     throw std::runtime_error("the cluster could not be read in full: " + health.problem);
   return result.refused ? ExitCode::Refused : ExitCode::Done;

@@ -32,11 +32,8 @@ void add_github_app(const Arguments& arguments, const std::string& prefix, git::
   const bool publishes_elsewhere =
       arguments.has("output-repo") && arguments.text("output-repo") != arguments.text("repo");
   credentials.username = "x-access-token";
-  credentials.issuer = installation_tokens({.id = arguments.text(flags[0]),
-                                            .installation = *arguments.count(flags[1]),
-                                            .key_file = arguments.file(flags[2]),
-                                            .writes = !prefix.empty() || !publishes_elsewhere,
-                                            .api_url = arguments.text("github-api-url")});
+  credentials.issuer =
+      app_tokens(arguments, prefix, {{"contents", !prefix.empty() || !publishes_elsewhere ? "write" : "read"}});
 }
 
 git::Remote remote(const Arguments& arguments, const std::string& prefix) {
@@ -90,6 +87,15 @@ void configure_network(const Arguments& arguments) try {
 
 }  // namespace
 
+std::shared_ptr<git::TokenIssuer> app_tokens(const Arguments& arguments, const std::string& prefix,
+                                             std::map<std::string, std::string> permissions) {
+  return installation_tokens({.id = arguments.text(prefix + "github-app-id"),
+                              .installation = arguments.count(prefix + "github-installation-id").value_or(0),
+                              .key_file = arguments.file(prefix + "github-app-key-file"),
+                              .permissions = std::move(permissions),
+                              .api_url = arguments.text("github-api-url")});
+}
+
 Flags join_flags(std::initializer_list<Flags> groups) {
   Flags flags;
   for (const Flags& group : groups) flags.insert(flags.end(), group.begin(), group.end());
@@ -129,6 +135,7 @@ Flags sync_flags() {
       credential_flags("", "--repo"),
       credential_flags("output-", "--output-repo"),
       content_flags(),
+      git_host_flags(),
       {{"ssh-known-hosts-file", "FILE", "Host keys to trust, instead of ~/.ssh/known_hosts"},
        {"ca-file", "FILE", "Certificate authorities to trust beside the host's, on every connection"},
        {"git-ca-file", "FILE", "Another name for --ca-file"},
@@ -170,6 +177,8 @@ SyncSettings prepare_sync(const Arguments& arguments) {
     throw UsageError("the output branch is the source branch; name another --output-branch");
   if ((settings.author_name + settings.author_email).find_first_of("<>\n") != std::string::npos)
     throw UsageError("--author-name and --author-email must not hold angle brackets or line breaks");
+  settings.signers = signers_of(arguments);
+  settings.replies = reply_settings(arguments, settings.source);
   configure_network(arguments);
   return settings;
 }

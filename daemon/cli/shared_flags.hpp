@@ -41,4 +41,13 @@ void print_problems(const Diagnostics& diagnostics, const std::vector<std::strin
 Flags content_flags();
 ContentSettings content_settings(const Arguments& arguments);
 
+// Those of signatures, pull requests and notifications.
+Flags git_host_flags();
+Signers signers_of(const Arguments& arguments);
+ReplySettings reply_settings(const Arguments& arguments, const git::Remote& source);
+
+// Tokens of the GitHub App whose flags start with `prefix`.
+std::shared_ptr<git::TokenIssuer> app_tokens(const Arguments& arguments, const std::string& prefix,
+                                             std::map<std::string, std::string> permissions);
+
 }  // namespace stackvend

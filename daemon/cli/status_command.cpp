@@ -43,6 +43,8 @@ std::vector<TableRow> overview(const store::Snapshot& snapshot) {
                              {"Git", describe(summary.git.health)},
                              {"Cluster", describe(summary.cluster.health)},
                              {"Drift", open_drift(snapshot)}};
+  for (const auto& [channel, stored] : summary.channels)
+    rows.push_back({channel == "forge" ? "Git host" : "Notifications", describe(stored.health)});
   for (const std::string& hold : summary.holds) rows.push_back({"Held", hold});
   for (const std::string& problem : summary.diagnostics)
     rows.push_back({"Problem", problem_text(diagnostic_in(Json::parse(problem)))});

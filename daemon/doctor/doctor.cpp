@@ -8,9 +8,12 @@
 #include "daemon/git/output_branch.hpp"
 #include "daemon/git/ssh_signer.hpp"
 #include "daemon/git/trees.hpp"
+#include "daemon/git/verifier.hpp"
 #include "daemon/ladders/content_hosts.hpp"
+#include "daemon/replies/forge.hpp"
 #include "daemon/support/clock.hpp"
 #include "daemon/support/files.hpp"
+#include "daemon/support/printable.hpp"
 #include "gitsync/transfer.hpp"
 #include "render/engine/pass.hpp"
 
@@ -36,6 +39,7 @@ class Examination {
   void run(const std::optional<cluster::Connection>& connection) {
     check_own_files();
     check_repositories();
+    check_git_host();
     std::optional<ClusterChecks> cluster;
     if (!connection)
       report_({"cluster", "none", false, "give --kubeconfig, or run in a pod; without a cluster no gate opens"});
@@ -100,6 +104,23 @@ class Examination {
         throw git::Failure("let this user write " + output.url);
       return "the credential may push; only a real push shows a branch's protection rules";
     });
+  }
+
+  void check_git_host() {
+    if (const std::optional<ForgeSettings>& forge = settings_.replies.forge)
+      attempt("forge", forge->url, [&] {
+        const std::size_t open = replies::Forge(*forge).open_pulls(settings_.render.source_branch, limits_.stop).size();
+        return std::format("it lists {} to plan; only a real reply shows that the token may write",
+                           counted(open, "pull request"));
+      });
+    if (source_ && output_fetched_ && settings_.signers.any())
+      attempt("signatures", settings_.render.source_branch, [&] {
+        const auto published = locate_output(clone_, output_, std::nullopt, {true, true}).source();
+        Verifier verifier(settings_.signers, scratch_.path() / "signers", limits_.stop);
+        if (const auto cause = verifier.distrust(clone_, *source_, published))
+          throw git::Failure(cause->message + ". " + cause->remedy);
+        return "each commit since the published one is verified";
+      });
   }
 
   // What is published or leaving has to be observed too.

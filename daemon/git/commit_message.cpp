@@ -52,6 +52,7 @@ std::string why(const CommitCause& cause) {
   if (cause.previous && cause.previous->trailers.at(kVersionTrailer) != version())
     causes.push_back(std::format("the {} to stackvend {}", is_rollback(cause) ? "rollback" : "upgrade", version()));
   for (const std::string& id : cause.repairs) causes.push_back("foreign commit " + id.substr(0, 12));
+  if (!cause.unverified.empty()) causes.push_back("unverified source commit " + cause.unverified.substr(0, 12));
   if (causes.empty()) return "the cluster, the clock or a setting; the source is the same";
   std::string text = causes.front();
   for (std::size_t i = 1; i < causes.size(); ++i) text += ", " + causes[i];

@@ -24,6 +24,7 @@ struct CommitCause {
   git::Id source;
   std::optional<git::Commit> previous;  // our last commit
   std::vector<std::string> repairs;     // the foreign commits that this one undoes
+  git::Id unverified;                   // the head of the source, if that may only disarm
 };
 
 std::string compose_message(const std::vector<Event>& events, const CommitCause& cause, const std::string& folders);

@@ -47,7 +47,7 @@ struct Answer {
 };
 
 Answer post(const GitHubApp& app, Time now) {
-  const std::string wish = Json{{"permissions", {{"contents", app.writes ? "write" : "read"}}}}.dump();
+  const std::string wish = Json{{"permissions", app.permissions}}.dump();
   net::Client client;
   const net::Head head =
       client.start({.url = std::format("{}/app/installations/{}/access_tokens", app.api_url, app.installation),
@@ -69,8 +69,8 @@ Issued request_token(const GitHubApp& app, Time now) {
   const Json body = Json::parse(reply.body, nullptr, false);
   if (reply.status != 201)
     throw git::Failure(std::format(
-        "{}HTTP {} {}; check the app's ID, key and installation ID, its Contents permission, and this machine's clock",
-        failure, reply.status, in_quotes(text_at(body, "/message"))));
+        "{}HTTP {} {}; check the app's ID, key and installation ID, its permissions, and this machine's clock", failure,
+        reply.status, in_quotes(text_at(body, "/message"))));
   const std::string token = text_at(body, "/token");
   const std::optional<Time> expires = parse_time(text_at(body, "/expires_at"));
   if (token.empty() || !expires) throw git::Failure(failure + "the answer lacks a token or its expiry");

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <memory>
 #include <string>
 
@@ -11,8 +12,8 @@ namespace stackvend {
 struct GitHubApp {
   std::string id;  // the client ID or the app ID
   std::int64_t installation = 0;
-  std::filesystem::path key_file;  // read at each renewal
-  bool writes = false;             // a token asks for no more than it needs
+  std::filesystem::path key_file;                  // read at each renewal
+  std::map<std::string, std::string> permissions;  // a token asks for no more than it needs
   std::string api_url;
 };
 

@@ -102,6 +102,11 @@ OutputBranch locate_output(const git::Repository& clone, const std::optional<git
 
 std::optional<git::Id> OutputBranch::base_tree() const { return tree_of(base); }
 
+std::optional<git::Id> OutputBranch::source() const {
+  return base && base->trailers.contains(kSourceTrailer) ? std::optional(base->trailers.at(kSourceTrailer))
+                                                         : std::nullopt;
+}
+
 bool OutputBranch::rolls_back() const { return is_by_newer(published); }
 
 Changes mended_records(const git::Repository& clone, const OutputBranch& branch, const Diagnostics& diagnostics) {

@@ -23,6 +23,8 @@ struct OutputBranch {
   std::vector<git::Id> foreign_edits;
 
   std::optional<git::Id> base_tree() const;
+  // The source commit that `base` was rendered from.
+  std::optional<git::Id> source() const;
   // It takes a commit of this version, so that the next start needs no consent.
   bool rolls_back() const;
   bool needs_restoring() const { return parent && parent->id != remote; }

@@ -4,6 +4,7 @@
 
 #include "daemon/git/commit_message.hpp"
 #include "daemon/git/trees.hpp"
+#include "daemon/git/verifier.hpp"
 #include "daemon/history/decommission_history.hpp"
 #include "daemon/history/pass_products.hpp"
 #include "daemon/support/clock.hpp"
@@ -14,6 +15,8 @@ namespace stackvend {
 namespace {
 
 constexpr std::size_t kCommitsPerTransaction = 100;
+// Each takes a process or two, so a long history is checked only at its newer end.
+constexpr std::ptrdiff_t kMostSignaturesChecked = 500;
 
 struct Unrecorded {
   std::vector<git::Id> commits;  // oldest first
@@ -50,6 +53,7 @@ struct Reading {
   const RenderSettings& settings_;
   Cache& cache_;
   const std::stop_token& stop_;
+  Verifier* verifier_;  // null if signatures are not checked
 };
 
 store::SourceCommit Reading::describe(const git::Id& id) {
@@ -76,6 +80,11 @@ void Reading::source_commits(const git::Id& head) {
     leave_if_stopped(stop_);
     batch.push_back(describe(id));
     batch.back().forced = id == missing.forced;
+    if (verifier_ && &missing.commits.back() - &id < kMostSignaturesChecked) {
+      Verification verdict = verifier_->verify(clone_, id);
+      batch.back().signer = std::move(verdict.signer);
+      batch.back().unverified = std::move(verdict.problem);
+    }
     if (batch.size() < kCommitsPerTransaction && id != head) continue;
     store_.record_source_commits(batch, wall_clock());
     batch.clear();
@@ -116,7 +125,7 @@ void Reading::decommissions(const git::Id& head) {
 
 }  // namespace
 
-Historian::Historian(store::Store& store, std::filesystem::path clone, RenderSettings settings)
+Historian::Historian(store::Store& store, std::filesystem::path clone, SyncSettings settings)
     : store_(store),
       clone_(std::move(clone)),
       settings_(std::move(settings)),
@@ -159,13 +168,15 @@ void Historian::run(const std::stop_token& stop) {
 }
 
 void Historian::record(const Heads& heads, const std::stop_token& stop) {
-  Reading reading{store_, git::Repository::open_read_only(clone_), settings_, cache_, stop};
+  Verifier verifier(settings_.signers, settings_.state / "signers" / "history", stop);
+  Reading reading{store_, git::Repository::open_read_only(clone_),      settings_.render, cache_,
+                  stop,   settings_.signers.any() ? &verifier : nullptr};
   reading.source_commits(heads.source);
   if (!heads.output.empty()) {
     reading.output_commits(heads.output);
     reading.decommissions(heads.output);
   }
-  store_.mark_decided(heads.source);
+  if (!heads.held) store_.mark_decided(heads.source);
 }
 
 }  // namespace stackvend

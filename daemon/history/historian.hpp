@@ -5,6 +5,7 @@
 #include <mutex>
 #include <thread>
 
+#include "daemon/support/settings.hpp"
 #include "gitsync/repository.hpp"
 #include "render/engine/pass.hpp"
 #include "store/store.hpp"
@@ -15,13 +16,14 @@ namespace stackvend {
 class Historian {
  public:
   struct Heads {
-    git::Id source;  // as decided
-    git::Id output;  // our last commit; empty if there is none
+    git::Id source;     // as decided
+    git::Id output;     // our last commit; empty if there is none
+    bool held = false;  // the source is not verified, so none of it counts as decided
     bool operator==(const Heads&) const = default;
   };
 
   // The store must outlive it.
-  Historian(store::Store& store, std::filesystem::path clone, RenderSettings settings);
+  Historian(store::Store& store, std::filesystem::path clone, SyncSettings settings);
 
   // Returns at once. After a failure, the same heads are tried again.
   void follow(Heads heads);
@@ -37,7 +39,7 @@ class Historian {
 
   store::Store& store_;
   std::filesystem::path clone_;
-  RenderSettings settings_;
+  SyncSettings settings_;
   Cache cache_;
   std::mutex mutex_;
   std::condition_variable_any changed_;

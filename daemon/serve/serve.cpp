@@ -6,6 +6,7 @@
 #include "daemon/git/trees.hpp"
 #include "daemon/history/roster_reader.hpp"
 #include "daemon/ladders/watcher.hpp"
+#include "daemon/serve/reply_threads.hpp"
 #include "daemon/serve/triggers.hpp"
 #include "daemon/serve/vitals.hpp"
 #include "daemon/support/clock.hpp"
@@ -28,8 +29,9 @@ constexpr Clock::duration kLongestRetry = 60s;
 
 class Loop {
  public:
-  Loop(Syncer& syncer, LadderWatcher& ladders, Triggers& triggers, VitalsKeeper& vitals, Clock::duration poll)
-      : syncer_(syncer), ladders_(ladders), triggers_(triggers), vitals_(vitals), poll_(poll) {}
+  Loop(Syncer& syncer, LadderWatcher& ladders, ReplyThreads& replies, Triggers& triggers, VitalsKeeper& vitals,
+       Clock::duration poll)
+      : syncer_(syncer), ladders_(ladders), replies_(replies), triggers_(triggers), vitals_(vitals), poll_(poll) {}
 
   // Returns on a stop, or when the state directory has gone or is damaged.
   void run(const std::stop_token& stop) {
@@ -57,6 +59,7 @@ class Loop {
     ladders_.follow();
     CycleResult result = syncer_.cycle(fetch);
     ladders_.follow();
+    replies_.after_cycle(result);
     const Clock::time_point ended = Clock::now();
     log::debug("cycle done", {{"source", result.source_commit},
                               {"commits", std::to_string(result.commits)},
@@ -95,6 +98,7 @@ class Loop {
 
   Syncer& syncer_;
   LadderWatcher& ladders_;
+  ReplyThreads& replies_;
   Triggers& triggers_;
   VitalsKeeper& vitals_;
   Clock::duration poll_;
@@ -142,7 +146,7 @@ class SharedRoster {
 };
 
 web::Options site_options(const ServeSettings& settings, const Syncer& syncer, Triggers& triggers,
-                          LadderWatcher& ladders, VitalsKeeper& vitals) {
+                          LadderWatcher& ladders, ReplyThreads& replies, VitalsKeeper& vitals) {
   const SyncSettings& sync = settings.sync;
   const auto roster = std::make_shared<SharedRoster>(sync.state / "clone.git");
   const bool trusts_machine = !settings.api_token && !settings.behind_auth_proxy && web::is_loopback(settings.listen);
@@ -156,9 +160,10 @@ web::Options site_options(const ServeSettings& settings, const Syncer& syncer, T
       .commit_url = settings.commit_url,
       .version = std::string(version()),
       .on_webhook =
-          [&triggers, &ladders] {
+          [&triggers, &ladders, &replies] {
             triggers.webhook();
             ladders.look_again();
+            replies.after_webhook();
           },
       .not_ready = [&syncer]() -> std::optional<std::string> {
         if (syncer.has_status()) return std::nullopt;
@@ -214,10 +219,12 @@ void serve(ServeSettings settings, ClusterSource* cluster, const std::stop_token
     sync.rollback = sync.rollback && first;
     Syncer syncer(std::move(sync), {.cluster = cluster, .stop = stop});
     LadderWatcher ladders(settings.sync.content, settings.sync.state, syncer.store(), settings.poll);
-    const Listeners listeners(settings, syncer.store(), site_options(settings, syncer, triggers, ladders, vitals));
+    ReplyThreads replies(settings, syncer, cluster);
+    const Listeners listeners(settings, syncer.store(),
+                              site_options(settings, syncer, triggers, ladders, replies, vitals));
     log::info("listening", {{"address", url_of(settings)}, {"version", std::string(version())}});
     if (first && on_listening) on_listening(url_of(settings));
-    Loop(syncer, ladders, triggers, vitals, settings.poll).run(stop);
+    Loop(syncer, ladders, replies, triggers, vitals, settings.poll).run(stop);
     if (!stop.stop_requested())
       log::warning("the state directory is gone or damaged; starting again from the output branch");
   }

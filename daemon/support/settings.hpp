@@ -24,6 +24,34 @@ struct ContentSettings {
   std::size_t most_mebibytes = 256;                         // of one fetch
 };
 
+// Whose signatures count. With none of the first two, no commit is checked.
+struct Signers {
+  std::filesystem::path ssh;
+  std::filesystem::path openpgp;
+  std::filesystem::path revoked_ssh;
+
+  bool any() const { return !ssh.empty() || !openpgp.empty(); }
+};
+
+struct ForgeSettings {
+  enum class Product { GitHub, GitLab, Gitea } product = Product::GitHub;
+  std::string url;         // the API's base, without a slash at its end
+  std::string repository;  // OWNER/NAME
+  git::Credentials credentials;
+  bool plans_forks = false;
+};
+
+// Where stackvend says what it has decided.
+struct ReplySettings {
+  std::optional<ForgeSettings> forge;
+  web::Secret notify_url;
+  enum class Format { CloudEvents, Slack } notify_format = Format::CloudEvents;
+  std::string public_url;  // without a slash at its end
+
+  // Empty without a public URL.
+  std::string link(const std::string& path) const { return public_url.empty() ? "" : public_url + "/" + path; }
+};
+
 // What `serve` and `reconcile` share.
 struct SyncSettings {
   git::Remote source;
@@ -40,6 +68,8 @@ struct SyncSettings {
   ContentSettings content;
   std::chrono::seconds drift_grace = std::chrono::minutes(10);
   std::optional<std::chrono::seconds> keep_history;  // for ever when empty
+  Signers signers;
+  ReplySettings replies;
 };
 
 struct ServeSettings {

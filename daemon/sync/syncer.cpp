@@ -47,7 +47,7 @@ Syncer::Syncer(SyncSettings settings, SyncInputs inputs)
       clone_(recovery_.open_clone()),
       recorder_(store_, settings_),
       drift_(store_, settings_.drift_grace, settings_.render),
-      historian_(store_, clone_.writable_directory(), settings_.render),
+      historian_(store_, clone_.writable_directory(), settings_),
       has_status_(store_.read(store::Reader::Daemon).summary().decided_at.has_value()) {
   if (!settings_.known_hosts.empty()) git::trust_host_keys(settings_.known_hosts, state_.path() / "ssh");
 }
@@ -81,7 +81,8 @@ CycleResult Syncer::cycle(Fetch fetch) {
 CycleResult Syncer::converge(Fetch fetch) {
   bool fresh = fetch == Fetch::Always || !heads_;
   if (fresh) heads_ = fetch_heads();
-  if (at_rest()) return rest_->result;
+  // The keys may have changed.
+  if (at_rest() && !(fresh && rest_->result.unverified)) return rest_->result;
   rest_.reset();
   int commits = 0;
   while (true) {
@@ -113,9 +114,14 @@ void Syncer::note_branch_drift(const OutputBranch& branch) try {
   log::error("cannot record the output branch's drift", {{"error", failure.what()}});
 }
 
+bool Syncer::await_history(const std::stop_token& stop) {
+  while (!stop.stop_requested())
+    if (historian_.wait(std::chrono::hours(1), stop)) return true;
+  return false;
+}
+
 void Syncer::follow_history(const CycleResult& result) {
-  if (inputs_.completes_history)
-    while (!historian_.wait(std::chrono::hours(1), inputs_.stop)) leave_if_stopped(inputs_.stop);
+  if (inputs_.completes_history && !await_history(inputs_.stop)) leave_if_stopped(inputs_.stop);
   try {
     if (const std::exception_ptr failure = historian_.take_failure()) std::rethrow_exception(failure);
   } catch (const std::exception& failure) {
@@ -123,7 +129,7 @@ void Syncer::follow_history(const CycleResult& result) {
     if (damage || inputs_.completes_history) throw;
     log::error("cannot record the history", {{"error", failure.what()}});
   }
-  historian_.follow({result.source_commit, result.output_commit});
+  historian_.follow({result.source_commit, result.output_commit, result.unverified});
 }
 
 // The output comes first. The other way round, we could see another daemon's output of a newer source than ours.
@@ -168,6 +174,7 @@ Syncer::Attempt Syncer::decide() {
   const CommitTree source(clone_, clone_.commit(heads_->source).tree);
   const CommitTree output(clone_, attempt.branch.base_tree());
   refuse_pretence(output);
+  attempt.distrust = verifier_.distrust(clone_, heads_->source, attempt.branch.source());
   std::deque<CommitTree> shard_trees;
   std::map<std::string, const Tree*> shards;
   for (const auto& [name, head] : heads_->shards)
@@ -187,6 +194,7 @@ Syncer::Attempt Syncer::decide() {
                                .settings = render,
                                .observed = *attempt.view.observed,
                                .now = attempt.now,
+                               .distrust = attempt.distrust,
                                .cache = &cache_,
                                .on_progress = show_progress,
                                .set_aside = std::bind_front(&PassProducts::take, attempt.products.get()),
@@ -219,7 +227,9 @@ Time Syncer::clock() const { return inputs_.fixed_now.value_or(wall_clock()); }
 
 git::Id Syncer::commit_for(const Attempt& attempt, const git::Id& tree) {
   const OutputBranch& branch = attempt.branch;
-  const CommitCause cause{heads_->source, branch.published, branch.foreign_edits};
+  CommitCause cause{heads_->source, branch.published, branch.foreign_edits};
+  // Verification goes back as far as the source that the last output names, so an unverified one is never named.
+  if (attempt.distrust) cause.unverified = std::exchange(cause.source, branch.source().value_or(git::Id(40, '0')));
   git::Signer signer;
   if (!settings_.signing_key.empty())
     signer = [this](const std::string& text) {
@@ -252,7 +262,7 @@ bool Syncer::publish(const OutputBranch& branch, const git::Id& commit) {
 
 void Syncer::record(const Attempt& attempt, const git::Id& output) {
   const bool was_idle = historian_.idle();
-  historian_.follow({heads_->source, output});
+  historian_.follow({heads_->source, output, attempt.distrust.has_value()});
   if (was_idle) historian_.wait(kHistoryGrace, inputs_.stop);
   recorder_.branch_drift({});
   drift_.update(attempt.result, attempt.products->take_children(), *attempt.view.observed, attempt.now);
@@ -277,6 +287,7 @@ CycleResult Syncer::come_to_rest(Attempt attempt) {
                 .diagnostics = std::move(attempt.result.diagnostics),
                 .holds = std::move(attempt.result.holds),
                 .refused = refused,
+                .unverified = attempt.distrust.has_value(),
                 .wake_at = earlier(attempt.result.wake_at, drift_.wake_at())}};
   return rest_->result;
 }

@@ -5,6 +5,7 @@
 #include <stop_token>
 
 #include "daemon/git/output_branch.hpp"
+#include "daemon/git/verifier.hpp"
 #include "daemon/history/drift_tracker.hpp"
 #include "daemon/history/historian.hpp"
 #include "daemon/history/recorder.hpp"
@@ -33,6 +34,7 @@ struct CycleResult {
   Diagnostics diagnostics;
   std::vector<std::string> holds;
   bool refused = false;
+  bool unverified = false;
   std::optional<Time> wake_at;
 };
 
@@ -55,6 +57,8 @@ class Syncer {
   bool state_intact() const { return state_.intact() && store_.untouched() && !recovery_.needs_reopening(); }
   // For any thread.
   bool has_status() const { return has_status_; }
+  // False after a stop.
+  bool await_history(const std::stop_token& stop);
 
  private:
   struct Heads {
@@ -72,6 +76,7 @@ class Syncer {
     OutputBranch branch;
     View view;
     Time now;
+    std::optional<Diagnostic> distrust;
     PassResult result;
     std::unique_ptr<PassProducts> products;
   };
@@ -113,6 +118,7 @@ class Syncer {
   Recorder recorder_;
   DriftTracker drift_;
   Historian historian_;
+  Verifier verifier_{settings_.signers, state_.path() / "signers" / "pass", inputs_.stop};
   FloodGuard flood_guard_;
   std::atomic<bool> has_status_;
   std::optional<Heads> heads_;

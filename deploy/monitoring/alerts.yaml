@@ -35,6 +35,14 @@ groups:
           summary: The view of the cluster has not been current for {{ $value | humanizeDuration }}.
           runbook: No gate opens and no stage advances. The status page names the cause; check the API server, the credential and the permission to list and watch.
 
+      - alert: StackvendRepliesFailing
+        expr: stackvend_connection_failing{connection=~"forge|notifications"} > 0
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: Messages for {{ $labels.connection }} do not get through.
+          runbook: They wait, and the output is not affected. The status page names the cause; check the token, its permissions and the address.
+
       - alert: StackvendOutputHeld
         expr: stackvend_holds > 0
         for: 10m

@@ -104,6 +104,11 @@ class Client::Transfer {
 
   std::chrono::seconds retry_after() const { return std::chrono::seconds(info<curl_off_t>(CURLINFO_RETRY_AFTER)); }
 
+  std::string header(const char* name) const {
+    curl_header* found = nullptr;
+    return curl_easy_header(easy_.get(), name, 0, CURLH_HEADER, -1, &found) == CURLHE_OK ? found->value : "";
+  }
+
   std::string read(std::size_t most) {
     await_bytes();
     if (most >= received_.size()) return std::exchange(received_, {});
@@ -190,6 +195,7 @@ class Client::Transfer {
       // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the size is set above
       set(CURLOPT_POSTFIELDS, request.post->second.data());
     }
+    if (!request.method.empty()) set(CURLOPT_CUSTOMREQUEST, request.method.c_str());
     if (request.login) {
       set(CURLOPT_USERNAME, request.login->first.c_str());
       set(CURLOPT_PASSWORD, request.login->second.c_str());
@@ -227,6 +233,7 @@ Client::Client() : transfer_(std::make_unique<Transfer>()) {}
 Client::~Client() = default;
 
 Head Client::start(const Request& request) {
+  if (!request.waits_when_busy) return transfer_->send(request);
   const Clock::time_point latest = Clock::now() + std::max<Clock::duration>(request.silence, 5s);
   for (int attempt = 1;; ++attempt) {
     Pauses::all().sit_out(request, latest);
@@ -238,6 +245,10 @@ Head Client::start(const Request& request) {
     if (attempt == kMostAttempts) return head;
   }
 }
+
+std::string Client::header(const char* name) const { return transfer_->header(name); }
+
+std::chrono::seconds Client::retry_after() const { return transfer_->retry_after(); }
 
 std::string Client::read(std::size_t most) { return transfer_->read(most); }
 

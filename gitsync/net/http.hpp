@@ -34,6 +34,7 @@ struct Tls {
 struct Request {
   std::string url;
   std::optional<std::pair<std::string, std::string_view>> post;  // content type, and a body that outlives the answer
+  std::string method;                                            // in place of GET or POST
   std::optional<std::pair<std::string, std::string>> login;
   std::vector<std::string> headers;
   Tls tls;
@@ -41,6 +42,7 @@ struct Request {
   std::chrono::milliseconds silence = usual_silence();
   std::chrono::milliseconds time_to_connect = silence;
   std::chrono::milliseconds deadline{};  // none if 0
+  bool waits_when_busy = true;           // false for a caller that keeps its own pace
   std::stop_token stop;
 };
 
@@ -59,6 +61,9 @@ class Client {
   // A server that is busy is asked again when its Retry-After says, if that is within `silence`. If it is later,
   // requests for that address fail unsent until then.
   Head start(const Request& request);
+  // These two of the last answer; empty or 0 if it has none.
+  std::string header(const char* name) const;
+  std::chrono::seconds retry_after() const;
   // The next piece of the body, as it arrives. Empty at the end.
   std::string read(std::size_t most = std::string::npos);
   // The rest of the body, cut off after `most` bytes.

@@ -26,7 +26,7 @@ std::string to_string(const Location& location) {
 }
 
 std::string to_string(const Diagnostic& diagnostic) {
-  std::string line = to_string(diagnostic.where) + ": ";
+  std::string line = diagnostic.where.file.empty() ? "" : to_string(diagnostic.where) + ": ";
   if (diagnostic.severity == Severity::Warning) line += "warning: ";
   if (!diagnostic.field.empty()) line += diagnostic.field + ": ";
   line += diagnostic.message + ".";

@@ -1,6 +1,8 @@
 #include "render/base/url.hpp"
 
+#include <absl/strings/strip.h>
 #include <curl/curl.h>
+#include <format>
 #include <memory>
 #include "render/base/text.hpp"
 
@@ -24,6 +26,25 @@ std::optional<Url> parse_url(const std::string& text) {
 }
 
 // To libcurl, a length of 0 means text that ends in a zero byte.
+std::optional<Url> web_address_of(std::string_view repository) {
+  // As in git@host:path.
+  const bool is_short = repository.find("://") == std::string_view::npos;
+  const std::size_t colon = repository.find(':');
+  if (colon == std::string_view::npos) return std::nullopt;
+  std::optional<Url> url =
+      parse_url(is_short ? std::format("ssh://{}/{}", repository.substr(0, colon), repository.substr(colon + 1))
+                         : std::string(repository));
+  if (url && url->scheme == "ssh") url = Url{"https", url->host, std::nullopt, url->path};
+  if (!url || (url->scheme != "https" && url->scheme != "http")) return std::nullopt;
+  std::string_view path = url->path;
+  while (absl::ConsumePrefix(&path, "/")) {
+  }
+  path = absl::StripSuffix(absl::StripSuffix(path, "/"), ".git");
+  if (path.empty()) return std::nullopt;
+  url->path = std::string(path);
+  return url;
+}
+
 std::string percent_encode(std::string_view text) {
   const std::string whole(text);
   return CurlText(curl_easy_escape(nullptr, whole.c_str(), static_cast<int>(whole.size())), curl_free).get();

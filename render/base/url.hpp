@@ -23,6 +23,9 @@ struct Url {
 // As libcurl, which carries Git's requests, reads it.
 std::optional<Url> parse_url(const std::string& text);
 
+// Where a Git host shows a repository, from its HTTP or SSH address. The path has no slash or .git at either end.
+std::optional<Url> web_address_of(std::string_view repository);
+
 std::string percent_encode(std::string_view text);
 // A percent sign that starts no escape stands for itself.
 std::string percent_decode(std::string_view text);

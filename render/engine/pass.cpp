@@ -29,9 +29,11 @@ std::optional<Stop> check_binding(const Binding& bound, const Binding& wanted) {
 
 // True if it was not the cached one.
 bool load_policy(Cache::Contents& cache, const PassInput& input) {
-  const std::string key = input.settings.api_group + " " + input.source.find("platform").value_or(Entry()).id;
+  const std::string key = input.settings.api_group + " " + input.source.find("platform").value_or(Entry()).id +
+                          (input.distrust ? to_string(*input.distrust) : "");
   if (cache.policy && key == cache.policy_key) return false;
   cache.policy.emplace(read_platform(input.source), input.settings.api_group, policy_sections());
+  if (input.distrust) cache.policy->distrust(*input.distrust, authorization_section());
   cache.policy_key = key;
   return true;
 }

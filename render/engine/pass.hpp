@@ -50,6 +50,8 @@ struct PassInput {
   RenderSettings settings;
   const Observation& observed;
   Time now;
+  // Why the source may not be trusted. The output is then held, apart from disarming.
+  std::optional<Diagnostic> distrust;
   Cache* cache = nullptr;
   // Fills PassResult::children. Like the next two, it is called on several threads at once.
   std::function<std::string(const Json& manifest)> print_child;

@@ -17,6 +17,8 @@ enum class Phase { Refused, Waiting, Progressing, Ready, Degraded, Removing, Rem
 inline constexpr auto kPhases =
     std::to_array<std::string_view>({"Refused", "Waiting", "Progressing", "Ready", "Degraded", "Removing", "Removed"});
 
+inline constexpr const char* kUnverifiedCommit = "UnverifiedCommit";
+
 enum class ChildState {
   Withheld,   // wanted, but its gate has not opened yet
   Published,  // on the output branch, as rendered in this pass

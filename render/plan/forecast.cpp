@@ -22,7 +22,8 @@ void render_with_open_gates(const PassInput& input, const Tree& source, const st
                                       .now = input.now,
                                       .print_child = [](const Json& manifest) { return manifest.dump(); },
                                       .on_progress = input.on_progress,
-                                      .only = only});
+                                      .only = only,
+                                      .stop = input.stop});
   for (const std::string& text : result.children) {
     const Json manifest = Json::parse(text);
     const std::string api_version = manifest.at("apiVersion");

@@ -27,6 +27,7 @@ PAGES = {
     "ladders": "/ladders",
     "decommissions": "/decommissions",
     "commits": "/commits",
+    "pulls": "/pulls",
     "drift": "/drift",
     "attention": "/attention/tokens",
 }
@@ -47,7 +48,8 @@ def test_every_page_fits_and_has_no_serious_axe_finding(page, demo, axe, form):
     page.emulate_media(color_scheme=scheme)
     page.set_viewport_size({"width": width, "height": 900})
     findings = []
-    for name, path in PAGES.items():
+    commit = {"commit": "/commits/" + demo.status()["source"]["commit"]}
+    for name, path in (PAGES | commit).items():
         assert page.goto(demo.url + path).status == 200
         expect(page.locator("header")).to_contain_text("simulated")
         if folder := os.environ.get("STACKVEND_SCREENSHOTS"):

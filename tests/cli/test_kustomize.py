@@ -161,7 +161,9 @@ class Overlay:
 
 def accepted_specs(stackvend, repo, files):
     """The specs in the ledger after one pass, by overlay and record, and what the pass printed."""
-    repo.push(read_files(ROOT / "examples/platform", "platform") | files)
+    repo.push(
+        read_files(ROOT / "examples/platform", "platform") | files | {"platform/tenants.yaml": "# Any namespace."}
+    )
     state = stackvend.scratch / f"state-{len(files)}"
     done = stackvend.run("reconcile", "--repo", repo.url, "--state", state, expect=None)
     assert done.returncode in (0, 1), done.stderr

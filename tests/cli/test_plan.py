@@ -1,25 +1,14 @@
 """`plan` against real output branches. The cluster is a file in which every published child is healthy."""
 
-import json
 import re
 
 import pytest
 from harness import git
 from harness.fleet import CHECK_BUDGET, K6_LIMITS, check_set, http_check, k6_project, policy, stack
-from harness.provider import live_copy
-from harness.review import AGAINST, checkout
+from harness.review import AGAINST, checkout, outside_code_blocks
 
 ALPHA = "enabled/alpha/stack.yaml"
 DELETE = {"lifecycle": {"externalResources": "Delete"}}
-
-
-def settle(stackvend, repo, *args) -> None:
-    """Publishes until nothing more follows from the published children being healthy."""
-    view, head = stackvend.scratch / "observed.json", ""
-    while head != repo.head():
-        head, items = repo.head(), list(map(live_copy, repo.manifests().values()))
-        view.write_text(json.dumps({"kind": "List", "items": items}))
-        stackvend.reconcile(repo, "--observed", view, *args)
 
 
 def plan(stackvend, tree, *args, expect=0) -> dict:
@@ -30,21 +19,10 @@ def effects(planned: dict) -> list[str]:
     return [change["effect"] for change in planned["changes"]]
 
 
-def outside_code_blocks(markdown: str) -> str:
-    kept, inside = [], False
-    for line in markdown.splitlines():
-        if re.fullmatch(r" {0,3}`{3,} *" if inside else "```text", line):
-            inside = not inside
-        elif not inside:
-            kept.append(line)
-    assert not inside
-    return "\n".join(kept)
-
-
 @pytest.fixture
 def published(stackvend, repo):
     repo.push(policy() | stack("alpha", "team") | stack("beta", "team"))
-    settle(stackvend, repo)
+    stackvend.settle(repo)
     return repo
 
 
@@ -55,7 +33,7 @@ def authorizing(stackvend) -> dict:
 @pytest.fixture
 def cleared(stackvend, published):
     published.push(authorizing(stackvend) | stack("alpha", "team", **DELETE))
-    settle(stackvend, published)
+    stackvend.settle(published)
     assert stackvend.status()["requests"][0]["decommission"]["stage"] == "ClaimsCleared"
     return published
 
@@ -94,7 +72,7 @@ def test_use_of_budget_and_caps_is_shown_before_and_after(stackvend, repo):
         return policy(k6LimitProfiles=[K6_LIMITS], syntheticMonitoringBudgets=[CHECK_BUDGET | budget])
 
     repo.push(platform() | stack("alpha", "team") | project(2) | check_set("alpha", "team", http_check("a")))
-    settle(stackvend, repo)
+    stackvend.settle(repo)
     assert plan(stackvend, checkout(repo))["changes"] == []
 
     tighter = plan(stackvend, checkout(repo, platform(maxWeightedExecutionsPerHour=80)))
@@ -156,7 +134,7 @@ def test_an_orphaned_sandbox_loses_its_expiry_warning(stackvend, repo):
     }
     repo.push(rules | stack("alpha", "team", **fields))
     now = ("--now", "2090-01-01T00:00:00Z")
-    settle(stackvend, repo, *now)
+    stackvend.settle(repo, *now)
     planned = plan(stackvend, checkout(repo, {ALPHA: None}), *now)
     assert effects(planned) == ["destroy", "orphan"]
     assert planned["changes"][0]["details"] == ["deletes RuleGroup alpha-expiry-warning"]

@@ -9,7 +9,6 @@ import shutil
 import pytest
 from harness import git
 from harness.fleet import claim, policy, stack
-from harness.provider import live_copy
 from harness.review import AGAINST, checkout, write
 
 DAY = "2030-01-{:02}T00:00:00Z"
@@ -19,11 +18,7 @@ ADMINS = {"name": "Admins", "uid": "admins", "permissions": [{"action": "org.use
 
 
 def settle(stackvend, repo, day=1, expect=0) -> None:
-    view, head = stackvend.scratch / "observed.json", ""
-    while head != repo.head():
-        head, items = repo.head(), list(map(live_copy, repo.manifests().values()))
-        view.write_text(json.dumps({"kind": "List", "items": items}))
-        stackvend.reconcile(repo, "--observed", view, "--now", DAY.format(day), expect=expect)
+    stackvend.settle(repo, "--now", DAY.format(day), expect=expect)
 
 
 def owned(request: dict[str, str], owner: str) -> dict[str, str]:

@@ -103,6 +103,7 @@ def apply_rendered(stackvend, lab, policy: Path, entries: set[Path], *flags: obj
     shutil.copytree(policy, tree / "platform")
     for entry in entries:
         shutil.copytree(entry, tree / "enabled" / entry.name)
+    (tree / "platform/tenants.yaml").unlink(missing_ok=True)  # each test has a namespace of its own
     rendered = stackvend.run("render", tree, "--assume-ready", *flags).stdout
     children = [(child, text) for text in re.split(r"(?m)^---\n", rendered) if (child := yaml.safe_load(text))]
     for name in {child["metadata"]["namespace"] for child, _ in children}:

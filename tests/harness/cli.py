@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 
 from .git import Repo
+from .provider import live_copy
 from .support import BINARY, accepts, free_port, wait_for
 
 
@@ -125,6 +126,19 @@ class Cli:
 
     def reconcile(self, repo: Repo, *args: object, **options) -> subprocess.CompletedProcess[str]:
         return self.run("reconcile", "--repo", repo.url, "--state", self.state, *args, **options)
+
+    def observing(self, repo: Repo) -> list:
+        """The flags for a cluster in which all that is published now is applied and healthy."""
+        view = self.scratch / "observed.json"
+        view.write_text(json.dumps({"kind": "List", "items": list(map(live_copy, repo.manifests().values()))}))
+        return ["--observed", view]
+
+    def settle(self, repo: Repo, *args: object, **options) -> None:
+        """Publishes until nothing more follows from the cluster matching the output branch."""
+        head = ""
+        while head != repo.head():
+            head = repo.head()
+            self.reconcile(repo, *self.observing(repo), *args, **options)
 
     def status(self) -> dict:
         return self.json("status", "--state", self.state, "-o", "json", expect=None)

@@ -65,6 +65,11 @@ class Repo:
         git(self.work, "push", "--quiet", self.destination, f"HEAD:refs/heads/{branch}")
         return git(self.work, "rev-parse", "HEAD")
 
+    def branch(self, name: str, files: Mapping[str, str | bytes | None]) -> str:
+        """Starts a branch at the head of main, with one commit."""
+        git(self.bare, "branch", name, "main")
+        return self.push(files, branch=name)
+
     def head(self, branch: str = "rendered") -> str | None:
         return git(self.bare, "for-each-ref", "--format=%(objectname)", f"refs/heads/{branch}") or None
 

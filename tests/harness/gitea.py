@@ -8,6 +8,7 @@ import secrets
 import signal
 import ssl
 import subprocess
+import urllib.error
 import urllib.request
 from pathlib import Path
 
@@ -35,7 +36,7 @@ class Hosted(Repo):
         work.mkdir()
         git(work, "init", "--quiet", "--initial-branch=main")
         git(work, "config", "http.sslCAInfo", gitea.certificate)
-        git(work, "config", "http.extraHeader", f"Authorization: {gitea.authorization}")
+        git(work, "config", "http.extraHeader", f"Authorization: {gitea.authorization()}")
 
     @property
     def destination(self) -> str:
@@ -47,7 +48,6 @@ class Gitea:
         self.folder, self.password = folder, secrets.token_hex(12)
         port, self.ssh_port = free_port(), free_port()
         self.url, self.certificate = f"https://localhost:{port}", self_signed(folder)
-        self.authorization = "Basic " + base64.b64encode(f"platform:{self.password}".encode()).decode()
         host_key = ssh_key(folder / "host")
         self.known_hosts = folder / "known_hosts"
         self.known_hosts.write_text(f"[127.0.0.1]:{self.ssh_port} {public_half(host_key)}\n")
@@ -88,29 +88,47 @@ ALLOWED_HOST_LIST = loopback
             folder / "app.ini",
         ]
         env = {"PATH": os.environ["PATH"], "HOME": str(folder), "USER": "git"}
-        account = f"admin user create --username platform --email platform@example.org --password {self.password}"
+        account = "admin user create --username {0} --email {0}@example.org --password {1} --must-change-password=false"
         with (folder / "gitea.log").open("w") as log:
-            for step in ("migrate", account + " --must-change-password=false"):
+            for step in ("migrate", *(account.format(user, self.password) for user in ("platform", "robot"))):
                 subprocess.run([*command, *step.split()], env=env, stdout=log, stderr=log, check=True)
             process = subprocess.Popen([*command, "web"], env=env, stdout=log, stderr=log, start_new_session=True)
         cleanup.callback(process.wait)
         cleanup.callback(os.killpg, process.pid, signal.SIGKILL)
         wait_for(lambda: accepts(port) and accepts(self.ssh_port), "Gitea")
 
-    def post(self, path: str, method: str = "POST", /, **body: object) -> dict:
-        headers = {"Authorization": self.authorization, "Content-Type": "application/json"}
+    def authorization(self, user: str = "platform") -> str:
+        return "Basic " + base64.b64encode(f"{user}:{self.password}".encode()).decode()
+
+    def post(self, path: str, method: str = "POST", user: str = "platform", /, **body: object):
+        headers = {"Authorization": self.authorization(user), "Content-Type": "application/json"}
         request = urllib.request.Request(f"{self.url}/api/v1/{path}", json.dumps(body).encode(), headers, method=method)
         tls = urllib.request.HTTPSHandler(context=ssl.create_default_context(cafile=self.certificate))
         with urllib.request.build_opener(urllib.request.ProxyHandler({}), tls).open(request, timeout=60) as reply:
-            return json.load(reply)
+            text = reply.read().decode()
+            return json.loads(text) if text and "json" in reply.headers.get("Content-Type", "") else text
+
+    def post_when_ready(self, path: str, **body: object) -> dict:
+        """Gitea takes a moment to learn of a new branch, and to work out whether a pull request can be merged."""
+
+        def answers() -> list:
+            try:
+                return [self.post(path, **body)]
+            except urllib.error.HTTPError as error:
+                error.close()
+                assert error.code in (404, 405)
+                return []
+
+        return wait_for(answers, path, every=0.3)[0]
 
     def create(self, work: Path) -> Hosted:
         name = "requests-" + secrets.token_hex(4)
         self.post("user/repos", name=name, private=True, default_branch="main")
         return Hosted(self, name, work)
 
-    def token(self, file: Path, scope: str = "write:repository") -> Path:
-        file.write_text(self.post("users/platform/tokens", name=secrets.token_hex(4), scopes=[scope])["sha1"] + "\n")
+    def token(self, file: Path, *scopes: str, user: str = "platform") -> Path:
+        wanted = {"name": secrets.token_hex(4), "scopes": scopes or ["write:repository"]}
+        file.write_text(self.post(f"users/{user}/tokens", "POST", user, **wanted)["sha1"] + "\n")
         return file
 
     def over_ssh(self, repo: Hosted, scratch: Path, known_hosts: Path | None = None, read_only: bool = False) -> list:

@@ -170,3 +170,12 @@ def test_a_ledger_of_other_settings_and_a_ladders_host(stackvend, gitea, repo, s
     listed = [*settings, "--content-host", host]
     assert "needs a token" in failures(stackvend, *listed)[name]
     assert name not in failures(stackvend, *listed, "--content-token-file", f"{host}={tmp_path / 'token'}")
+
+
+def test_the_hosts_api_and_the_signatures(stackvend, gitea, settings, tmp_path):
+    (tmp_path / "signers").write_text("")
+    flags = ["--forge", "gitea", "--forge-repo", "platform/other", "--allowed-signers-file", tmp_path / "signers"]
+    found = failures(stackvend, *settings, *flags)
+    assert "--forge-repo" in found[f"forge {gitea.url}/api/v1"]
+    assert "is not signed" in found["signatures main"]
+    assert "0 pull requests" in stackvend.run("doctor", *settings, *flags[:2]).stdout

@@ -25,9 +25,9 @@ web/api web/pages
 web/site
 web/server
 daemon/support
-daemon/cluster daemon/git daemon/ladders
+daemon/cluster daemon/git daemon/ladders daemon/review
 daemon/history
-daemon/sync
+daemon/sync daemon/replies
 daemon/serve daemon/doctor
 daemon/demo
 daemon/cli

@@ -184,3 +184,17 @@ tests:
         exp_samples:
           - *minting
           - {value: 1, labels: '{alertname="StackvendTokenHandoverStuck",severity="warning",name="b",step="Overlapping"}'}
+
+  - name: replies that fail, which is not the alert for Git
+    interval: 1m
+    input_series:
+      - *alive
+      - {series: 'stackvend_connection_failing{connection="forge"}', values: 1x120}
+      - {series: 'stackvend_connection_failing{connection="notifications"}', values: 1x10 0x110}
+      - {series: 'stackvend_connection_failing{connection="git"}', values: 1x120}
+    promql_expr_test:
+      - {expr: *firing, eval_time: 14m, exp_samples: []}
+      - expr: *firing
+        eval_time: 16m
+        exp_samples:
+          - {value: 1, labels: '{alertname="StackvendRepliesFailing",severity="warning",connection="forge"}'}

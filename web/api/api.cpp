@@ -89,6 +89,7 @@ Routes routes() {
           {"GET", "/api/v1/decommissions", Guard::Token, tagged<decommissions>},
           {"GET", "/api/v1/ladders", Guard::Token, tagged<ladders>},
           {"GET", "/api/v1/ladders/history", Guard::Token, tagged<ladder_history>},
+          {"GET", "/api/v1/pulls", Guard::Token, tagged<pulls>},
           {"GET", "/api/v1/inventory", Guard::Token, tagged<inventory>},
           {"GET", "/api/v1/access", Guard::Token, tagged<access>},
           {"GET", "/api/v1/openapi.yaml", Guard::Token, tagged<description>},

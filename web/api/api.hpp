@@ -25,7 +25,8 @@ Response drift(const Call& call);
 Response decommissions(const Call& call);
 Response ladders(const Call& call);
 Response ladder_history(const Call& call);
-// These two are never cut into pages.
+// These are never cut into pages.
+Response pulls(const Call& call);
 Response inventory(const Call& call);
 Response access(const Call& call);
 

@@ -107,6 +107,14 @@ Response ladders(const Call& call) {
   return page(call, given, query, &store::Snapshot::requests, ladder_item);
 }
 
+Response pulls(const Call& call) {
+  if (auto refusal = Parameters(call.request).refusal()) return *std::move(refusal);
+  Json reply = {{"items", Json::array()}, {"next", nullptr}};
+  for (const store::PullRequest& pull : call.store.read().pull_requests())
+    reply["items"].push_back(store::as_json(pull));
+  return json_response(200, store::to_text(reply));
+}
+
 Response inventory(const Call& call) {
   Parameters given(call.request);
   const std::optional<std::string> label = given.text("label");

@@ -74,6 +74,22 @@ void write_requests(Exposition& out, const store::Snapshot& snapshot, const Vita
     out.sample(age(open.since, now), labels_of(open.request, {{"stage", open.stage}}));
 }
 
+void write_connections(Exposition& out, const store::Snapshot& snapshot, const Vitals& vitals, Time now) {
+  store::Summary summary = current_summary(snapshot, vitals);
+  summary.channels.insert({{"git", summary.git}, {"cluster", summary.cluster}});
+  out.gauge("connection_failing", "1 while the last attempt to use this connection has failed.");
+  for (const auto& [name, stored] : summary.channels)
+    out.sample(stored.health.state == store::HealthState::Failing ? 1 : 0, {{"connection", name}});
+  constexpr std::array kAll{store::Channel::Forge, store::Channel::Notifications};
+  out.gauge("outbox_messages", "Statuses, comments and notifications that wait to be sent.");
+  for (const store::Channel channel : kAll)
+    out.sample(figure(snapshot.backlog(channel).messages), {{"connection", word_of(channel, store::kChannels)}});
+  out.gauge("outbox_age_seconds", "How long the oldest of them has waited.");
+  for (const store::Channel channel : kAll)
+    out.sample(age(snapshot.backlog(channel).oldest.value_or(now), now),
+               {{"connection", word_of(channel, store::kChannels)}});
+}
+
 void write_drift(Exposition& out, const store::Snapshot& snapshot) {
   out.gauge("drift_open", "Open drift of each kind.");
   for (const auto& [kind, count] : snapshot.open_drift_counts())
@@ -118,6 +134,7 @@ std::string text(const store::Snapshot& snapshot, const Vitals& vitals, std::str
   write_passes(out, vitals);
   write_freshness(out, vitals, now);
   write_requests(out, snapshot, vitals, now);
+  write_connections(out, snapshot, vitals, now);
   write_drift(out, snapshot);
   write_ladders(out, snapshot, now);
   write_expiries(out, snapshot);

@@ -58,6 +58,10 @@ Json alerts_view(const Scene& scene) {
   if (const Doubt cluster = cluster_doubt(scene); cluster.since)
     add(cluster.state == "Stale" ? "The view of the cluster is stale" : "The cluster cannot be read, so no gate opens",
         cluster.message, cluster.since);
+  for (const auto& [channel, stored] : scene.summary.channels)
+    if (stored.health.state == store::HealthState::Failing)
+      add(channel == "forge" ? "Statuses and plans are not reaching the Git host" : "Notifications are not being sent",
+          stored.health.message, stored.since);
   for (const std::string& hold : scene.summary.holds) add("Held", hold, std::nullopt);
   return alerts;
 }

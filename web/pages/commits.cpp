@@ -27,10 +27,46 @@ Json row_view(const Scene& scene, const store::StoredCommit& stored) {
           {"changes", changes},
           {"policy", commit.policy_changed},
           {"forced", commit.forced},
+          {"signer", commit.signer},
+          {"unverified", commit.unverified},
           {"decided", stored.decided}};
 }
 
 }  // namespace
+
+Response commit(const Call& call) {
+  constexpr std::int64_t kRequestsOnAPage = 200;
+  const Scene scene(call);
+  const std::vector<store::StoredCommit> found = scene.snapshot.commits({.limit = 1, .id = call.arguments.at(0)});
+  if (found.empty()) return not_found(call, "No commit of the source branch has this ID.");
+  const store::SourceCommit& commit = found.front().commit;
+  std::map<store::RequestId, std::string> verbs;
+  if (const auto output = scene.snapshot.output_commit(found.front().output_commit.value_or(""));
+      output && commit.policy_changed)
+    for (const store::OutputChange& change : output->changes) verbs[change.request] = "Rendered anew";
+  for (const auto& [verb, ids] :
+       {std::pair("Added", &commit.added), {"Changed", &commit.changed}, {"Removed", &commit.removed}})
+    for (const store::RequestId& id : *ids) verbs[id] = verb;
+  const std::vector<std::pair<store::RequestId, std::string>> all(verbs.begin(), verbs.end());
+  const NumberedPage page(call.request, "page", kRequestsOnAPage, std::ssize(all));
+  const auto request_row = [&](const auto& each) {
+    const std::vector<store::RequestPhase> now = scene.snapshot.phases_of({&each.first, 1});
+    return Json{{"request", request_view(each.first)},
+                {"verb", each.second},
+                {"exists", !now.empty()},
+                {"badge", badge_view(now.empty() ? "Gone" : now.front().phase)},
+                {"message", now.empty() ? "" : now.front().message}};
+  };
+  const auto problem_view = [](const std::string& text) { return diagnostic_view(diagnostic_in(Json::parse(text))); };
+  const bool is_head = commit.id == scene.summary.source_commit;
+  return scene.page("commit.html",
+                    {{"title", "Commit " + commit.id.substr(0, 8)},
+                     {"tab", "commits"},
+                     {"row", row_view(scene, found.front())},
+                     {"problems", is_head ? view_each(scene.summary.diagnostics, problem_view) : Json::array()},
+                     {"requests", view_each(page.of(all), request_row)},
+                     {"paging", page.view("requests")}});
+}
 
 Response commits(const Call& call) {
   const Scene scene(call);

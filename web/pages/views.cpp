@@ -47,6 +47,7 @@ Scene::Scene(const Call& call)
 
 Response Scene::page(const std::string& name, Json data) const {
   data["alerts"] = alerts_view(*this);
+  data["has_forge"] = summary.channels.contains("forge");
   return plain_page(request, options, name, std::move(data));
 }
 
@@ -66,6 +67,7 @@ Response plain_page(const Request& request, const Options& options, const std::s
   data["repository"] = options.repository;
   data["version"] = options.version;
   data.emplace("tab", "");
+  data.emplace("has_forge", false);
   data.emplace("alerts", Json::array());
   return {.content_type = "text/html; charset=utf-8", .body = render_template(name, data)};
 }

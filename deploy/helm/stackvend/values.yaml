@@ -7,16 +7,21 @@ imagePullSecrets: []
 settings:
   log-format: json
   # repo: https://git.example.org/platform/grafana-requests.git
+  # forge: github # commit statuses and plans; docs/git-host.md has the permissions for each host
+  # public-url: https://vending.example.org
 
 # Flags that name a file, each read from a Secret that exists already.
 # `api-token-file` is required, unless settings has `behind-auth-proxy: true`.
 secrets: {}
 #  api-token-file: {name: stackvend, key: api-token}
 #  git-token-file: {name: stackvend, key: git-token}
+#  allowed-signers-file: {name: stackvend, key: allowed-signers}
+#  notify-url-file: {name: stackvend, key: notify-url}
 
 env: [] # such as https_proxy
 
 # Replicas on one branch are safe, and each has its own history. They add availability, not speed.
+# Each sends its own notifications.
 replicas: 1
 
 storage:

@@ -1,4 +1,6 @@
 # Checks each pull request, and keeps one comment on it that says what merging would do.
+# A daemon with --forge does that with the live cluster, on GitHub, GitLab and Gitea. Delete this file then, and require
+# its status stackvend/plan. On GitHub its token needs write access to commit statuses and pull requests.
 name: stackvend
 on: pull_request
 

@@ -132,8 +132,10 @@ Absences explain_absences(Intake& intake, const Source& source, const Ledger& le
   }
   for (auto& [id, absence] : absences.requests)
     if (starts_removal(absence)) absence = {absence.record, SourceState::Missing, policy.diagnostics().front()};
-  absences.holds = {"The output is held as it is, apart from disarming, until the policy can be read: " +
-                    to_string(policy.diagnostics().front())};
+  const Diagnostic& cause = policy.diagnostics().front();
+  absences.holds = {std::format("The output is held as it is, apart from disarming, until {}: {}",
+                                cause.code == kUnverifiedCommit ? "the source is verified" : "the policy can be read",
+                                to_string(cause))};
   return absences;
 }
 

@@ -166,7 +166,7 @@ void Groups::add_group(Bundle bundle, GroupResult result, Time now, bool had_tur
 }
 
 PassResult Groups::collect(const PassInput& input, const Policy& policy) {
-  PassResult result{.unowned = policy.diagnostics()};
+  PassResult result;
   std::set<std::size_t> matched;
   std::vector<PrintedChildren> printed;
   std::set<const std::set<ResourceType>*> types;
@@ -196,11 +196,13 @@ PassResult Groups::collect(const PassInput& input, const Policy& policy) {
   for (PrintedChildren& each : printed) append(result.children, std::move(each.texts));
   sort_unique(result.holds);
   sort_unique(result.diagnostics);
-  sort_unique(result.unowned);
   std::erase_if(result.unowned,
                 [&](const Diagnostic& each) { return std::ranges::binary_search(result.diagnostics, each); });
+  // These concern everyone, also where a held removal names one as its cause.
+  append(result.unowned, policy.diagnostics());
+  sort_unique(result.unowned);
   append(result.diagnostics, result.unowned);
-  std::ranges::sort(result.diagnostics);
+  sort_unique(result.diagnostics);
   return result;
 }
 

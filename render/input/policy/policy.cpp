@@ -131,6 +131,12 @@ Policy::Policy(const Folder& platform, const std::string& api_group, const std::
   if (!usable_) sections_.clear();
 }
 
+void Policy::distrust(Diagnostic cause, const PolicySection& kept) {
+  usable_ = false;
+  diagnostics_ = {std::move(cause)};
+  std::erase_if(sections_, [&](const auto& section) { return section.first != kept.key(); });
+}
+
 const Policy::Contents& Policy::contents(const PolicySection& section) const {
   static const Contents nothing;
   const auto found = sections_.find(section.key());

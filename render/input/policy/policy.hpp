@@ -70,6 +70,9 @@ class Policy {
 
   Policy(const Folder& platform, const std::string& api_group, const std::vector<const PolicySection*>& sections);
 
+  // Makes it unusable for this cause. `kept` can still be read, so that nothing is disarmed without need.
+  void distrust(Diagnostic cause, const PolicySection& kept);
+
   // False if it is missing or cannot be parsed or merged.
   bool usable() const { return usable_; }
   const Diagnostics& diagnostics() const { return diagnostics_; }

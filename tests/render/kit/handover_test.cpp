@@ -78,7 +78,8 @@ TEST_CASE_METHOD(Rotating, "a handover takes its steps in order, with a restart 
   }
   CHECK(manifest("PushSecret/shop-credentials").at("spec").at("data") == path);
   CHECK(parse_time(shown("shop").at("tokenExpiries").at("administrator").get<std::string>()) > now + 700h);
-  CHECK((status("shop").phase == Phase::Ready && status("shop").left_behind.empty()));
+  CHECK(status("shop").phase == Phase::Ready);
+  CHECK(status("shop").left_behind.size() == 3);  // only the last predecessor of each token is still valid
 }
 
 TEST_CASE_METHOD(Rotating, "a successor that fails retires nothing") {

@@ -221,6 +221,29 @@ paths:
         "401": {$ref: "#/components/responses/Unauthorized"}
         default: {$ref: "#/components/responses/Error"}
 
+  /api/v1/pulls:
+    get:
+      operationId: listPulls
+      summary: The open pull requests that have been planned, newest first.
+      parameters:
+        - $ref: "#/components/parameters/IfNoneMatch"
+      responses:
+        "200":
+          description: The whole list.
+          headers: {ETag: {$ref: "#/components/headers/ETag"}}
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items, next]
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/PullRequest"}}
+                  next: {type: "null"}
+        "400": {$ref: "#/components/responses/BadParameter"}
+        "304": {$ref: "#/components/responses/NotModified"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        default: {$ref: "#/components/responses/Error"}
+
   /api/v1/inventory:
     get:
       operationId: listInventory
@@ -414,6 +437,8 @@ components:
           properties:
             git: {$ref: "#/components/schemas/Health"}
             cluster: {$ref: "#/components/schemas/Health"}
+            forge: {$ref: "#/components/schemas/Health", description: With --forge.}
+            notifications: {$ref: "#/components/schemas/Health", description: With --notify-url-file.}
         holds: {$ref: "#/components/schemas/Texts", description: What holds the whole output or all removals.}
         diagnostics:
           type: array
@@ -637,6 +662,8 @@ components:
         removed: {type: array, items: {$ref: "#/components/schemas/RequestId"}}
         policyChanged: {type: boolean}
         forced: {type: boolean, description: It is the first commit seen after a force-push.}
+        signer: {type: [string, "null"], description: This and the next are there if its signature was checked.}
+        unverified: {type: [string, "null"], description: Why it has no signer.}
         decided: {type: boolean, description: A pass has judged it or a later commit.}
         outputCommit:
           type: [string, "null"]
@@ -652,6 +679,19 @@ components:
         request: {anyOf: [{$ref: "#/components/schemas/RequestId"}, {type: "null"}]}
         openedAt: {$ref: "#/components/schemas/Time"}
         closedAt: {$ref: "#/components/schemas/TimeOrNull", description: Null while it is open.}
+
+    PullRequest:
+      type: object
+      required: [number, title, author, url, head, ok, summary, plannedAt]
+      properties:
+        number: {type: integer}
+        title: {type: string}
+        author: {type: string}
+        url: {type: string}
+        head: {type: string}
+        ok: {type: boolean, description: Its status stackvend/plan is a success.}
+        summary: {type: string}
+        plannedAt: {$ref: "#/components/schemas/Time"}
 
     InventoryItem:
       type: object

@@ -1,4 +1,4 @@
-#include "daemon/cli/review/formats.hpp"
+#include "daemon/review/formats.hpp"
 
 #include <algorithm>
 #include <format>

@@ -1,4 +1,4 @@
-#include "daemon/cli/review/formats.hpp"
+#include "daemon/review/formats.hpp"
 
 #include <algorithm>
 #include <array>
@@ -11,9 +11,10 @@
 namespace stackvend {
 namespace {
 
-// GitHub takes 65,536 characters. Bytes are counted, which is never too few, and a workflow may add a line of its own.
-constexpr std::size_t kCommentBytes = 65'000;
-constexpr std::size_t kSectionFrame = 300;   // a heading, two fences and the note on what was cut
+// GitHub takes 65,536 characters. Bytes are counted, which is never too few, and the sender adds a line or two of its
+// own.
+constexpr std::size_t kCommentBytes = 64'500;
+constexpr std::size_t kSectionFrame = 500;   // a heading, two fences and the note on what was cut
 constexpr std::size_t kSectionShare = 2500;  // kept for each later section, so that none vanishes
 constexpr std::size_t kValueWidth = 120;
 constexpr std::size_t kLineWidth = 500;
@@ -42,7 +43,8 @@ const char* word_for(FileEdit::Type type) {
 
 struct Line {
   std::string text;
-  std::size_t names = 0;  // how many of the section's items it names
+  std::size_t names = 0;   // how many of the section's items it names
+  bool continues = false;  // the item that an earlier line began
 };
 
 struct Section {
@@ -51,7 +53,9 @@ struct Section {
   std::size_t count = 0;
   std::vector<Line> lines;
 
-  void add(const std::string& text, std::size_t names = 0) { lines.push_back({printable(text), names}); }
+  void add(const std::string& text, std::size_t names = 0) {
+    lines.push_back({printable(text), names, text.starts_with("    ")});
+  }
   std::string heading() const { return std::format("{} ({})", title, counted(count, noun)); }
 };
 
@@ -79,7 +83,7 @@ void add_names(Section& section, const std::vector<Subject>& requests, std::size
   if (shown < requests.size()) section.add(std::format("        and {} more", requests.size() - shown));
 }
 
-void add_change(Section& section, const PlannedChange& change, std::size_t most_names, std::size_t most_lines) {
+void add_change(Section& section, const PlannedChange& change, std::size_t most_names) {
   const Subject& first = change.requests.front();
   const bool single = change.requests.size() == 1;
   if (single)
@@ -93,8 +97,7 @@ void add_change(Section& section, const PlannedChange& change, std::size_t most_
     object = &difference.object;
     body.push_back("  " + describe(difference));
   }
-  for (std::size_t i = 0; i < std::min(body.size(), most_lines); ++i) section.add("    " + body[i]);
-  if (body.size() > most_lines) section.add("    and " + counted(body.size() - most_lines, "more line"));
+  for (const std::string& line : body) section.add("    " + line);
   if (!single) add_names(section, change.requests, most_names);
 }
 
@@ -109,15 +112,14 @@ void add_problems(std::vector<Section>& sections, const Plan& plan) {
   }
 }
 
-// `brief` keeps one large change from crowding out the others.
+// `brief` keeps the names of one wide change from crowding out the others.
 std::vector<Section> sections_of(const Plan& plan, bool brief) {
   std::vector<Section> sections;
   for (const Wording& wording : kEffects) {
     Section& section = sections.emplace_back(Section{wording.title, "request", plan.count(wording.effect)});
     const std::size_t most_names = brief && wording.effect >= Effect::Update ? 50 : kAll;
     for (const PlannedChange& change : plan.changes)
-      if (change.effect == wording.effect)
-        add_change(section, change, most_names, brief && wording.effect != Effect::Destroy ? 60 : kAll);
+      if (change.effect == wording.effect) add_change(section, change, most_names);
   }
   add_problems(sections, plan);
   if (plan.policy_edits) {
@@ -159,20 +161,28 @@ std::size_t bytes_wanted(const Section& section, std::size_t most) {
 }
 
 // No line can close the fence: each is one line, and is indented by four spaces or holds words of ours.
-std::string as_markdown(const Section& section, std::size_t room) {
+std::string as_markdown(const Section& section, std::size_t room, const std::string& rest) {
   std::string body;
-  std::size_t shown = 0, named = 0;
-  for (const Line& line : section.lines) {
-    const std::string text = fitted(line);
-    if (body.size() + text.size() + kSectionFrame > room) break;
-    body += text.starts_with("```") ? "    " + text : text;
-    ++shown;
-    named += line.names;
+  std::size_t named = 0;
+  bool skipping = false;
+  // A piece ends with the names that it is about, and is shown whole or not at all.
+  for (auto line = section.lines.begin(); line != section.lines.end();) {
+    skipping = skipping && line->continues;
+    std::string piece;
+    std::size_t names = 0;
+    do {
+      piece += (line->text.starts_with("```") ? "    " : "") + fitted(*line);
+      names += line++->names;
+    } while (line != section.lines.end() && line->continues && (names == 0 || line->names == 0));
+    skipping = skipping || body.size() + piece.size() + kSectionFrame > room;
+    if (skipping) continue;
+    body += piece;
+    named += names;
   }
   std::string text = std::format("\n### {}\n\n```text\n{}```\n", section.heading(), body);
-  if (shown < section.lines.size() || named < section.count)
-    text += std::format("\nCut to fit one comment: {} of {} named. `stackvend plan --format text` shows everything.\n",
-                        named, counted(section.count, section.noun));
+  if (named < section.count)
+    text += std::format("\nCut to fit one comment: {} of {} named. {}\n", named, counted(section.count, section.noun),
+                        rest);
   return text;
 }
 
@@ -208,19 +218,29 @@ std::string plan_as_text(const Plan& plan, const PlanBase& base) {
   return text;
 }
 
-std::string plan_as_markdown(const Plan& plan, const PlanBase& base) {
+std::string plan_in_brief(const Plan& plan) {
+  std::vector<std::string> parts;
+  if (plan.refused) parts.emplace_back("Some input is refused or held");
+  for (const Wording& wording : kEffects)
+    if (const std::size_t count = plan.count(wording.effect); count > 0 && wording.effect < Effect::Gated)
+      parts.push_back(std::format("{}: {}", wording.title, count));
+  return parts.empty() ? "Changes nothing that is published" : join(parts, ". ");
+}
+
+std::string plan_as_markdown(const Plan& plan, const PlanBase& base, const std::string& rest) {
   const std::vector<Section> sections = sections_of(plan, true);
   std::string text = "## stackvend plan\n";
   for (const std::string& notice : notices(plan, base)) text += "\n**" + notice + "**\n";
   if (!sections.empty()) text += "\n";
   for (const Section& section : sections) text += "- " + section.heading() + "\n";
-  if (!base.output_commit.empty()) text += "\nAgainst output commit " + base.output_commit.substr(0, 12) + ".\n";
+  if (!base.ref.empty() && !base.output_commit.empty())
+    text += "\nAgainst output commit " + base.output_commit.substr(0, 12) + ".\n";
 
   std::size_t reserved = 0;
   for (const Section& section : sections) reserved += bytes_wanted(section, kSectionShare);
   for (const Section& section : sections) {
     reserved -= bytes_wanted(section, kSectionShare);
-    text += as_markdown(section, kCommentBytes - text.size() - reserved);
+    text += as_markdown(section, kCommentBytes - text.size() - reserved, rest);
   }
   return text;
 }

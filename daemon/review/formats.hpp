@@ -18,14 +18,17 @@ std::string check_summary(const PassResult& result);
 
 // What a plan was made against. The commits are empty when nothing is published.
 struct PlanBase {
-  std::string ref;
+  std::string ref;  // empty for a comment that should not change with every output commit
   std::string output_commit;
   std::string source_commit;
 };
 
 std::string plan_as_text(const Plan& plan, const PlanBase& base);
 // Fits one pull-request comment. Whatever a request or a file name says is inside a code block.
-std::string plan_as_markdown(const Plan& plan, const PlanBase& base);
+// It is cut between two requests, and `rest` then says, in Markdown, where all of it is.
+std::string plan_as_markdown(const Plan& plan, const PlanBase& base, const std::string& rest);
+// Such as "Destroys 1, updates 3, 2 problems".
+std::string plan_in_brief(const Plan& plan);
 Json plan_as_json(const Plan& plan, const PlanBase& base);
 
 }  // namespace stackvend
