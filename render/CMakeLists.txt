@@ -9,3 +9,6 @@ target_link_libraries(stackvend_render
   PUBLIC nlohmann_json::nlohmann_json absl::strings absl::time
   PRIVATE yaml-cpp::yaml-cpp re2::re2 OpenSSL::Crypto CURL::libcurl)
 target_include_directories(stackvend_render SYSTEM PRIVATE "${UTFCPP_INCLUDE}")
+
+include(${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
+stackvend_embed(stackvend_render takeover_files ${CMAKE_CURRENT_SOURCE_DIR}/takeover/script)

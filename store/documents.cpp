@@ -103,7 +103,7 @@ Json as_json(const Summary& summary) {
   for (const std::string& diagnostic : summary.diagnostics) diagnostics.push_back(Json::parse(diagnostic));
   Json health = {{"git", health_json(summary.git)}, {"cluster", health_json(summary.cluster)}};
   for (const auto& [channel, stored] : summary.channels) health[channel] = health_json(stored);
-  return {
+  Json json = {
       {"source", {{"branch", text_or_null(summary.source_branch)}, {"commit", text_or_null(summary.source_commit)}}},
       {"output", {{"branch", text_or_null(summary.output_branch)}, {"commit", text_or_null(summary.output_commit)}}},
       {"decidedAt", time_or_null(summary.decided_at)},
@@ -111,6 +111,8 @@ Json as_json(const Summary& summary) {
       {"diagnostics", diagnostics},
       {"phases", summary.phases},
       {"health", health}};
+  json.update(Json::parse(summary.pacing));
+  return json;
 }
 
 Json as_json(const StoredRequest& request) {

@@ -201,6 +201,7 @@ struct Status {
   std::optional<std::vector<RequestId>> gone;
   // If set, it gives the document of each of `requests` in turn, by index, so that they need not all be in memory.
   std::function<std::string(std::size_t)> document_of;
+  std::string pacing = "{}";  // a JSON object, whose keys join those of the status
 };
 
 }  // namespace stackvend::store

@@ -37,6 +37,7 @@ struct Summary {
   StoredHealth cluster;
   std::map<std::string, StoredHealth> channels;  // those that are configured, by name
   std::map<std::string, std::int64_t> phases;    // how many requests are in each
+  std::string pacing = "{}";
 };
 
 struct Milestone {

@@ -43,11 +43,12 @@ void tables::save_summary(Database& database, const Status& status, bool request
   const bool diagnostics_changed = save_notices(database, "diagnostic", status.diagnostics);
   database
       .prepare(
-          "REPLACE INTO status (only_row, decided_at, source_branch, source_commit, output_branch, output_commit) "
-          "SELECT 1, ?1, ?2, ?3, ?4, ?5 WHERE ?6 OR NOT EXISTS (SELECT 1 FROM status "
-          "  WHERE (source_branch, source_commit, output_branch, output_commit) = (?2, ?3, ?4, ?5))")
+          "REPLACE INTO status (only_row, decided_at, source_branch, source_commit, output_branch, output_commit, "
+          "pacing) "
+          "SELECT 1, ?1, ?2, ?3, ?4, ?5, ?7 WHERE ?6 OR NOT EXISTS (SELECT 1 FROM status "
+          "  WHERE (source_branch, source_commit, output_branch, output_commit, pacing) = (?2, ?3, ?4, ?5, ?7))")
       .run(now, status.source_branch, status.source_commit, status.output_branch, status.output_commit,
-           requests_changed || holds_changed || diagnostics_changed);
+           requests_changed || holds_changed || diagnostics_changed, status.pacing);
 }
 
 void tables::save_health(Database& database, std::string_view component, const Health& health, Time now) {
@@ -70,14 +71,15 @@ Summary Snapshot::summary() const {
     if (StoredHealth stored = read_health(*database_, channel);
         stored.since && stored.health.state != HealthState::NotConfigured)
       summary.channels.emplace(channel, std::move(stored));
-  Statement row =
-      database_->prepare("SELECT decided_at, source_branch, source_commit, output_branch, output_commit FROM status");
+  Statement row = database_->prepare(
+      "SELECT decided_at, source_branch, source_commit, output_branch, output_commit, pacing FROM status");
   if (row.next_row()) {
     summary.decided_at = row.time();
     summary.source_branch = row.text();
     summary.source_commit = row.text();
     summary.output_branch = row.text();
     summary.output_commit = row.text();
+    summary.pacing = row.text();
   }
   return summary;
 }

@@ -80,6 +80,8 @@ Command doctor_command();
 Command render_command();
 Command check_command();
 Command plan_command();
+Command compare_command();
+Command adopt_command();
 Command status_command();
 Command history_command();
 Command inventory_command();

@@ -13,10 +13,10 @@ namespace stackvend {
 namespace {
 
 std::vector<Command> all_commands() {
-  std::vector<Command> commands{serve_command(),     reconcile_command(), doctor_command(), render_command(),
-                                check_command(),     plan_command(),      status_command(), history_command(),
-                                inventory_command(), access_command(),    backup_command(), init_command(),
-                                new_command(),       schema_command(),    demo_command()};
+  std::vector<Command> commands{
+      serve_command(),  reconcile_command(), doctor_command(),    render_command(), check_command(),  plan_command(),
+      status_command(), history_command(),   inventory_command(), access_command(), backup_command(), compare_command(),
+      adopt_command(),  init_command(),      new_command(),       schema_command(), demo_command()};
   for (Command& command : commands) {
     command.flags.push_back({"config", "FILE", "YAML or JSON with any of these flags as keys"});
     command.flags.push_back(

@@ -16,7 +16,9 @@ ExitCode run_plan(const Arguments& arguments) {
                                                           ? open_observed_file(arguments.file("observed"))->snapshot()
                                                           : std::make_shared<const Observation>();
   const Time now = arguments.time("now").value_or(wall_clock());
-  const Plan plan = make_plan(proposal.pass_input(*observed, now), proposal.published_source());
+  PassInput input = proposal.pass_input(*observed, now);
+  input.settings.rebind = input.settings.cluster_is_new = arguments.enabled("rebind");
+  const Plan plan = make_plan(input, proposal.published_source());
   raise_if_stopped(plan.stop);
 
   const PlanBase base{arguments.text("against"), proposal.output_commit(), proposal.source_commit()};
@@ -35,7 +37,8 @@ ExitCode run_plan(const Arguments& arguments) {
 }  // namespace
 
 Command plan_command() {
-  const Flags own{{"format", "FORMAT", "How the plan is written", "text", {"text", "markdown", "json"}}};
+  const Flags own{{"format", "FORMAT", "How the plan is written", "text", {"text", "markdown", "json"}},
+                  {"rebind", "", "Show what --rebind would publish for a new cluster"}};
   return {"plan",
           "Show what merging a working tree would do",
           "DIR",

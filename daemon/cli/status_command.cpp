@@ -5,6 +5,7 @@
 #include "daemon/cli/stored_state.hpp"
 #include "daemon/cli/table.hpp"
 #include "render/base/text.hpp"
+#include "render/model/pacing.hpp"
 #include "store/documents.hpp"
 #include "store/names.hpp"
 
@@ -46,6 +47,7 @@ std::vector<TableRow> overview(const store::Snapshot& snapshot) {
   for (const auto& [channel, stored] : summary.channels)
     rows.push_back({channel == "forge" ? "Git host" : "Notifications", describe(stored.health)});
   for (const std::string& hold : summary.holds) rows.push_back({"Held", hold});
+  for (const auto& [title, text] : in_words(pacing_in(Json::parse(summary.pacing)))) rows.push_back({title, text});
   for (const std::string& problem : summary.diagnostics)
     rows.push_back({"Problem", problem_text(diagnostic_in(Json::parse(problem)))});
   return rows;

@@ -15,6 +15,7 @@ bool differs(const store::Health& a, const store::Health& b) { return a.state !=
 
 void Recorder::status(const PassResult& result, PassProducts& products, const git::Id& source, const git::Id& output) {
   store::Status status{settings_.render.source_branch, source, settings_.output_branch, output, result.holds};
+  status.pacing = store::to_text(as_json(result.pacing));
   products.move_rows_to(status);
   if (result.gone) status.gone = stored_ids(*result.gone);
   for (const Diagnostic& diagnostic : result.unowned) status.diagnostics.push_back(store::to_text(as_json(diagnostic)));

@@ -59,13 +59,14 @@ std::set<std::string> changed_folders(const Tree& before, const Tree& after) {
   return changed;
 }
 
-// An edit of the policy touches the requests that it renders anew, and those that it has refused.
+// An edit of the policy touches the requests that it renders anew, refuses or makes wait.
 std::vector<store::RequestId> reached_by_policy(const store::Snapshot& snapshot, const Pushes& known) {
   std::vector<store::RequestId> reached;
   for (const store::OutputCommit& output : snapshot.policy_carriers(known.outputs))
     for (const store::OutputChange& change : output.changes) reached.push_back(change.request);
   for (const store::RequestPhase& change : snapshot.phase_changes(known.phases))
-    if (change.phase == "Refused") reached.push_back(change.request);
+    if (change.phase == "Refused" || change.reason == kFrozen || change.reason == kRolloutPending)
+      reached.push_back(change.request);
   return reached;
 }
 

@@ -34,6 +34,7 @@ constexpr std::array kEffects{Wording{Effect::Destroy, "destroy", "Destroys in G
                               Wording{Effect::Rotate, "rotate", "Rotates"},
                               Wording{Effect::Update, "update", "Updates"},
                               Wording{Effect::Create, "create", "Creates"},
+                              Wording{Effect::Wait, "wait", "Not at once"},
                               Wording{Effect::Gated, "gated", "Behind gates"},
                               Wording{Effect::Use, "use", "Caps and budgets"}};
 
@@ -138,6 +139,14 @@ std::vector<std::string> notices(const Plan& plan, const PlanBase& base) {
                                 counted(destroyed, "request")));
   if (plan.refused) found.emplace_back("Some input is refused or held. What is published for it stays as it is.");
   if (plan.changes.empty() && !plan.refused) found.emplace_back("Merging changes nothing that is published.");
+  // A freeze's reason is somebody's text, so it stays out of these.
+  if (const auto& freeze = plan.pacing.freeze; freeze && plan.count(Effect::Wait) > 0)
+    found.push_back(
+        std::format("A freeze is in force{}.", freeze->until ? " until " + format_time(*freeze->until) : ""));
+  if (const auto& rollout = plan.pacing.rollout)
+    found.push_back(std::format("After merging, a rollout {}: {} done, {} in the batch, {} waiting.",
+                                rollout->halted_by.empty() ? "is under way" : "is halted",
+                                counted(rollout->done, "stack"), rollout->batch.size(), rollout->waiting));
   if (base.output_commit.empty())
     found.emplace_back("Nothing is published yet, so every request is new.");
   else if (!plan.policy_edits)
@@ -251,6 +260,7 @@ Json plan_as_json(const Plan& plan, const PlanBase& base) {
                {"diagnostics", Json::array()},
                {"holds", plan.holds},
                {"policyEdits", nullptr}};
+  json.update(as_json(plan.pacing));
   json["against"] = {{"ref", base.ref},
                      {"commit", text_or_null(base.output_commit)},
                      {"sourceCommit", text_or_null(base.source_commit)}};

@@ -68,11 +68,19 @@ groups:
           runbook: Its page names the failing child. Read that object's conditions with kubectl describe.
 
       - alert: StackvendRequestStuck
-        expr: max without (reason) (stackvend_request_phase_age_seconds{phase=~"Waiting|Progressing"}) > 3600
+        expr: max without (reason) (stackvend_request_phase_age_seconds{phase=~"Waiting|Progressing",reason!~"Frozen|RolloutPending"}) > 3600
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.kind }} {{ $labels.request_namespace }}/{{ $labels.name }} has been {{ $labels.phase }} for {{ $value | humanizeDuration }}."
           runbook: Its page marks the gate or child that blocks. If the child is published but not applied, look at Argo CD; otherwise at the provider.
+
+      - alert: StackvendRolloutHalted
+        expr: stackvend_rollout_stacks{state="degraded"} > 0
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: "Stacks that are Degraded after taking a change: {{ $value }}."
+          runbook: The status page names them. Mend them, or revert the change, which goes out at once.
 
       - alert: StackvendDriftOpen
         # Ladder drift is a promotion that is not done yet, and has a slower alert of its own.

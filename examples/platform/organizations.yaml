@@ -13,5 +13,11 @@ spec:
       providerConfigName: grafana-cloud-europe
       allowedRegions: [prod-eu-west-2]
       allowedUsages: [development, production]
+  # Gives a change of this policy, or an upgrade, to a few stacks at a time.
+  # rollout: {order: [development, staging, production], batch: 5, soak: 30m}
+
+  # Holds every change and removal, apart from disarming and the rotation of tokens.
+  # freeze: {reason: Year-end close, usages: [production], until: "2030-01-07T00:00:00Z"}
+
   ladderPolicy:
     maxStacks: 3 # the most rungs in one promotion ladder

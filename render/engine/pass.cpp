@@ -80,7 +80,11 @@ PassResult run_pass(const PassInput& input) {
   Cache::Contents& cache = (input.cache ? *input.cache : own).contents();
   std::unique_ptr<Groups> groups = take_groups(cache, input);
   const bool policy_changed = load_policy(cache, input);
-  if (std::optional<Stop> stop = groups->update(input, *cache.policy, policy_changed)) return {.stop = std::move(stop)};
+  PassInput rebound = input;
+  rebound.settings.cluster_is_new |=
+      heading.binding && heading.binding->cluster && heading.binding->cluster != binding.cluster;
+  if (std::optional<Stop> stop = groups->update(rebound, *cache.policy, policy_changed))
+    return {.stop = std::move(stop)};
   PassResult result = groups->collect(input, *cache.policy);
   note_unserved(groups->foreign_namespaces(), shards, result);
 

@@ -14,6 +14,7 @@
 #include "render/base/tree.hpp"
 #include "render/model/identity.hpp"
 #include "render/model/observation.hpp"
+#include "render/model/pacing.hpp"
 #include "render/model/settings.hpp"
 #include "render/model/status.hpp"
 
@@ -66,6 +67,8 @@ struct PassInput {
   std::stop_token stop;
   // Decides the whole repository as one group: the same result, slowly. Tests hold the quick way against it.
   bool undivided = false;
+  // Ignores a freeze and a rollout, to show where they lead. Never with a cache.
+  bool unpaced = false;
 };
 
 struct PassResult {
@@ -79,6 +82,7 @@ struct PassResult {
   Diagnostics unowned;                // those of `diagnostics` that belong to no request
   Diagnostics diagnostics;            // all of them, each request's too, sorted by place
   std::vector<std::string> holds;     // what holds the whole output or all removals, and why
+  Pacing pacing;
   std::vector<Event> events;
   std::optional<Time> wake_at;          // the next time at which the clock alone changes the result
   std::set<ResourceType> types_in_use;  // what to observe: the types of all wanted, published and leaving children

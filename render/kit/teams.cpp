@@ -22,6 +22,15 @@ std::optional<std::string> team_left_on_stack(const std::string& name, const Ren
   return names.size() == 1 ? std::optional(names.begin()->first) : std::nullopt;
 }
 
+// A request that returns during its removal forgets its memory, and must not change a Team that is still published.
+std::optional<std::string> team_in_manifest(const Child& team, const Rendering& out) {
+  const Surroundings& around = out.surroundings();
+  if (!around.published_manifest) return std::nullopt;
+  const std::string name = text_at(around.published_manifest(*around.record->child(*team.type, team.name)),
+                                   "/metadata/annotations/crossplane.io~1external-name");
+  return name.empty() ? std::nullopt : std::optional(split(name, ':').back());
+}
+
 }  // namespace
 
 Field existing_team_field() {
@@ -46,7 +55,8 @@ ClaimedTeam claim_team(const TeamIdentity& team, Rendering& out, std::optional<s
 
   std::optional<std::string> adopted = out.recall(kAdoptedKey);
   if (!adopted && team.existing_id) adopted = std::to_string(*team.existing_id);
-  if (!adopted && !id && !seen.present()) adopted = team_left_on_stack(name, out);
+  if (!adopted && out.published(child) && !out.recall("teamId")) adopted = team_in_manifest(child, out);
+  if (!adopted && !id && !seen.present() && !out.published(child)) adopted = team_left_on_stack(name, out);
   const bool assumed = out.surroundings().observed.assumed();
   if (adopted && id && id != adopted && !out.recall(kAdoptedKey) && !assumed)
     out.findings().error("FixedField", "spec.team.existingId",

@@ -95,6 +95,7 @@ void child_members(auto&& code, auto& child) {
   code("lastManifest", child.last_manifest);
   code("revoking", child.revoking);
   code("revocationEpoch", child.revocation_epoch);
+  code("adopts", child.adopts);
 }
 
 void grant_members(auto&& code, auto& grant) {
@@ -115,6 +116,12 @@ void decommission_members(auto&& code, auto& state) {
   code("combinedReviews", state.combined_reviews);
   code("needsNewReview", state.needs_new_review);
   code("withdrew", state.withdrew);
+}
+
+void rollout_members(auto&& code, auto& state) {
+  code("basis", state.basis);
+  code("undo", state.undo);
+  code("taken", state.taken);
 }
 
 void record_members(auto&& code, auto& record) {
@@ -154,6 +161,12 @@ std::string encode_record(const Record& record) {
     std::ranges::sort(claims->get_ref<Json::array_t&>());
   decommission_members(decommission, record.decommission);
   whole.json["decommission"] = std::move(decommission.json);
+  if (record.rollout != RolloutState()) {
+    Encoder rollout;
+    rollout_members(rollout, record.rollout);
+    if (record.rollout.sound_since) rollout("soundSince", format_time(*record.rollout.sound_since));
+    whole.json["rollout"] = std::move(rollout.json);
+  }
   if (record.parent) {
     Encoder parent;
     identity_members(parent, *record.parent);
@@ -187,6 +200,8 @@ std::optional<Record> decode_record(std::string_view text) {
     Record record;
     record_members(Decoder{json}, record);
     decommission_members(Decoder{json.at("decommission")}, record.decommission);
+    if (json.contains("rollout")) rollout_members(Decoder{json["rollout"]}, record.rollout);
+    record.rollout.sound_since = parse_time(text_at(json, "/rollout/soundSince"));
     if (json.contains("parent")) identity_members(Decoder{json["parent"]}, record.parent.emplace());
     for (const Json& child : json.at("children")) child_members(Decoder{child}, record.children.emplace_back());
     for (const Json& child : json.value("watched", Json::array()))

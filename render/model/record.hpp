@@ -88,6 +88,8 @@ struct ChildRecord {
   bool revoking = false;     // its manifest permits Delete, so that withdrawing it takes a token or access away
   int revocation_epoch = 0;  // rises whenever `revoking` changes
 
+  std::string adopts;  // the external name that its manifest has had since a cluster was lost
+
   std::pair<int, int> epochs() const { return {epoch, revocation_epoch}; }
   bool is_protected() const { return deletion == Deletion::WhenArmed || deletion == Deletion::InItsStep; }
   ObjectKey key(const std::string& in_namespace) const { return {type.group, type.kind, in_namespace, name}; }
@@ -107,7 +109,7 @@ struct Decommission {
   int epoch = 0;  // rises whenever `protection` changes
   // Armed in the same pass that saw a dependant's removal, so Review 2 cannot count.
   bool combined_reviews = false;
-  // It returned during Deleting, and stays disarmed until Review 1 is undone and done again.
+  // It returned during Deleting, or its cluster was lost. It stays disarmed until Review 1 is undone and done again.
   bool needs_new_review = false;
   // A removal has withdrawn a child, so the request gets a new UID if it returns.
   bool withdrew = false;
@@ -116,6 +118,16 @@ struct Decommission {
   bool removing() const { return stage == Stage::Deleting || stage == Stage::Orphaning; }
   bool removed() const { return stage == Stage::Deleted || stage == Stage::Orphaned; }
   bool operator==(const Decommission&) const = default;
+};
+
+// Empty unless the policy has a rollout.
+struct RolloutState {
+  std::string basis;   // a digest of what its spec, the policy and stackvend make of it, whatever the cluster shows
+  std::string undo;    // a digest of its manifests before its last turn
+  bool taken = false;  // it has had its turn in a rollout that is not over
+  std::optional<Time> sound_since;
+
+  bool operator==(const RolloutState&) const = default;
 };
 
 // All that safety depends on for one request.
@@ -131,6 +143,7 @@ struct Record {
   std::set<Claim> claims;  // what it owns besides its children
   Memory memory;
   Decommission decommission;
+  RolloutState rollout;
   std::set<LeftBehind> left_behind;
   std::vector<Grant> dropped_grants;  // those that left the spec, and not yet Grafana
   std::vector<ChildRecord> watched;   // those with a last_manifest that were then seen gone

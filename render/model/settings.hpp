@@ -14,6 +14,8 @@ struct RenderSettings {
   std::optional<std::string> cluster;
   // Adopt these settings where they differ from the ledger's.
   bool rebind = false;
+  // With `rebind`: the cluster is not the ledger's. A pass also finds that out from `cluster`.
+  bool cluster_is_new = false;
   // Of a shard; empty means all.
   std::set<std::string> namespaces;
 

@@ -7,6 +7,7 @@
 #include "render/engine/decide/decision.hpp"
 #include "render/engine/decide/output.hpp"
 #include "render/engine/decide/token_turns.hpp"
+#include "render/engine/pacing/sections.hpp"
 #include "render/input/yaml/text_forms.hpp"
 #include "render/ledger/ledger.hpp"
 #include "render/lifecycle/access.hpp"
@@ -96,7 +97,7 @@ class Comparison {
   }
 
   void rotations() {
-    if (is_new()) return;
+    if (is_new() || status_.reason == "Recovering") return;
     auto [minted, revoked] = forecast_rotations(*before_, after_, outcome_.rotation, outcome_.policy_may_differ);
     if (!revoked.empty()) add(Effect::Destroy, "tokens that stop working", std::move(revoked));
     if (!minted.empty()) add(Effect::Rotate, "tokens that are replaced", std::move(minted));
@@ -251,6 +252,41 @@ class Comparison {
   bool updated_ = false;
 };
 
+std::optional<PlannedChange> wait_of(const RequestStatus& status) {
+  for (const Diagnostic& each : status.diagnostics)
+    if (each.code == kFrozen || each.code == kRolloutPending)
+      return PlannedChange{Effect::Wait,
+                           {{status.id, status.path, status.id.name}},
+                           each.code == kFrozen ? "waits for the freeze to end" : "waits for its turn in the rollout"};
+  return std::nullopt;
+}
+
+// With the stacks that those concern, such as a ladder's.
+std::set<Identity> edited_requests(const Tree& published_source, const PassInput& input) {
+  SourceChanges changes = compare_sources(&published_source, input.source, input.settings);
+  for (const auto* some : {&changes.added, &changes.changed, &changes.removed})
+    changes.stacks.insert(some->begin(), some->end());
+  return std::move(changes.stacks);
+}
+
+// Adds what has to wait to the plan. Returns the requests that still wait for something that was merged earlier, and
+// that this change has no part in. `published_source` is null if it may have a part in all.
+std::set<Identity> plan_waits(const PassInput& input, const Tree* published_source, Plan& plan) {
+  const PassResult paced = run_pass(input);
+  plan.pacing = paced.pacing;
+  const std::set<Identity> edited = published_source ? edited_requests(*published_source, input) : std::set<Identity>();
+  std::set<Identity> others;
+  for (const RequestStatus& status : paced.requests) {
+    const std::optional<PlannedChange> wait = wait_of(status);
+    if (!published_source || edited.contains(status.id)) {
+      if (wait) plan.changes.push_back(*wait);
+    } else if (wait || paced.pacing.rollout) {  // in which this pass may give the next batch its turn
+      others.insert(status.id);
+    }
+  }
+  return others;
+}
+
 // Empty for a newcomer that is refused.
 std::optional<Record> record_after(const Identity& id, const Record* before, const Changes& files) {
   const auto file = files.find(record_path(id));
@@ -271,7 +307,9 @@ std::size_t Plan::count(Effect effect) const {
   return requests;
 }
 
-Plan make_plan(const PassInput& input, const Tree* published_source) {
+Plan make_plan(const PassInput& given, const Tree* published_source) {
+  PassInput input = given;
+  input.unpaced = true;
   const PassResult result = run_pass(input);
   if (result.stop) return {.stop = result.stop};
   Plan plan{.diagnostics = result.diagnostics, .holds = result.holds, .refused = result.refused()};
@@ -287,13 +325,16 @@ Plan make_plan(const PassInput& input, const Tree* published_source) {
       if (child.state == ChildState::Published) outcome.rendered.insert(child.key);
 
   const Ledger ledger = read_ledger(*input.output);
-  std::vector<PlannedChange> changes;
+  std::set<Identity> merged_earlier;
+  if (freeze_at(input.now, policy) || policy.valid_value(rollout_section()))
+    merged_earlier = plan_waits(given, outcome.policy_may_differ ? nullptr : published_source, plan);
   for (const RequestStatus& status : result.requests) {
+    if (merged_earlier.contains(status.id)) continue;
     const Record* before = ledger.find(status.id);
     if (const auto after = record_after(status.id, before, result.changes))
-      Comparison(outcome, status, before, *after, changes).run();
+      Comparison(outcome, status, before, *after, plan.changes).run();
   }
-  plan.changes = group_equal(std::move(changes));
+  plan.changes = group_equal(std::move(plan.changes));
   return plan;
 }
 

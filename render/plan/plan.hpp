@@ -10,7 +10,7 @@
 namespace stackvend {
 
 // Worst first.
-enum class Effect { Destroy, Arm, Disarm, HeldWhileArmed, Orphan, Rotate, Update, Create, Gated, Use };
+enum class Effect { Destroy, Arm, Disarm, HeldWhileArmed, Orphan, Rotate, Update, Create, Wait, Gated, Use };
 
 // A field that has no value on one side is added or removed.
 struct Difference {
@@ -49,6 +49,7 @@ struct Plan {
   std::optional<std::vector<FileEdit>> policy_edits;
   Diagnostics diagnostics;
   std::vector<std::string> holds;
+  Pacing pacing;  // after the first pass
   bool refused = false;
 
   // The number of requests with this effect.
@@ -56,7 +57,8 @@ struct Plan {
 };
 
 // What publishing `input.source` over `input.output`, which must be set, would do in this pass and the ones that follow
-// from it. `published_source` is the tree that the output was rendered from, or null.
+// from it, once any freeze or rollout is over. `published_source` is the tree that the output was rendered from, or
+// null.
 Plan make_plan(const PassInput& input, const Tree* published_source);
 
 }  // namespace stackvend

@@ -119,7 +119,7 @@ inline const struct AssignmentItem : OutsideType {
 
 inline const OutsideType kSecureValue{"enterprise", "SecurevalueV1Beta1", "securevaluev1beta1s", kNamedByUid};
 inline const OutsideType kPipeline{
-    "fleetmanagement", "Pipeline", "pipelines", {.external_name = "{name}", .fixed = {"name"}}};
+    "fleetmanagement", "Pipeline", "pipelines", {.adoption = Adoption::ById, .fixed = {"name"}}};
 
 inline const struct K6Installation : OutsideType {
   Fact stack_id = reported("stackId", "{stackId}", "1");

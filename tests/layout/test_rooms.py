@@ -17,7 +17,7 @@ render/lifecycle
 render/kit
 render/kinds
 render/engine
-render/plan render/generate render/roster
+render/plan render/generate render/roster render/takeover
 gitsync store
 web/options
 web/http

@@ -22,6 +22,7 @@ History::History(std::uint32_t seed) : random_(seed), unsynced_{world_.output} {
   repository_.ladder.present = chance(20);
   repository_.revokes_access = chance(40);
   repository_.revokes_retired = chance(25);
+  repository_.rolls_out = chance(25);
   world_.cluster.on_prune = [this](const Json& live) {
     for (const Referee& referee : referees_) referee.watch_prune(live, accident_);
     revocations_.watch_prune(live);
@@ -40,12 +41,20 @@ void History::run() {
       follow_runbook(tenant);
     else
       chance(55) ? edit(tenant) : disturb(tenant);
+    if (chance(repository_.frozen ? 20 : 2)) repository_.frozen = !repository_.frozen;
+    if (repository_.rolls_out && chance(10)) repository_.other_prefix = !repository_.other_prefix;
+    if (repository_.rolls_out && chance(10)) repository_.other_network = !repository_.other_network;
+    for (Tenant& each : repository_.tenants)
+      if (const RequestStatus* status = stack(each); status && status->reason == kRolloutPending && chance(30))
+        each.authorized_uid.clear();
     if (chance(85)) pass();
     if (chance(25)) sync(pick(unsynced_.size()));
   }
   mend();
   world_.cluster.stuck.clear();
+  repository_.frozen = false;
   catch_up();
+  finish_rollout();
   finish_handovers();
   for (const Tenant& tenant : repository_.tenants) check_rest(tenant);
   check_ladder_rest();
@@ -53,6 +62,7 @@ void History::run() {
     if (referee.retired_tokens() > 0) reached_.insert("a token retired");
   revocations_.check_rest(repository_, world_);
   reached_.insert(revocations_.reached().begin(), revocations_.reached().end());
+  reached_.insert(pacing_.reached().begin(), pacing_.reached().end());
 }
 
 const RequestStatus* History::find(const std::string& kind, const std::string& name) const {
@@ -207,7 +217,8 @@ bool History::pass() {
   const bool committed = world_.pass();
   if (world_.last.stop) throw Violation(world_.last.stop->message);
   if (committed) unsynced_.push_back(world_.output);
-  log_.emplace_back("pass");
+  log_.push_back(std::format("pass{}{}", repository_.frozen ? " in a freeze" : "",
+                             repository_.rolls_out ? " with a rollout" : ""));
   for (const Tenant& tenant : repository_.tenants) {
     const RequestStatus* status = stack(tenant);
     if (!status) continue;
@@ -218,6 +229,7 @@ bool History::pass() {
   for (Referee& referee : referees_) referee.watch_pass(repository_, world_, before);
   ladder_referee_.watch_pass(repository_, world_, before);
   revocations_.watch_pass(repository_, world_, before);
+  pacing_.watch_pass(repository_, world_, before);
   return committed;
 }
 
@@ -236,6 +248,14 @@ void History::catch_up() {
   pass();
   // An object that was being deleted takes one sync to go and another to come back.
   for (int quiet = 0; quiet < 2; quiet = pass() ? 0 : quiet + 1) sync(unsynced_.size() - 1);
+}
+
+void History::finish_rollout() {
+  for (int rounds = 0; world_.last.pacing.rollout; ++rounds) {
+    if (rounds > 20) throw Violation("the rollout never ends: " + as_json(world_.last.pacing).dump());
+    world_.now += 2h;
+    catch_up();
+  }
 }
 
 // Lets overlaps run out and readers refresh. A token of an armed or refused stack stays as it is.

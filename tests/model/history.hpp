@@ -4,6 +4,7 @@
 #include <deque>
 #include <random>
 
+#include "tests/model/pacing_referee.hpp"
 #include "tests/model/referee.hpp"
 #include "tests/model/revocation_referee.hpp"
 
@@ -38,6 +39,7 @@ class History {
   bool pass();
   void sync(std::size_t skipped);
   void catch_up();
+  void finish_rollout();
   void finish_handovers();
   void check_rest(const Tenant& tenant) const;
   void check_ladder_rest();
@@ -50,6 +52,7 @@ class History {
   std::vector<Referee> referees_;    // one for each tenant
   LadderReferee ladder_referee_;
   RevocationReferee revocations_;
+  PacingReferee pacing_;
   bool accident_ = false;
   std::set<std::string> reached_;
   std::set<Slip> slips_;

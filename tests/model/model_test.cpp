@@ -51,10 +51,28 @@ TEST_CASE("no history deletes without the three reviews or withdraws what is wan
   if (!failures.empty()) FAIL(failures.front());
   CHECK(slips.size() == kSlips - 1);
   std::cout << history_count() << " histories, " << passes << " passes; histories that got to each of these:\n";
-  for (const char* stage :
-       {"None", "Armed", "DeletionReady", "ClaimsCleared", "Deleting", "Deleted", "Orphaning", "Orphaned",
-        "a token retired", "a leaked token revoked", "a retired token revoked", "access revoked",
-        "a revocation taken back", "armed in a handover", "a ladder Ready", "a ladder removed"}) {
+  for (const char* stage : {"None",
+                            "Armed",
+                            "DeletionReady",
+                            "ClaimsCleared",
+                            "Deleting",
+                            "Deleted",
+                            "Orphaning",
+                            "Orphaned",
+                            "a token retired",
+                            "a leaked token revoked",
+                            "a retired token revoked",
+                            "access revoked",
+                            "a revocation taken back",
+                            "armed in a handover",
+                            "a ladder Ready",
+                            "a ladder removed",
+                            "frozen",
+                            "disarmed in a freeze",
+                            "a handover in a freeze",
+                            "waiting in a rollout",
+                            "disarmed in a rollout",
+                            "a handover in a rollout"}) {
     std::cout << "  " << stage << ": " << reached[stage] << '\n';
     CHECK(reached[stage] > 0);
   }

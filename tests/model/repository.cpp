@@ -100,6 +100,10 @@ std::string policy_text(const Repository& repository) {
     text += std::format("  tokenRotation: {{mode: Managed, maxConcurrent: 1, revokeRetired: {}, rotateNow: [{}]}}\n",
                         repository.revokes_retired, rotations);
   if (repository.revokes_access) text += "  accessRemoval: Revoke\n";
+  if (repository.other_network)
+    text += "  tokenUseNetworkProfiles: [{name: standard, allowedSubnets: [192.0.2.0/24]}]\n";
+  if (repository.frozen) text += "  freeze: {reason: Launch}\n";
+  if (repository.rolls_out) text += "  rollout: {batch: 1, soak: 1h}\n";
   if (repository.other_prefix) text += "  outputSecretPrefix: /other\n";
   return repository.policy_broken ? text + "  [\n" : text;
 }

@@ -80,6 +80,9 @@ struct Repository {
   bool revokes_access = false;
   bool revokes_retired = false;
   bool other_prefix = false;
+  bool other_network = false;  // unlike the prefix, that can change while a stack is armed
+  bool frozen = false;
+  bool rolls_out = false;  // one stack at a time
   bool policy_broken = false;
   bool stray_broken_file = false;
 

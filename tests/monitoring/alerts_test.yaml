@@ -198,3 +198,18 @@ tests:
         eval_time: 16m
         exp_samples:
           - {value: 1, labels: '{alertname="StackvendRepliesFailing",severity="warning",connection="forge"}'}
+
+  - name: a halted rollout, whose waiting stacks are not stuck
+    interval: 1m
+    input_series:
+      - *alive
+      - {series: 'stackvend_rollout_stacks{state="degraded"}', values: 0x60 1x60}
+      - {series: 'stackvend_rollout_stacks{state="waiting"}', values: 9x120}
+      - {series: 'stackvend_request_phase_age_seconds{phase="Waiting",reason="RolloutPending"}', values: 0+60x120}
+      - {series: 'stackvend_request_phase_age_seconds{phase="Waiting",reason="Frozen"}', values: 0+60x120}
+    promql_expr_test:
+      - {expr: *firing, eval_time: 70m, exp_samples: []}
+      - expr: *firing
+        eval_time: 80m
+        exp_samples:
+          - {value: 1, labels: '{alertname="StackvendRolloutHalted",severity="warning",state="degraded"}'}

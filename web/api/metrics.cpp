@@ -2,6 +2,7 @@
 
 #include <format>
 
+#include "render/model/pacing.hpp"
 #include "render/model/status.hpp"
 #include "store/names.hpp"
 #include "web/api/exposition.hpp"
@@ -74,6 +75,20 @@ void write_requests(Exposition& out, const store::Snapshot& snapshot, const Vita
     out.sample(age(open.since, now), labels_of(open.request, {{"stage", open.stage}}));
 }
 
+void write_pacing(Exposition& out, const store::Snapshot& snapshot) {
+  const Pacing pacing = pacing_in(Json::parse(snapshot.summary().pacing));
+  out.gauge("freeze", "1 while a freeze lasts.");
+  out.sample(pacing.freeze ? 1 : 0);
+  out.gauge("frozen_requests", "Requests that wait for its end.");
+  out.sample(figure(pacing.frozen));
+  const auto [waiting, done, batch, halted_by] = pacing.rollout.value_or(RolloutProgress());
+  out.gauge("rollout_stacks", "Stacks in the rollout that is under way.");
+  out.sample(figure(waiting), {{"state", "waiting"}});
+  out.sample(figure(batch.size() - halted_by.size()), {{"state", "soaking"}});
+  out.sample(figure(halted_by.size()), {{"state", "degraded"}});
+  out.sample(figure(done), {{"state", "done"}});
+}
+
 void write_connections(Exposition& out, const store::Snapshot& snapshot, const Vitals& vitals, Time now) {
   store::Summary summary = current_summary(snapshot, vitals);
   summary.channels.insert({{"git", summary.git}, {"cluster", summary.cluster}});
@@ -134,6 +149,7 @@ std::string text(const store::Snapshot& snapshot, const Vitals& vitals, std::str
   write_passes(out, vitals);
   write_freshness(out, vitals, now);
   write_requests(out, snapshot, vitals, now);
+  write_pacing(out, snapshot);
   write_connections(out, snapshot, vitals, now);
   write_drift(out, snapshot);
   write_ladders(out, snapshot, now);

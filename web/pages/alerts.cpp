@@ -1,3 +1,4 @@
+#include "render/model/pacing.hpp"
 #include "store/names.hpp"
 #include "web/pages/views.hpp"
 
@@ -63,6 +64,8 @@ Json alerts_view(const Scene& scene) {
       add(channel == "forge" ? "Statuses and plans are not reaching the Git host" : "Notifications are not being sent",
           stored.health.message, stored.since);
   for (const std::string& hold : scene.summary.holds) add("Held", hold, std::nullopt);
+  for (const auto& [title, text] : in_words(pacing_in(Json::parse(scene.summary.pacing))))
+    add(title.c_str(), text, std::nullopt);
   return alerts;
 }
 

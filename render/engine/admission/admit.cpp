@@ -6,6 +6,7 @@
 #include "render/base/text.hpp"
 #include "render/engine/admission/ownership.hpp"
 #include "render/engine/admission/rules.hpp"
+#include "render/engine/pacing/sections.hpp"
 #include "render/input/fields/validate.hpp"
 #include "render/lifecycle/access.hpp"
 #include "render/lifecycle/protection.hpp"
@@ -117,6 +118,8 @@ class Judge {
     check_demands(candidate);
     if (!policy_.usable()) return;
     check_tenant_rules(candidate, policy_);
+    policy_.value(freeze_section(), candidate.findings, "spec");
+    policy_.value(rollout_section(), candidate.findings, "spec");
     const bool revokes = candidate.kind->access &&
                          policy_.value(access_removal_section(), candidate.findings, "spec") == AccessRemoval::Revoke;
     const bool may_delete =

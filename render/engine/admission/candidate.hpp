@@ -31,6 +31,7 @@ struct Candidate {
   // Its published children that it wants no more, where the policy has such access revoked.
   std::vector<const ChildRecord*> revoked;
 
+  bool frozen = false;  // so what is published for it may stay, whatever it asks for now
   bool broken = false;  // judging it failed, or its record is damaged, so its kind's code is not run again
 
   bool refused() const { return !request || findings.failed(); }

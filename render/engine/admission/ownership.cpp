@@ -57,8 +57,8 @@ void Ownership::add(Candidate& candidate) {
   const std::set<Claim> before = candidate.record ? claims_of(*candidate.record) : std::set<Claim>();
   for (const Claim& claim : candidate.claims) add(claim, {&candidate, candidate.record, before.contains(claim)});
   if (!candidate.record) return;
-  // Nobody takes over a role that is about to be deleted.
-  if (!candidate.revoked.empty() || candidate.record->revokes()) {
+  // Nobody takes over a role that is about to be deleted, or what a freeze keeps published.
+  if (candidate.frozen || !candidate.revoked.empty() || candidate.record->revokes()) {
     for (const Claim& claim : before)
       if (!candidate.claims.contains(claim)) add(claim, {nullptr, candidate.record, true});
     return;

@@ -4,6 +4,7 @@
 
 #include "render/base/text.hpp"
 #include "render/engine/admission/rules.hpp"
+#include "render/engine/pacing/sections.hpp"
 #include "render/kit/stack.hpp"
 #include "render/kit/tokens.hpp"
 #include "render/provider/outside_type.hpp"
@@ -130,20 +131,25 @@ void PolicyNames::note_owners() {
 void PolicyNames::check_usages() {
   const std::optional<std::vector<std::string>> possible = possible_usages(policy_);
   if (!possible) return;
-  for (const PolicySection* section : policy_sections())
+  for (const PolicySection* section : policy_sections()) {
+    const auto check = [&](const std::string& usage, const Location& where) {
+      if (std::ranges::count(*possible, usage) == 0)
+        warn(where, "spec." + section->key(),
+             "no stack can have the usage " + in_quotes(usage) +
+                 ", which must be in allowedUsages and in an organization's",
+             choose_from(usage, *possible));
+    };
+    const auto check_list = [&](const Policy::Value& value, const std::string& key) {
+      if (!value.faults.empty()) return;
+      for (const Json& usage : value_at(value.json, "/" + key, Json::array())) check(usage, value.written.locate(key));
+    };
+    if (section == &freeze_section()) check_list(policy_.contents(*section).whole, "usages");
+    if (section == &rollout_section()) check_list(policy_.contents(*section).whole, "order");
     for (const auto& [name, entry] : policy_.contents(*section).entries) {
-      const auto check = [&](const std::string& usage, const Location& where) {
-        if (std::ranges::count(*possible, usage) == 0)
-          warn(where, "spec." + section->key(),
-               "no stack can have the usage " + in_quotes(usage) +
-                   ", which must be in allowedUsages and in an organization's",
-               choose_from(usage, *possible));
-      };
-      if (!entry.faults.empty()) continue;
-      if (section->is_by_usage()) check(name, entry.where);
-      for (const Json& usage : value_at(entry.json, "/allowedUsages", Json::array()))
-        check(usage, entry.written.locate("allowedUsages"));
+      if (entry.faults.empty() && section->is_by_usage()) check(name, entry.where);
+      check_list(entry, "allowedUsages");
     }
+  }
 }
 
 void PolicyNames::match(const Folder& folder, Matches& matches) const {

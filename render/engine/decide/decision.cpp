@@ -4,6 +4,7 @@
 
 #include "render/base/jobs.hpp"
 #include "render/base/text.hpp"
+#include "render/engine/decide/recovery.hpp"
 #include "render/engine/decide/revocations.hpp"
 #include "render/input/yaml/text_forms.hpp"
 #include "render/ledger/ledger.hpp"
@@ -23,20 +24,6 @@ std::string unit_of(const Candidate& candidate) {
   if (candidate.id.kind == kStackKind) return candidate.id.name;
   return candidate.stack.empty() ? shortened(lower_case(candidate.id.kind) + "-" + candidate.id.name, kLongestUnit)
                                  : candidate.stack;
-}
-
-Json manifest_of(const Identity& request, const Child& child, Json spec) {
-  Json manifest = {{"apiVersion", child.type->api_version()}, {"kind", child.type->kind}};
-  Json& metadata = manifest["metadata"];
-  metadata["name"] = child.name;
-  metadata["namespace"] = request.namespace_;
-  metadata["labels"]["app.kubernetes.io/managed-by"] = "stackvend";
-  metadata["annotations"]["stackvend/request"] = request.kind + "/" + request.name;
-  metadata["annotations"]["stackvend/child"] = child.logical_name;
-  if (child.external_name) metadata["annotations"]["crossplane.io/external-name"] = *child.external_name;
-  if (!child.refresh_for.empty()) metadata["annotations"]["force-sync"] = child.refresh_for;
-  manifest["spec"] = std::move(spec);
-  return manifest;
 }
 
 LeftBehind left_outside(const Child& child) {
@@ -122,7 +109,7 @@ class Decider {
     return std::move(result_);
   }
 
-  Decision hold_or_remove(SourceState in_source, const std::set<std::string>& turns) {
+  Decision hold_or_remove(SourceState in_source, const HoldTerms& terms) {
     const auto withheld = [](const ChildRecord& child) { return child.standing == Standing::Withheld; };
     advance_stage(in_source);
     const Decommission& state = record_.decommission;
@@ -131,10 +118,12 @@ class Decider {
       result_.notes.push_back({.wanted = !state.removing() && child.standing != Standing::Withdrawn});
     protect_children();
     mark_revocations(pass_.policy, result_);
-    if (state.removing())
+    if (state.removing() && terms.frozen)
+      result_.removal_awaits = "the freeze to end";
+    else if (state.removing())
       continue_removal();
-    else if (record_.revokes() && can_judge_revocations(pass_.policy, result_))
-      withdraw([&](std::size_t i) { return record_.children[i].revoking; });  // no refusal keeps a leaked token alive
+    else if (can_judge_revocations(pass_.policy, result_))
+      withdraw_spent(!terms.tokens.held && state.stage == Stage::None);
     if (state.removed()) close_record();
     for (std::size_t i = 0; i < record_.children.size(); ++i) {
       if (result_.kind)
@@ -145,7 +134,7 @@ class Decider {
     // Disarming has the pass to itself.
     if (result_.kind && pass_.policy.usable() && state.stage == Stage::None &&
         state.epoch == published_->decommission.epoch)
-      continue_handovers(pass_, turns, result_);
+      continue_handovers(pass_, terms.tokens, result_);
     return std::move(result_);
   }
 
@@ -206,7 +195,8 @@ class Decider {
                 child.generated,
                 "",
                 next.revoking,
-                next.revocation_epoch};
+                next.revocation_epoch,
+                next.standing == Standing::Published ? next.adopts : ""};
       }
       if (gate.name == kReplacedGate) {
         next.gate = kReplacedGate;
@@ -258,6 +248,15 @@ class Decider {
     withdraw([&](std::size_t i) { return !result_.notes[i].wanted || replaced_.contains(i); });
   }
 
+  // No refusal keeps a leaked token alive.
+  void withdraw_spent(bool with_retired_tokens) {
+    for (std::size_t i = 0; with_retired_tokens && i < record_.children.size(); ++i)
+      if (is_retired_token(record_.children[i], record_)) result_.notes[i].wanted = false;
+    withdraw([&](std::size_t i) {
+      return record_.children[i].revoking || (with_retired_tokens && is_retired_token(record_.children[i], record_));
+    });
+  }
+
   void continue_removal() {
     const Kind* kind = result_.kind;
     if (!pass_.policy.usable() || (record_.revokes() && !can_judge_revocations(pass_.policy, result_)))
@@ -284,6 +283,7 @@ class Decider {
     if (child.generated) return;
     Json manifest = manifest_of(record_.id, wanted.child, std::move(*wanted.spec));
     protect(manifest, child);
+    name_adopted(manifest, child, record_);
     note_difference(index, manifest);
     if (pass_.input.print_child) result_.printed.push_back(pass_.input.print_child(manifest));
     if (!pass_.input.output || !pass_.output.write(manifest_path(record_, child), emit_yaml(manifest))) return;
@@ -352,14 +352,28 @@ class Decider {
 
 }  // namespace
 
+Json manifest_of(const Identity& request, const Child& child, Json spec) {
+  Json manifest = {{"apiVersion", child.type->api_version()}, {"kind", child.type->kind}};
+  Json& metadata = manifest["metadata"];
+  metadata["name"] = child.name;
+  metadata["namespace"] = request.namespace_;
+  metadata["labels"]["app.kubernetes.io/managed-by"] = "stackvend";
+  metadata["annotations"]["stackvend/request"] = request.kind + "/" + request.name;
+  metadata["annotations"]["stackvend/child"] = child.logical_name;
+  if (child.external_name) metadata["annotations"]["crossplane.io/external-name"] = *child.external_name;
+  if (!child.refresh_for.empty()) metadata["annotations"]["force-sync"] = child.refresh_for;
+  manifest["spec"] = std::move(spec);
+  return manifest;
+}
+
 Decision decide_accepted(const PassContext& pass, const Candidate& candidate, const Record* published,
                          Rendering::Result& rendered, const DependantsView& dependants) {
   return Decider(pass, candidate.kind, published, candidate.review, dependants).accept(candidate, rendered);
 }
 
 Decision decide_unrendered(const PassContext& pass, const Kind* kind, const Record& published, SourceState in_source,
-                           const Review& review, const DependantsView& dependants, const std::set<std::string>& turns) {
-  return Decider(pass, kind, &published, review, dependants).hold_or_remove(in_source, turns);
+                           const Review& review, const DependantsView& dependants, const HoldTerms& terms) {
+  return Decider(pass, kind, &published, review, dependants).hold_or_remove(in_source, terms);
 }
 
 }  // namespace stackvend

@@ -39,6 +39,7 @@ struct Decision {
   DependantsView dependants;
   std::optional<std::string> removal_awaits;
   bool files_changed = false;
+  bool recovers = false;             // from a lost cluster
   FixedEditsOfRequest fixed_edits;   // if there are any, the decision is void, and is made again without them
   std::vector<std::string> printed;  // by PassInput::print_child
   Details details;                   // these two of the handovers of a request that is not rendered
@@ -51,17 +52,32 @@ struct PassContext {
   Output& output;
 };
 
+Json manifest_of(const Identity& request, const Child& child, Json spec);
+
 // `published` is null for a new request. It may be a finished removal's record, whose epoch then carries on.
 Decision decide_accepted(const PassContext& pass, const Candidate& candidate, const Record* published,
                          Rendering::Result& rendered, const DependantsView& dependants);
 
-// For a request that is refused, missing or removed: its manifests are only ever disarmed or withdrawn, and its tokens
-// handed over. `turns` are those whose turn it is. Without a kind it is only disarmed, as far as that can be done.
-Decision decide_unrendered(const PassContext& pass, const Kind* kind, const Record& published, SourceState in_source,
-                           const Review& review, const DependantsView& dependants, const std::set<std::string>& turns);
+struct HoldTerms {
+  TokenTerms tokens;
+  bool frozen = false;  // a removal that is under way stands still
+};
 
-// Keeps the tokens of a request that cannot be rendered from expiring. A successor is a copy of the published token,
-// so nothing that was refused gets through, and only a predecessor that leaked is retired.
-void continue_handovers(const PassContext& pass, const std::set<std::string>& turns, Decision& held);
+// For a request that is refused, missing, removed or made to wait: its manifests are only ever disarmed or withdrawn,
+// and its tokens handed over. Without a kind it is only disarmed, as far as that can be done.
+Decision decide_unrendered(const PassContext& pass, const Kind* kind, const Record& published, SourceState in_source,
+                           const Review& review, const DependantsView& dependants, const HoldTerms& terms);
+
+// Keeps the tokens of a request that is not rendered from expiring. A successor is a copy of the published token, so
+// nothing that was refused gets through. If the terms say `held`, only a predecessor that leaked is retired.
+void continue_handovers(const PassContext& pass, TokenTerms terms, Decision& held);
+
+struct PublishedChild {
+  ChildRecord record;
+  Json manifest;
+};
+
+// A copy of a token, as that generation.
+PublishedChild successor_of(PublishedChild token, int generation);
 
 }  // namespace stackvend

@@ -12,11 +12,6 @@ namespace {
 const Json::json_pointer kWrittenSecret("/spec/writeConnectionSecretToRef/name");
 const Json::json_pointer kPushedSecret("/spec/selector/secret/name");
 
-struct PublishedChild {
-  ChildRecord record;
-  Json manifest;
-};
-
 class HeldToken {
  public:
   HeldToken(const PassContext& pass, Decision& held) : pass_(pass), held_(held), record_(held.record) {}
@@ -36,7 +31,9 @@ class HeldToken {
     if (!push) return;
 
     Handover handover(first, {state.lifetime, state.window, rotation.overlap()}, out);
-    for (const Child& token : handover.advance({}, {.type = &types::kPushSecret, .name = push->record.name}, nullptr)) {
+    const std::optional<Child> reader = state.handing_over() ? reader_of(*push) : std::nullopt;
+    for (const Child& token :
+         handover.advance({}, {.type = &types::kPushSecret, .name = push->record.name}, reader ? &*reader : nullptr)) {
       if (!record_.child(*token.type, token.name)) add_successor(*newest, token, handover.deletes_on_destroy(token));
       held_.notes[record_.child(*token.type, token.name) - record_.children.data()].may_be_unsynced =
           token.may_be_unsynced;
@@ -57,19 +54,22 @@ class HeldToken {
     return std::nullopt;
   }
 
-  void add_successor(PublishedChild next, const Child& token, bool deletes_on_destroy) {
-    ChildRecord& child = next.record;
-    if (!child.leaves.empty()) child.leaves.name = token.name;
-    child.name = token.name;
-    child.logical_name = token.logical_name;
-    child.external_name.clear();
-    next.manifest["metadata"]["name"] = token.name;
-    next.manifest["metadata"]["annotations"]["stackvend/child"] = token.logical_name;
-    next.manifest[kWrittenSecret] = token.secret;
+  // Our ExternalSecret on the path that `push` writes.
+  std::optional<Child> reader_of(const PublishedChild& push) const {
+    const std::string key = text_at(push.manifest, "/spec/data/0/match/remoteRef/remoteKey");
+    for (const ChildRecord& child : record_.children)
+      if (child.type.kind == types::kExternalSecret.kind && child.standing == Standing::Published)
+        for (const Json& each : value_at(pass_.output.manifest(manifest_path(record_, child)), "/spec/data"))
+          if (text_at(each, "/remoteRef/key") == key) return Child{.type = &types::kExternalSecret, .name = child.name};
+    return std::nullopt;
+  }
+
+  void add_successor(const PublishedChild& newest, const Child& token, bool deletes_on_destroy) {
+    PublishedChild next = successor_of(newest, generation_of(token.name).second);
     next.manifest["spec"]["forProvider"]["deleteOnDestroy"] = deletes_on_destroy;
     write(next);
     record_.claims.insert(secret_claim(record_.id.namespace_, token.secret));
-    record_.children.push_back(std::move(child));
+    record_.children.push_back(std::move(next.record));
     held_.notes.push_back({.wanted = true});
   }
 
@@ -86,16 +86,27 @@ class HeldToken {
 
 }  // namespace
 
-void continue_handovers(const PassContext& pass, const std::set<std::string>& turns, Decision& held) {
+PublishedChild successor_of(PublishedChild token, int generation) {
+  const auto renamed = [&](const std::string& name) { return of_generation(generation_of(name).first, generation); };
+  auto& [child, manifest] = token;
+  child.name = renamed(child.name);
+  child.logical_name = renamed(child.logical_name);
+  child.external_name.clear();
+  if (!child.leaves.empty()) child.leaves.name = child.name;
+  manifest["metadata"]["name"] = child.name;
+  manifest["metadata"]["annotations"]["stackvend/child"] = child.logical_name;
+  manifest[kWrittenSecret] = renamed(manifest.at(kWrittenSecret));
+  return token;
+}
+
+void continue_handovers(const PassContext& pass, TokenTerms terms, Decision& held) {
   const std::map<std::string, TokenState> states = held.record.memory.tokens();
   if (states.empty()) return;
-  TokenTerms terms = token_terms_under(pass.policy, held.record.id.namespace_, turns);
-  terms.held = true;
   const Surroundings surroundings{.id = held.record.id,
                                   .record = &held.record,
                                   .observed = pass.input.observed,
                                   .now = pass.input.now,
-                                  .tokens = terms};
+                                  .tokens = std::move(terms)};
   const Document none;
   Findings unused(none);
   Rendering out(surroundings, unused, Rendering::Purpose::Manifests);

@@ -7,21 +7,21 @@
 namespace stackvend {
 namespace {
 
-// Out of the secret store for good, as a later generation was seen there.
-bool is_retired(const ChildRecord& token, const Record& record) {
-  const auto [first, number] = generation_of(token.name);
-  const std::optional<TokenState> state = record.memory.token(first);
-  return state && state->is_retired(number);
-}
-
 bool revokes_token(const ChildRecord& token, const Record& record, const Policy& policy) {
   if (token.protection != Protection::Retain) return false;
   const TokenRotation rotation = rotation_under(policy);
   if (!rotation.revoke_retired && !rotation.leaked_in(record.id.namespace_).contains(token.name)) return false;
-  return token.revoking || (!record.decommission.removing() && is_retired(token, record));
+  return token.revoking || (!record.decommission.removing() && is_retired_token(token, record));
 }
 
 }  // namespace
+
+bool is_retired_token(const ChildRecord& child, const Record& record) {
+  if (!traits_of(child.type).expiry) return false;
+  const auto [first, number] = generation_of(child.name);
+  const std::optional<TokenState> state = record.memory.token(first);
+  return state && state->is_retired(number);
+}
 
 bool can_judge_revocations(const Policy& policy, const Decision& decision) {
   if (!decision.kind || !policy.usable()) return false;

@@ -4,6 +4,9 @@
 
 namespace stackvend {
 
+// Out of the secret store for good, as a later generation was seen there.
+bool is_retired_token(const ChildRecord& child, const Record& record);
+
 // Sets which published children permit Delete for their withdrawal: access that is asked for no more, and retired
 // tokens, as far as the policy says so. Whatever stops being one of these is taken back at once.
 void mark_revocations(const Policy& policy, Decision& decision);

@@ -11,6 +11,7 @@
 #include "render/engine/admission/intake.hpp"
 #include "render/engine/admission/ownership.hpp"
 #include "render/engine/admission/rules.hpp"
+#include "render/engine/decide/recovery.hpp"
 #include "render/engine/group/journal.hpp"
 #include "render/engine/group/relations.hpp"
 #include "render/engine/incremental/stored_records.hpp"
@@ -73,6 +74,7 @@ class Pass {
         notes_(notes),
         context_{input, policy, output},
         journal_(group.own, output),
+        pacer_(context_, group.all, group.turns.rollout, notes.pacing),
         intake_(take_in(group.source, group.all, policy, input.settings)) {}
 
   PassResult run() {
@@ -87,6 +89,7 @@ class Pass {
     for (const auto& folder : source_.folders) group_.names.match(*folder, notes_.matches);
     for (const auto& [id, candidate] : intake_.candidates) group_.names.match_namespace(id.namespace_, notes_.matches);
     journal_.enter(intake_.unplaced);
+    if (const std::optional<Time> due = pacer_.wake_at()) journal_.wake_at(*due);
     return journal_.close(std::move(absences.holds));
   }
 
@@ -96,6 +99,7 @@ class Pass {
     admit_all(intake_, ledger_, group_.stacks, policy_, input_);
     mention_doubtful(intake_, ledger_, hindsight_.late_refusals);
     Absences absences = explain_absences(intake_, source_, own_, policy_);
+    pacer_.freeze(intake_, absences);
     for (const auto& [id, candidate] : intake_.candidates) {
       if (!candidate.refused()) admitted_.insert(id);
       relations_.count_as_dependant(candidate);
@@ -179,11 +183,6 @@ class Pass {
     }
   }
 
-  std::set<std::string> turns_of(const Identity& id) const {
-    const auto granted = group_.turns.find(id);
-    return granted == group_.turns.end() ? std::set<std::string>() : granted->second;
-  }
-
   void line_up_tokens(const Record& record, bool held, const TokenRotation& rotation) {
     for (TokenInLine& token : tokens_in_line(record, input_.observed)) {
       // It cannot end until the request is accepted again, and must not keep the others waiting.
@@ -211,10 +210,23 @@ class Pass {
       }
   }
 
-  TokenTerms token_terms(const Candidate& candidate) const {
-    TokenTerms terms = token_terms_under(policy_, candidate.id.namespace_, turns_of(candidate.id));
-    if (const auto found = token_terms_.find(candidate.id); found != token_terms_.end())
+  TokenTerms token_terms(const Identity& id) const {
+    const auto granted = group_.turns.tokens.find(id);
+    TokenTerms terms = token_terms_under(
+        policy_, id.namespace_, granted == group_.turns.tokens.end() ? std::set<std::string>() : granted->second);
+    if (const auto found = token_terms_.find(id); found != token_terms_.end())
       terms.oldest_users = found->second.oldest_users;
+    return terms;
+  }
+
+  HoldTerms terms_while_held(const Identity& id) const {
+    HoldTerms terms{token_terms(id), pacer_.is_frozen(id)};
+    terms.tokens.held = true;
+    return terms;
+  }
+
+  TokenTerms token_terms(const Candidate& candidate) const {
+    TokenTerms terms = token_terms(candidate.id);
     const Decommission before = candidate.record ? candidate.record->decommission : Decommission();
     terms.armed = before.armed() || (candidate.review.complete() && !before.needs_new_review);
     return terms;
@@ -248,8 +260,20 @@ class Pass {
     }
   }
 
+  // Empty unless the request's objects were lost with a cluster.
+  std::optional<Record> recover(const Record* published, const Diagnostics& found) {
+    if (!published || is_broken(published->id)) return std::nullopt;
+    std::optional<Decision> decision = decide_recovery(context_, find_kind(published->id.kind), *published);
+    if (!decision) return std::nullopt;
+    Report report = report_recovery(*decision, input_.observed);
+    report.status.diagnostics = found;
+    enter(*decision, std::move(report));
+    return std::move(decision->record);
+  }
+
   void decide(Absence absence) {
     const Record& record = *absence.record;
+    if (std::optional<Record> recovered = recover(&record, {})) return leave_absent(absence, std::move(*recovered));
     if (is_broken(record.id)) absence = {&record, SourceState::Refused, broken_.at(record.id)};
     const Kind* kind = is_broken(record.id) ? nullptr : find_kind(record.id.kind);
     // A request that cannot be read does not show Delete.
@@ -257,7 +281,7 @@ class Pass {
     const Review review =
         shows_intent ? review_of(*kind, record.id, record.uid, record.spec, &record, policy_, input_.now) : Review();
     Decision decision = decide_unrendered(context_, kind, record, absence.in_source, review,
-                                          relations_.dependants_of(record.id), turns_of(record.id));
+                                          relations_.dependants_of(record.id), terms_while_held(record.id));
     Report report =
         report_unrendered(decision, absence.in_source, absence.cause ? &*absence.cause : nullptr, input_.observed);
     if (absence.cause)
@@ -268,17 +292,26 @@ class Pass {
       std::erase_if(report.status.left_behind, std::not_fn(outlives_stack));
       report.status.details.shown.erase(kRemainingAccess);
     }
-    relations_.count_as_dependant(absence, decision.record);
     enter(decision, std::move(report));
-    absent_.push_back(&absent_records_.emplace_back(std::move(decision.record)));
+    leave_absent(absence, std::move(decision.record));
+  }
+
+  void leave_absent(const Absence& absence, Record now) {
+    relations_.count_as_dependant(absence, now);
+    absent_.push_back(&absent_records_.emplace_back(std::move(now)));
   }
 
   void decide(Candidate& candidate, const Ownership& ownership) {
+    if (recover(own_.find(candidate.id), candidate.findings.all())) return;
     if (!candidate.refused()) {
       Rendering::Result rendered = render(candidate, ownership);
       if (const auto edits = hindsight_.fixed_edits.find(candidate.id); edits != hindsight_.fixed_edits.end())
         divert_fixed_edits(edits->second, candidate, rendered);
-      if (!candidate.refused()) return accept(candidate, rendered);
+      if (!candidate.refused()) {
+        Pacer::Verdict pace = pacer_.judge(candidate, rendered, relations_.dependants_of(candidate.id));
+        if (!pace.fixed_edits.empty()) hindsight_.fixed_edits[candidate.id].merge(pace.fixed_edits);
+        return pace.wait ? postpone(candidate, rendered, *pace.wait) : accept(candidate, rendered, pace.state);
+      }
     }
     const Diagnostics& found = candidate.findings.all();
     const Diagnostic& cause = candidate.findings.failed() ? *first_error(found) : policy_.diagnostics().front();
@@ -291,7 +324,7 @@ class Pass {
     }
     const Decision decision =
         decide_unrendered(context_, candidate.broken ? nullptr : candidate.kind, *published, SourceState::Refused,
-                          candidate.review, relations_.dependants_of(candidate.id), turns_of(candidate.id));
+                          candidate.review, relations_.dependants_of(candidate.id), terms_while_held(candidate.id));
     Report report = report_unrendered(decision, SourceState::Refused, &cause, input_.observed);
     report.status.path = candidate.path;
     report.status.details.shown.update(candidate.details);
@@ -339,7 +372,27 @@ class Pass {
     return rendering.take();
   }
 
-  void accept(Candidate& candidate, Rendering::Result& rendered) {
+  void postpone(const Candidate& candidate, const Rendering::Result& rendered, const Diagnostic& wait) {
+    std::optional<Decision> decision;
+    if (const Record* published = ledger_.find(candidate.id)) {
+      Record held = *published;
+      // The policy that it waits for may be the first to have tokens handed over.
+      for (const auto& [name, state] : rendered.memory.tokens())
+        if (candidate.record && !held.memory.token(name)) held.memory.set_token(state);
+      decision = decide_unrendered(context_, candidate.kind, held, SourceState::Refused, candidate.review,
+                                   relations_.dependants_of(candidate.id), {token_terms(candidate.id)});
+    }
+    Report report = report_postponed(candidate, decision ? &*decision : nullptr, rendered, wait, input_.observed);
+    report.status.diagnostics = candidate.findings.all();
+    report.status.diagnostics.push_back(wait);
+    journal_.observe(rendered.also_observed);
+    if (rendered.wake_at) journal_.wake_at(*rendered.wake_at);
+    if (!decision) return journal_.enter(std::move(report.status));
+    pacer_.follow_soak(*decision, report.status);
+    enter(*decision, std::move(report));
+  }
+
+  void accept(Candidate& candidate, Rendering::Result& rendered, const RolloutState& rollout) {
     const Record* published = ledger_.find(candidate.id);
     Decision decision =
         decide_accepted(context_, candidate, published, rendered, relations_.dependants_of(candidate.id));
@@ -347,6 +400,8 @@ class Pass {
     if (!decision.printed.empty())
       notes_.printed.push_back({{rank_of(*candidate.kind), candidate.id}, std::move(decision.printed)});
     Report report = report_accepted(decision, rendered, input_.observed);
+    decision.record.rollout = rollout;
+    pacer_.follow_soak(decision, report.status);
     for (const auto& [code, field, message, remedy] : rendered.violations)
       candidate.findings.error(code, field, message, remedy);
     report.status.diagnostics = candidate.findings.all();
@@ -382,6 +437,7 @@ class Pass {
   GroupResult& notes_;
   PassContext context_;
   Journal journal_;
+  Pacer pacer_;
   Intake intake_;
   std::map<Identity, Diagnostic> broken_;
   Relations relations_{input_.observed};
@@ -404,13 +460,15 @@ GroupResult decide_group(const PassInput& input, const Policy& policy, const Gro
                           .observed = observed,
                           .now = input.now,
                           .print_child = input.print_child,
-                          .stop = input.stop};
+                          .stop = input.stop,
+                          .unpaced = input.unpaced};
   Hindsight hindsight;
   for (std::optional<std::size_t> known; known != hindsight.size();) {
     known = hindsight.size();
     Output output(input.output);
     result.printed.clear();
     result.tokens.clear();
+    result.pacing = {};
     result.matches.clear();
     result.decided = Pass(watched, group, policy, output, result, hindsight).run();
   }

@@ -3,16 +3,25 @@
 #include "render/engine/admission/policy_names.hpp"
 #include "render/engine/decide/token_turns.hpp"
 #include "render/engine/group/links.hpp"
+#include "render/engine/pacing/pacer.hpp"
 #include "render/ledger/ledger.hpp"
 
 namespace stackvend {
+
+// What only the whole fleet can decide.
+struct Turns {
+  TokenTurns tokens;
+  RolloutTurns rollout;
+
+  bool any() const { return !tokens.empty() || !rollout.stacks.empty() || rollout.ends; }
+};
 
 // Some folders and records, to be decided as if there were no others.
 struct GroupInput {
   Source source;
   Ledger own;
   Ledger all;  // with the records of other shards
-  const TokenTurns& turns;
+  const Turns& turns;
   const StackCounts& stacks;
   const PolicyNames& names;
 };
@@ -33,6 +42,7 @@ struct GroupResult {
   Links looked_at;
   bool depends_on_commits = false;  // as a new UID does
   std::vector<TokenInLine> tokens;
+  PacingNotes pacing;
   PolicyNames::Matches matches;
   std::set<std::string> foreign_namespaces;
 };

@@ -70,6 +70,7 @@ std::optional<Event> event_for(const Record* before, const Decision& decision) {
   if (before->decommission.stage != now.decommission.stage)
     return event(now.decommission.removed() ? EventType::Removed : EventType::Advanced,
                  std::format("{} -> {}{}", to_string(before->decommission.stage), stage, revoked));
+  if (decision.recovers) return event(EventType::Rendered, "published for a new cluster, with its recorded names");
   const std::string handovers = join(handover_steps(*before, now), "; ");
   if (before->spec != now.spec)
     return event(EventType::Changed, "the request changed" + (handovers.empty() ? "" : "; " + handovers) + revoked);
@@ -79,6 +80,8 @@ std::optional<Event> event_for(const Record* before, const Decision& decision) {
   const std::size_t was_published = count_published(*before);
   if (now.decommission.removing() && *before != now)
     return event(EventType::Advanced, std::format("{}, {} children still published", stage, published));
+  if (now.rollout.taken && now.rollout.basis != before->rollout.basis && decision.files_changed)
+    return event(EventType::Rendered, "its turn in the rollout");
   if (published > was_published)
     return event(EventType::Rendered,
                  std::format("{} more children published, as a gate opened or the policy or the clock called for them",
@@ -87,6 +90,7 @@ std::optional<Event> event_for(const Record* before, const Decision& decision) {
     return event(EventType::Rendered,
                  "rendered anew for a change of policy, observed value, time or stackvend version");
   if (before->path != now.path) return event(EventType::Rendered, "moved to another file");
+  if (before->rollout != now.rollout) return event(EventType::Rendered, "its place in the rollout noted");
   if (*before != now) return event(EventType::Rendered, "ledger updated from the cluster");
   return std::nullopt;
 }

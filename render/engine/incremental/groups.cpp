@@ -46,15 +46,28 @@ std::optional<Stop> Groups::update(const PassInput& input, const Policy& policy,
   decide_loose(input, policy, {});
 
   // Whose turn it is depends on every group, so those who get one are decided once more.
-  std::vector<TokenInLine> line;
-  for (const Group& group : groups_) line.insert(line.end(), group.tokens.begin(), group.tokens.end());
-  const TokenTurns turns = grant_turns(std::move(line), rotation_under(policy), input.now);
-  for (const auto& [request, tokens] : turns)
-    if (const auto owner = owners_.find(link_of(request)); owner != owners_.end()) dissolve(*owner->second);
-  decide_loose(input, policy, turns);
-
+  decide_loose(input, policy, hand_out_turns(policy, input.now));
   groups_.remove_if([](const Group& group) { return group.items.empty(); });
   return std::nullopt;
+}
+
+std::vector<RolloutPlace> Groups::rollout_places() const {
+  std::vector<RolloutPlace> places;
+  for (const Group& group : groups_) append(places, group.pacing.places);
+  return places;
+}
+
+Turns Groups::hand_out_turns(const Policy& policy, Time now) {
+  std::vector<TokenInLine> line;
+  for (const Group& group : groups_) append(line, group.tokens);
+  Turns turns{grant_turns(std::move(line), rotation_under(policy), now),
+              grant_turns(rollout_places(), policy.valid_value(rollout_section()).value_or(Rollout()))};
+  for (const auto& [request, tokens] : turns.tokens)
+    if (const auto owner = owners_.find(link_of(request)); owner != owners_.end()) dissolve(*owner->second);
+  for (Group& group : groups_)
+    if (std::ranges::any_of(group.pacing.places, std::bind_front(&RolloutTurns::concerns, &turns.rollout)))
+      dissolve(group);
+  return turns;
 }
 
 void Groups::retire_outdated(const PassInput& input, bool all) {
@@ -81,7 +94,7 @@ void Groups::dissolve(Group& group) {
 }
 
 // Each set is decided alone. Where the links that this shows lead to another, the two are decided again as one.
-void Groups::decide_loose(const PassInput& input, const Policy& policy, const TokenTurns& turns) {
+void Groups::decide_loose(const PassInput& input, const Policy& policy, const Turns& turns) {
   std::vector<Bundle> waiting = bundle({}, input.undivided);
   if (input.only) drop_unconcerned(waiting, *input.only);
   while (!waiting.empty()) {
@@ -101,7 +114,7 @@ void Groups::decide_loose(const PassInput& input, const Policy& policy, const To
         if (std::ranges::any_of(each.links, [&](Link link) { return owners_.contains(link); }))
           entangled.push_back(std::move(each));
         else
-          add_group(std::move(each), std::move(results[index]), input.now, !turns.empty());
+          add_group(std::move(each), std::move(results[index]), input.now, turns.any());
       }
     }
     waiting = bundle(std::move(entangled), input.undivided);
@@ -158,6 +171,7 @@ void Groups::add_group(Bundle bundle, GroupResult result, Time now, bool had_tur
                                             .unowned = std::move(decided.unowned),
                                             .holds = std::move(decided.holds),
                                             .tokens = std::move(result.tokens),
+                                            .pacing = std::move(result.pacing),
                                             .matches = std::move(result.matches),
                                             .foreign_namespaces = std::move(result.foreign_namespaces)});
   group.fresh = std::make_unique<GroupResult>(std::move(result));
@@ -166,7 +180,8 @@ void Groups::add_group(Bundle bundle, GroupResult result, Time now, bool had_tur
 }
 
 PassResult Groups::collect(const PassInput& input, const Policy& policy) {
-  PassResult result;
+  PassResult result{.pacing = {.freeze = is_paced(input) ? freeze_at(input.now, policy) : std::nullopt,
+                               .rollout = progress_of(rollout_places())}};
   std::set<std::size_t> matched;
   std::vector<PrintedChildren> printed;
   std::set<const std::set<ResourceType>*> types;
@@ -175,6 +190,7 @@ PassResult Groups::collect(const PassInput& input, const Policy& policy) {
     append(result.diagnostics, group.diagnostics);
     append(result.unowned, group.unowned);
     append(result.holds, group.holds);
+    result.pacing.frozen += group.pacing.frozen;
     if (group.wake_at) result.wake_at = std::min(*group.wake_at, result.wake_at.value_or(Time::max()));
     types.insert(group.types);
     matched.insert(group.matches.begin(), group.matches.end());

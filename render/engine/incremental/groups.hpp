@@ -25,6 +25,7 @@ struct Group {
   Diagnostics unowned;
   std::vector<std::string> holds;
   std::vector<TokenInLine> tokens;
+  PacingNotes pacing;
   PolicyNames::Matches matches;
   std::set<std::string> foreign_namespaces;
 };
@@ -48,7 +49,10 @@ class Groups {
   void retire_outdated(const PassInput& input, bool all);
   // Its items go to `loose_`.
   void dissolve(Group& group);
-  void decide_loose(const PassInput& input, const Policy& policy, const TokenTurns& turns);
+  // Dissolves the groups that get one.
+  Turns hand_out_turns(const Policy& policy, Time now);
+  std::vector<RolloutPlace> rollout_places() const;
+  void decide_loose(const PassInput& input, const Policy& policy, const Turns& turns);
   static void drop_unconcerned(std::vector<Bundle>& bundles, const std::vector<Identity>& requests);
   std::vector<Bundle> bundle(std::vector<Bundle> bundles, bool all_in_one);
   void add_group(Bundle bundle, GroupResult result, Time now, bool had_turn);

@@ -131,7 +131,7 @@ void Inventory::update_ledger(const std::string& shard, const Tree* tree, News& 
   });
 }
 
-GroupInput Inventory::load(const std::vector<Item*>& items, const PassInput& input, const TokenTurns& turns,
+GroupInput Inventory::load(const std::vector<Item*>& items, const PassInput& input, const Turns& turns,
                            const PolicyNames& names) const {
   GroupInput group{.turns = turns, .stacks = stacks_, .names = names};
   for (Item* item : items) {

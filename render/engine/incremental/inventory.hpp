@@ -41,7 +41,7 @@ class Inventory {
 
   News update(const PassInput& input);
   // For any thread, as long as no two have the same item.
-  GroupInput load(const std::vector<Item*>& items, const PassInput& input, const TokenTurns& turns,
+  GroupInput load(const std::vector<Item*>& items, const PassInput& input, const Turns& turns,
                   const PolicyNames& names) const;
   const StackCounts& stacks() const { return stacks_; }
 

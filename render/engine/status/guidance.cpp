@@ -27,7 +27,8 @@ Step before_arming(const Decision& decision) {
         "lifecycle.externalResources to Delete."};
   if (!review.authorized)
     return {"Review 1: the platform adds the authorization entry to deletionAuthorizations.", "no exact authorization"};
-  if (decision.record.decommission.needs_new_review) return {kRearm, "the request returned during Deleting"};
+  if (decision.record.decommission.needs_new_review)
+    return {kRearm, "the request returned during Deleting, or the cluster was lost"};
   if (!review.due && review.intent->deadline)
     return {"It arms by itself at " + format_time(*review.intent->deadline) + ".", "the deadline has not passed", true};
   return {"It arms when the request is accepted."};

@@ -1,6 +1,8 @@
 #include "render/engine/status/report.hpp"
 
+#include <absl/strings/ascii.h>
 #include <algorithm>
+
 #include <format>
 
 #include "render/base/text.hpp"
@@ -124,6 +126,10 @@ struct Verdict {
 
 Verdict refusal(const Diagnostic& cause) { return {Phase::Refused, cause.code, to_string(cause)}; }
 
+std::string as_sentence(const Diagnostic& wait) {
+  return absl::AsciiStrToUpper(wait.message.substr(0, 1)) + wait.message.substr(1) + ".";
+}
+
 Verdict judge(const Tally& tally, const std::vector<Rendering::Obstacle>& obstacles) {
   using Obstacle = Rendering::Obstacle;
   const std::string behind = tally.waiting == 0 ? ""
@@ -170,6 +176,8 @@ Verdict judge_unrendered(const Decision& decision, SourceState in_source, const 
   const Decommission& state = decision.record.decommission;
   const std::string stage(to_string(state.stage));
   if (in_source == SourceState::Refused) return refusal(*cause);
+  if (in_source == SourceState::Missing && cause->code == kFrozen)
+    return {Phase::Removing, kFrozen, as_sentence(*cause)};
   if (in_source == SourceState::Missing)
     return {Phase::Removing, "RemovalHeld",
             "The request is gone from the source, and its removal is held: " + to_string(*cause)};
@@ -212,6 +220,28 @@ Report report_unrendered(const Decision& decision, SourceState in_source, const 
                          const Observation& observed) {
   return conclude(outline(decision, in_source, decision.details, observed),
                   judge_unrendered(decision, in_source, cause));
+}
+
+Report report_postponed(const Candidate& candidate, const Decision* decision, const Rendering::Result& rendered,
+                        const Diagnostic& wait, const Observation& observed) {
+  const Verdict waiting{Phase::Waiting, wait.code, as_sentence(wait)};
+  if (!decision) return conclude({.id = candidate.id, .path = candidate.path}, waiting);
+  Details details = rendered.details;
+  details.handovers = decision->details.handovers;
+  RequestStatus status = outline(*decision, SourceState::Refused, details, observed);
+  status.path = candidate.path;
+  const Tally tally(*decision, status, observed);
+  // What is published goes on serving its dependants, and can still fail.
+  const bool serving = tally.published == tally.waiting && tally.failing.empty() && tally.unknown.empty() &&
+                       tally.unapplied.empty() && tally.unready.empty() && !decision->record.decommission.removed();
+  if (tally.failing.empty()) return conclude(std::move(status), waiting, serving);
+  return conclude(std::move(status),
+                  {Phase::Degraded, "ChildFailing", join_some(tally.failing) + ". " + waiting.message});
+}
+
+Report report_recovery(const Decision& decision, const Observation& observed) {
+  return conclude(outline(decision, SourceState::Accepted, {}, observed),
+                  {Phase::Progressing, "Recovering", "Published anew for a cluster that lacks its objects."});
 }
 
 void mark_refused(RequestStatus& status, const Diagnostic& cause) {

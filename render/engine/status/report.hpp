@@ -18,6 +18,12 @@ Report report_accepted(const Decision& decision, const Rendering::Result& render
 // `cause` is why it is refused or its removal is held.
 Report report_unrendered(const Decision& decision, SourceState in_source, const Diagnostic* cause,
                          const Observation& observed);
+// For an accepted request that waits for the end of a freeze, or for its turn. `decision` is null if it has no record.
+Report report_postponed(const Candidate& candidate, const Decision* decision, const Rendering::Result& rendered,
+                        const Diagnostic& wait, const Observation& observed);
+
+Report report_recovery(const Decision& decision, const Observation& observed);
+
 void mark_refused(RequestStatus& status, const Diagnostic& cause);
 // For a refused request that has no record, or none that can be read.
 Report report_unrecorded(const Identity& id, const std::string& path, const Diagnostic& cause);

@@ -31,6 +31,17 @@ class Cluster:
         self.ahead = timedelta()  # of the real clock, which the provider and the stand-in go by
         self._templates, self._uids = templates, itertools.count()
 
+    def lose(self) -> None:
+        """Every object and Secret goes but the prerequisites. Grafana and the secret store hear nothing of it."""
+        for key, live in self.ours().items():
+            del self.objects[key]
+            self._drop_secret_of(live)
+
+    def _drop_secret_of(self, live: Live) -> None:
+        self.secrets.pop(
+            (live.spec.get("writeConnectionSecretToRef") or live.spec.get("target") or {}).get("name"), None
+        )
+
     def now(self) -> str:
         return (datetime.now(UTC) + self.ahead).strftime("%FT%TZ")
 
@@ -41,13 +52,17 @@ class Cluster:
         wanted = {key_of(each): each for each in manifests}
         for key, live in self.ours().items():
             options = live.manifest["metadata"]["annotations"].get("argocd.argoproj.io/sync-options", "")
-            live.deleted |= key not in wanted and "Prune=false" not in options
-        for key, manifest in wanted.items():
-            # The Application ignores a later change of the external name.
-            name = {EXTERNAL_NAME: manifest["metadata"]["annotations"].get(EXTERNAL_NAME, "")}
-            live = self.objects.setdefault(key, Live(manifest, f"uid-{next(self._uids)}", annotations=name))
-            live.generation += manifest["spec"] != live.manifest["spec"]
-            live.manifest = manifest
+            live.deleted |= (live.maker or key) not in wanted and "Prune=false" not in options
+        for manifest in wanted.values():
+            self._apply(manifest)
+
+    def _apply(self, manifest: dict, maker: str = "") -> None:
+        # The Application ignores a later change of the external name.
+        name = {EXTERNAL_NAME: manifest["metadata"]["annotations"].get(EXTERNAL_NAME, "")}
+        new = Live(manifest, f"uid-{next(self._uids)}", annotations=name, maker=maker)
+        live = self.objects.setdefault(key_of(manifest), new)
+        live.generation += manifest["spec"] != live.manifest["spec"]
+        live.manifest = manifest
 
     def run_controllers(self) -> None:
         for key, live in self.ours().items():
@@ -57,9 +72,7 @@ class Cluster:
                 self._run_external_secrets(live)
             if live.deleted and not live.finalizers:
                 del self.objects[key]
-                self.secrets.pop(
-                    (live.spec.get("writeConnectionSecretToRef") or live.spec.get("target") or {}).get("name"), None
-                )
+                self._drop_secret_of(live)
 
     def _run_external_secrets(self, live: Live) -> None:
         live.error = ""
@@ -88,7 +101,11 @@ class Cluster:
             each["secretKey"]: self.store[each["remoteRef"]["key"]][each["remoteRef"]["property"]]
             for each in live.spec["data"]
         }
-        templates = live.spec["target"]["template"]["data"]
-        self.secrets[live.spec["target"]["name"]] = {
-            key: self._templates.run(text, values) for key, text in templates.items()
-        }
+        target = live.spec["target"]
+        form = target.get("template", {})
+        if "manifest" in target and not live.deleted:
+            metadata = form["metadata"] | {"name": target["name"], "namespace": live.manifest["metadata"]["namespace"]}
+            spec = json.loads(self._templates.run(form["templateFrom"][0]["literal"], values))
+            self._apply(target["manifest"] | {"metadata": metadata, "spec": spec}, key_of(live.manifest))
+        filled = {key: self._templates.run(text, values) for key, text in form.get("data", {}).items()}
+        self.secrets[target["name"]] = filled or values

@@ -21,6 +21,7 @@ class Live:
     created: str = field(default_factory=now)
     generation: int = 1
     deleted: bool = False
+    maker: str = ""  # the key of the ExternalSecret that generates it
     late_fields: dict = field(default_factory=dict)
     annotations: dict = field(default_factory=dict)
     finalizers: list = field(default_factory=list)
@@ -88,6 +89,8 @@ class Crossplane:
         settings = json.loads(self._secret(config["credentials"]["secretRef"]))
         if "stackSecretRef" in config:
             settings["url"] = self._secret(config["stackSecretRef"] | {"key": "url"})
+            settings["stack_id"] = int(self._secret(config["stackSecretRef"] | {"key": "id"}))
+            settings["fleet_management_url"] = self.grafana.url
         settings |= {name: config[camel(name)] for name in ("sm_url", "stack_id") if camel(name) in config}
         self.plugin.configure(settings | {"cloud_api_url": self.grafana.url, "k6_url": self.grafana.url})
 
@@ -115,7 +118,8 @@ class Crossplane:
 
     def _keep(self, live: Live, state: dict) -> None:
         live.state = state
-        live.annotations[EXTERNAL_NAME] = state[NAMED_BY.get(type_of(live.manifest), "id")]
+        name = state["metadata"]["uid"] if "metadata" in state else state[NAMED_BY.get(type_of(live.manifest), "id")]
+        live.annotations[EXTERNAL_NAME] = name
         self._publish(live)
 
     def _late_initialize(self, live: Live) -> None:

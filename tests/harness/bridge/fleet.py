@@ -23,11 +23,11 @@ class Fleet:
         }
         return self.repo.head(), len(self.actions), objects
 
-    def step(self) -> None:
+    def step(self, *flags: str) -> None:
         view = self.stackvend.scratch / "observed.json"
         items = [live.as_object() for live in self.cluster.ours().values()]
         view.write_text(json.dumps({"apiVersion": "v1", "kind": "List", "items": items}))
-        self.stackvend.reconcile(self.repo, "--observed", view, "--now", self.cluster.now(), expect=None)
+        self.stackvend.reconcile(self.repo, "--observed", view, "--now", self.cluster.now(), *flags, expect=None)
         if self._applied != (head := self.repo.head()):
             self._applied, self._manifests = head, list(self.repo.manifests().values())
         self.cluster.sync(self._manifests)

@@ -101,7 +101,8 @@ class Server:
                 )
                 data = body if isinstance(body, bytes) else b"" if code == 204 else json.dumps(body).encode()
                 self.send_response(code)
-                self.send_header("Content-Type", "text/javascript" if isinstance(body, bytes) else "application/json")
+                raw = "application/proto" if self.headers["Content-Type"] == "application/proto" else "text/javascript"
+                self.send_header("Content-Type", raw if isinstance(body, bytes) else "application/json")
                 self.send_header("Content-Length", str(len(data)))
                 self.end_headers()
                 self.wfile.write(data if self.command != "HEAD" else b"")

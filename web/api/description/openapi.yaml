@@ -440,6 +440,24 @@ components:
             forge: {$ref: "#/components/schemas/Health", description: With --forge.}
             notifications: {$ref: "#/components/schemas/Health", description: With --notify-url-file.}
         holds: {$ref: "#/components/schemas/Texts", description: What holds the whole output or all removals.}
+        freeze:
+          type: object
+          description: Only while one lasts.
+          required: [reason, usages, until, waiting]
+          properties:
+            reason: {type: string}
+            usages: {$ref: "#/components/schemas/Texts", description: Empty means all.}
+            until: {$ref: "#/components/schemas/TimeOrNull"}
+            waiting: {type: integer, description: How many requests wait for its end.}
+        rollout:
+          type: object
+          description: Only while one is under way. It counts stacks, each with its dependants.
+          required: [waiting, done, batch, haltedBy]
+          properties:
+            waiting: {type: integer}
+            done: {type: integer}
+            batch: {$ref: "#/components/schemas/Texts", description: Those that have the change and have not soaked.}
+            haltedBy: {$ref: "#/components/schemas/Texts", description: Those of the batch that are Degraded.}
         diagnostics:
           type: array
           items: {$ref: "#/components/schemas/Diagnostic"}
