@@ -17,10 +17,21 @@ bool wants_colour() {
   return (refusal == nullptr || *refusal == '\0') && (terminal == nullptr || std::string_view(terminal) != "dumb");
 }
 
+// What waits is judged as it will be in its turn, so that a freeze hides no mistake.
+PassResult judge_beyond_pacing(PassInput input) {
+  PassResult paced = run_pass(input);
+  if (!paced.pacing.freeze && !paced.pacing.rollout) return paced;
+  input.unpaced = true;
+  PassResult result = run_pass(input);
+  std::ranges::copy_if(paced.diagnostics, std::back_inserter(result.diagnostics),
+                       [](const Diagnostic& each) { return each.code == kFrozen; });
+  return result;
+}
+
 ExitCode run_check(const Arguments& arguments) {
   const Proposal proposal(arguments);
   const Observation unknown;
-  const PassResult result = run_pass(proposal.pass_input(unknown, wall_clock()));
+  const PassResult result = judge_beyond_pacing(proposal.pass_input(unknown, wall_clock()));
   raise_if_stopped(result.stop);
 
   const std::string format = arguments.text("format");

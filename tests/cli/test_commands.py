@@ -131,7 +131,7 @@ def test_status_has_the_documented_shape_and_a_table(stackvend, repo):
 
 
 def test_every_flag_is_documented(stackvend):
-    pages = ("commands", "history", "http", "ladders")
+    pages = ("commands", "git-host", "history", "http", "ladders")
     manual = "".join((ROOT / f"docs/{page}.md").read_text() for page in pages)
     for command in ("serve", "reconcile", "render", "status", "history", "backup", "demo"):
         flags = {word for word in stackvend.run(command, "--help").stdout.split() if word.startswith("--")}

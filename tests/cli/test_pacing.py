@@ -89,3 +89,17 @@ def test_a_freeze_shows_in_the_plan_the_status_the_page_and_the_metrics(stackven
     assert set(re.findall(r"(?m)^stackvend_((?:freeze|frozen|rollout).*) 1$", metrics)) == {
         *("freeze", "frozen_requests", 'rollout_stacks{state="waiting"}', 'rollout_stacks{state="soaking"}')
     }
+
+
+def test_a_freeze_hides_no_mistake_from_check(stackvend, repo):
+    repo.push(policy() | stack("shop", "teams", **BARE))
+    stackvend.reconcile(repo)
+    half_a_review = stack("shop", "teams", lifecycle={"externalResources": "Delete"}, **BARE)
+
+    def codes(files):
+        done = stackvend.run("check", checkout(repo, files | half_a_review), *AGAINST, "--format", "json", expect=None)
+        return {each["code"] for each in json.loads(done.stdout)["diagnostics"]}
+
+    usual = codes({})
+    assert usual
+    assert codes(policy(freeze={"reason": "Launch"})) == usual | {"Frozen"}

@@ -41,7 +41,7 @@ void check_stack(Candidate& stack, const NamespaceOwner& owner) {
 std::optional<std::string> foreign_domain(const std::string& text, const Words& allowed) {
   const Words parts = split(text, '@');
   for (std::size_t i = 1; i < parts.size(); ++i) {
-    const std::string domain = lower_case(parts[i].substr(0, parts[i].find_first_of(" ,;>")));
+    std::string domain = lower_case(parts[i].substr(0, parts[i].find_first_of(" ,;>")));
     const auto admits = [&](std::string_view entry) {
       return matches_glob(domain, lower_case(absl::StripPrefix(entry, "@")));
     };
