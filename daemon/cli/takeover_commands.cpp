@@ -12,30 +12,40 @@
 namespace stackvend {
 namespace {
 
-LiveCluster read_live_cluster(const Arguments& arguments) {
+// Returns the types that it may not list.
+std::vector<const ResourceType*> read_live_cluster(const Arguments& arguments, LiveCluster& live) {
   if (arguments.has("observed") && arguments.has("kubeconfig"))
     throw UsageError("--observed and --kubeconfig exclude each other");
-  LiveCluster live;
   const auto add = std::bind_front(&LiveCluster::add, &live);
-  if (arguments.has("observed"))
+  if (arguments.has("observed")) {
     cluster::for_each_listed_object(arguments.file("observed"), add);
-  else if (const auto connection = cluster_connection(arguments))
-    cluster::for_each_live_object(*connection, add);
-  else
-    throw UsageError("there is no cluster to compare with; give --kubeconfig or --observed");
-  return live;
+    return {};
+  }
+  const auto connection = cluster_connection(arguments);
+  if (!connection) throw UsageError("there is no cluster to compare with; give --kubeconfig or --observed");
+  return cluster::for_each_live_object(*connection, add);
 }
 
-Takeover compare_tree(const Arguments& arguments, const LiveCluster& live) {
+Takeover compare_tree(const Arguments& arguments, LiveCluster& live) {
+  const std::vector<const ResourceType*> forbidden = read_live_cluster(arguments, live);
   const Proposal proposal(arguments);
   Takeover takeover =
       compare_with(live, proposal.source(), render_settings(arguments), arguments.time("now").value_or(wall_clock()));
+  std::vector<std::string> unread;
+  for (const ResourceType* type : forbidden) {
+    unread.push_back(type->plural + "." + type->group);
+    for (const ComparedChild& child : takeover.children)
+      if (child.key.kind == type->kind && child.key.group == type->group)
+        throw std::runtime_error("cannot list " + unread.back() + ": the API server forbids it (HTTP 403)");
+  }
+  if (!unread.empty())
+    std::cerr << "warning: no request has " << join_some(unread) << ", which may not be listed and so are left out.\n";
   print_problems(takeover.diagnostics, {});
   return takeover;
 }
 
 ExitCode run_compare(const Arguments& arguments) {
-  const LiveCluster live = read_live_cluster(arguments);
+  LiveCluster live;
   const Takeover takeover = compare_tree(arguments, live);
   Json children = Json::array();
   std::vector<TableRow> rows{{"VERDICT", "KIND", "NAMESPACE", "NAME", "FIELDS", "NOTE"}};
@@ -63,7 +73,7 @@ ExitCode run_compare(const Arguments& arguments) {
 }
 
 ExitCode run_adopt(const Arguments& arguments) {
-  const LiveCluster live = read_live_cluster(arguments);
+  LiveCluster live;
   const Takeover takeover = compare_tree(arguments, live);
   if (has_errors(takeover.diagnostics)) {
     std::cerr << "There is no script while a request is refused, as nothing would manage its objects.\n";

@@ -11,9 +11,10 @@
 
 namespace stackvend::cluster {
 
-void for_each_live_object(const Connection& connection, const ObjectVisitor& visit) {
+std::vector<const ResourceType*> for_each_live_object(const Connection& connection, const ObjectVisitor& visit) {
   Credentials credentials(connection);
   ApiClient client(credentials);
+  std::vector<const ResourceType*> forbidden;
   for (const OutsideType* type : outside_types()) {
     std::string next;
     do {
@@ -21,7 +22,8 @@ void for_each_live_object(const Connection& connection, const ObjectVisitor& vis
       const Reply reply = client.fetch(
           std::format("/apis/{}/{}?limit=500&continue={}", type->api_version(), type->plural, percent_encode(next)),
           text, {});
-      if (reply.status == 404) break;
+      if (reply.status == 403) forbidden.push_back(type);
+      if (reply.status == 403 || reply.status == 404) break;
       const Json page = Json::parse(text, nullptr, false);
       if (!reply.problem.empty() || !page.is_object() || !page.contains("items"))
         throw std::runtime_error(std::format("cannot list {}.{}: {}", type->plural, type->group,
@@ -30,6 +32,7 @@ void for_each_live_object(const Connection& connection, const ObjectVisitor& vis
       next = text_at(page, "/metadata/continue");
     } while (!next.empty());
   }
+  return forbidden;
 }
 
 void for_each_listed_object(const std::filesystem::path& file, const ObjectVisitor& visit) {

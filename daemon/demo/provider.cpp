@@ -31,6 +31,9 @@ std::string value_of(const std::string& name, const Json& live, Instant now) {
     return std::to_string(id + (name == "id" ? 0 : std::stoi(name.substr(3))));
   if (name == "uid")
     return text_at(live, "/metadata/annotations/crossplane.io~1external-name", std::format("uid{}", id));
+  const std::chrono::seconds lifetime(
+      value_at(live, "/spec/forProvider/secondsToLive", 720 * 3600).get<std::int64_t>());
+  if (name == "ownExpiry") return std::format("{:%F %T} +0000 UTC", now + lifetime);
   if (name == "expiry") return format_time(now + 720h);
   if (name == "goExpiry") return std::format("{:%F %T} +0000 UTC", now + 720h);
   // Grafana protects a stack unless it is told not to.
@@ -49,12 +52,17 @@ std::string fill(const std::string& sample, const Json& live, Instant now) {
 }
 
 Json at_provider_of(const OutsideType& row, const Json& live, Instant now) {
-  Json reported;
+  Json reported = Json::object();
   for (const auto& [name, sample] : row.traits.samples) {
+    if (sample.starts_with("==")) {
+      reported[name] = Json::parse(sample.substr(2));
+      continue;
+    }
     const std::string filled = fill(sample, live, now);
+    if (filled == "=") continue;
     reported[name] = sample.starts_with('=') ? Json::parse(filled.substr(1)) : Json(filled);
     // A token is minted once.
-    if (sample == "{expiry}" || sample == "{goExpiry}")
+    if (sample == "{expiry}" || sample.ends_with("Expiry}"))
       reported[name] = text_at(live, "/status/atProvider/" + name, filled);
   }
   return reported;

@@ -1,8 +1,11 @@
 #include "daemon/demo/seeds.hpp"
+#include <absl/strings/str_replace.h>
+
 #include <format>
 #include <fstream>
 #include "daemon/demo/provider.hpp"
 #include "embedded/example_files.hpp"
+#include "render/base/text.hpp"
 
 namespace stackvend::demo {
 namespace {
@@ -102,6 +105,16 @@ std::string degraded_request() {
                        std::format("  plugins:\n    - slug: {}\n", kMissingPlugin));
 }
 
+// The catalog's entries for the kinds that no example under enabled/ has.
+git::PathChanges showcase() {
+  git::PathChanges files;
+  for (const auto& [path, content] : embedded::example_files())
+    if (matches(path, "^catalog/(minimal|alert-.*|on-call|datasource-access|service-accounts|private-network)/"))
+      files.emplace(std::format("enabled/showcase-{}", path.substr(path.find('/') + 1)),
+                    absl::StrReplaceAll(content, {{"exampleminimal", "showcase"}}));
+  return files;
+}
+
 // Its organization does not have this region.
 std::string refused_request() { return stack_request("supportdev", "Support (development)", "prod-eu-west-2"); }
 
@@ -114,6 +127,7 @@ std::vector<SeedCommit> seed_commits(Time start) {
           {"Promote the storefront along a ladder", {{"enabled/storefront/ladder.yaml", ladder_request()}}},
           {"Request a sandbox for a trial", {{"enabled/trial/stack.yaml", sandbox_request(start)}}},
           {"Request a stack with a plugin for maps", {{"enabled/maps/stack.yaml", degraded_request()}}},
+          {"Show the rest of the catalog on one stack", showcase()},
           {"Request a stack for support", {{"enabled/support/stack.yaml", refused_request()}}}};
 }
 

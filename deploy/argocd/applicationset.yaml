@@ -38,6 +38,10 @@ spec:
         - group: "*.grafana.m.crossplane.io"
           kind: "*"
           jsonPointers: [/metadata/annotations/crossplane.io~1external-name]
+        # It also writes a pager's link beside the reference to it, inside a list that a sync would write whole.
+        - group: alerting.grafana.m.crossplane.io
+          kind: ContactPoint
+          jsonPointers: [/spec/forProvider/oncall/0/url]
       syncPolicy:
         automated:
           prune: true

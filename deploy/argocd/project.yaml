@@ -17,6 +17,8 @@ spec:
   namespaceResourceWhitelist:
     - group: "*.grafana.m.crossplane.io"
       kind: "*"
+    - group: "*.grafana.o.crossplane.io" # these only read
+      kind: "*"
     - group: grafana.m.crossplane.io
       kind: ProviderConfig
     - group: external-secrets.io

@@ -7,6 +7,10 @@ metadata:
 spec:
   activate:
     - contactpoints.alerting.grafana.m.crossplane.io
+    - inhibitionrulev1beta1s.alerting.grafana.m.crossplane.io
+    - messagetemplates.alerting.grafana.m.crossplane.io
+    - mutetimings.alerting.grafana.m.crossplane.io
+    - notificationpolicies.alerting.grafana.m.crossplane.io
     - rulegroups.alerting.grafana.m.crossplane.io
     - accesspolicies.cloud.grafana.m.crossplane.io
     - accesspolicyrotatingtokens.cloud.grafana.m.crossplane.io
@@ -14,9 +18,13 @@ spec:
     - dbo11yconfigv1alpha1s.cloud.grafana.m.crossplane.io
     - k8so11yconfigv1alpha1s.cloud.grafana.m.crossplane.io
     - plugininstallations.cloud.grafana.m.crossplane.io
+    - privatedatasourceconnectnetworks.cloud.grafana.m.crossplane.io
+    - privatedatasourceconnectnetworktokens.cloud.grafana.m.crossplane.io
     - stacks.cloud.grafana.m.crossplane.io
     - stackserviceaccountrotatingtokens.cloud.grafana.m.crossplane.io
     - stackserviceaccounts.cloud.grafana.m.crossplane.io
+    - datasourceconfiglbacrules.enterprise.grafana.m.crossplane.io
+    - datasourcepermissions.enterprise.grafana.m.crossplane.io
     - reports.enterprise.grafana.m.crossplane.io
     - roleassignmentitems.enterprise.grafana.m.crossplane.io
     - roleassignments.enterprise.grafana.m.crossplane.io
@@ -29,7 +37,15 @@ spec:
     - projectlimits.k6.grafana.m.crossplane.io
     - projects.k6.grafana.m.crossplane.io
     - schedules.k6.grafana.m.crossplane.io
+    - escalationchains.oncall.grafana.m.crossplane.io
+    - escalations.oncall.grafana.m.crossplane.io
+    - integrations.oncall.grafana.m.crossplane.io
+    - oncallshifts.oncall.grafana.m.crossplane.io
     - outgoingwebhooks.oncall.grafana.m.crossplane.io
+    - routes.oncall.grafana.m.crossplane.io
+    - schedules.oncall.grafana.m.crossplane.io
+    - slackchannels.oncall.grafana.o.crossplane.io
+    - users.oncall.grafana.o.crossplane.io
     - connectionv0alpha1s.oss.grafana.m.crossplane.io
     - dashboardpermissions.oss.grafana.m.crossplane.io
     - dashboards.oss.grafana.m.crossplane.io
@@ -38,6 +54,9 @@ spec:
     - folders.oss.grafana.m.crossplane.io
     - organizationpreferences.oss.grafana.m.crossplane.io
     - repositoryv0alpha1s.oss.grafana.m.crossplane.io
+    - serviceaccountpermissions.oss.grafana.m.crossplane.io
+    - serviceaccountrotatingtokens.oss.grafana.m.crossplane.io
+    - serviceaccounts.oss.grafana.m.crossplane.io
     - ssosettings.oss.grafana.m.crossplane.io
     - teams.oss.grafana.m.crossplane.io
     - slos.slo.grafana.m.crossplane.io

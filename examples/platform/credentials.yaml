@@ -20,3 +20,15 @@ spec:
     - name: standard # no allowedSubnets: usable from anywhere
     - name: restricted
       allowedSubnets: [192.0.2.0/24, 198.51.100.0/24] # put your egress ranges here
+  # Chosen by the spec.profile of a GrafanaServiceAccounts. Every author may choose any of them.
+  serviceAccountProfiles:
+    - name: reader
+      role: Viewer
+      tokenLifetime: 336h
+      permissions: []
+  # Chosen by the spec.profile of a GrafanaPDC.
+  pdcProfiles:
+    - name: americas
+      region: prod-us-central-0
+  # The only Secrets that a request may name. Grafana sends what is in them to an address that the request gives.
+  requestSecrets: [request-*]

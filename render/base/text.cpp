@@ -145,6 +145,8 @@ std::string shortened(const std::string& name, std::size_t most) {
   return start + "-" + sha256_hex(name).substr(0, kHashDigits);
 }
 
+std::string short_hash(std::string_view text) { return std::format("{:08x}", fnv1a_32(text)); }
+
 std::string sha256_hex(std::string_view text) {
   std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
   SHA256(reinterpret_cast<const unsigned char*>(text.data()), text.size(), digest.data());

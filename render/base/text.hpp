@@ -60,6 +60,8 @@ constexpr std::uint64_t fnv1a_64(std::string_view text) {
   return hash;
 }
 
+// Eight hexadecimal digits, for the name of a child that stands for free text.
+std::string short_hash(std::string_view text);
 std::string sha256_hex(std::string_view text);
 
 }  // namespace stackvend

@@ -10,6 +10,11 @@ namespace stackvend {
 // a rule for requests, so it is not left to a parser whose later versions may take more or less.
 bool is_plain_url(std::string_view url);
 
+// A plain one whose scheme is https, and that has none of these characters.
+inline bool is_https_url(std::string_view url, std::string_view without = "") {
+  return url.starts_with("https://") && is_plain_url(url) && url.find_first_of(without) == std::string_view::npos;
+}
+
 struct Url {
   std::string scheme;
   std::string host;  // an IPv6 address keeps its brackets

@@ -57,6 +57,12 @@ static std::deque<Kind> released_kinds() {
   REGISTER(ladder_kind);
   REGISTER(stack_consumer_kind);
   REGISTER(project_content_kind);
+  REGISTER(alerting_bundle_kind);
+  REGISTER(oncall_kind);
+  REGISTER(alerting_routing_kind);
+  REGISTER(datasource_access_kind);
+  REGISTER(service_accounts_kind);
+  REGISTER(private_networks_kind);
   return all;
 }
 

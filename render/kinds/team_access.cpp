@@ -11,8 +11,6 @@ namespace {
 using namespace access;
 using Names = std::vector<std::string>;
 
-std::string suffix(const std::string& role_uid) { return std::format("{:08x}", fnv1a_32(role_uid)); }
-
 struct Team {
   std::string name;
   std::optional<std::int64_t> existing_id;
@@ -70,7 +68,8 @@ struct TeamAccess {
       });
     };
     for (const Role& role : custom_roles) {
-      const Child child{"custom-role-" + suffix(role.uid), &types::kRole, name + "-role-" + suffix(role.uid), role.uid};
+      const Child child{"custom-role-" + short_hash(role.uid), &types::kRole, name + "-role-" + short_hash(role.uid),
+                        role.uid};
       out.claim(in_stack("role " + role.uid, out));
       out.want(child, open, [&] { return managed(stack, role_for_provider(role)); });
       assign(item(out.name(), "custom", role.uid), role.uid, {{"roleRef", {{"name", child.name}}}});
@@ -79,7 +78,8 @@ struct TeamAccess {
   }
 
   static Child item(const std::string& name, const std::string& sort, const std::string& uid) {
-    return {sort + "-role-assignment-" + suffix(uid), &types::kAssignmentItem, name + "-" + sort + "-" + suffix(uid)};
+    return {sort + "-role-assignment-" + short_hash(uid), &types::kAssignmentItem,
+            name + "-" + sort + "-" + short_hash(uid)};
   }
 
   std::optional<std::string> id_in_an_assignment(const Rendering& out) const {

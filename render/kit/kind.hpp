@@ -52,6 +52,7 @@ struct Admission {
   Json& details;  // status fields that Git alone decides, shown even if the request is refused
   // It is armed in this pass, or some live object may still permit Delete.
   bool may_delete = false;
+  bool is_new = false;           // there is a ledger, and this pass would put it there
   const Node* labels = nullptr;  // its metadata.labels as written, or its ladder's
 
   // The first of this kind; an empty one if the field that names it is faulty.
@@ -68,6 +69,12 @@ inline void warn_of_emptied_list(const std::string& field, Findings& findings) {
                 "Remove what is left in Grafana by hand. The request is Degraded until then.");
 }
 
+// Likewise, for a child that the provider fills in from Grafana.
+inline void warn_of_unset_field(const std::string& field, const std::string& member, Findings& findings) {
+  findings.warn("UnsetIgnored", field, member + " is gone from here, and keeps its value in Grafana",
+                "Give it the value that it should have.");
+}
+
 // For kinds that a platform authorization can arm.
 struct DeletionRules {
   std::optional<DeletionIntent> (*intent)(const Spec&) = nullptr;
@@ -75,6 +82,23 @@ struct DeletionRules {
   Evidence (*evidence)(const Record& record, const Observation& observed) = nullptr;
   // One pass of Deleting, for a kind whose order is not that of the waves. Returns what it waits for.
   std::optional<std::string> (*step)(Record& record, const Observation& observed) = nullptr;
+};
+
+// What goes on working in Grafana after it has left the request.
+struct Lingering {
+  std::string what;
+  bool is_active = true;
+  std::string effect;  // such as "keeps firing"
+  std::string remedy;
+
+  Diagnostic warning(Location where) const {
+    return {std::move(where),
+            Severity::Warning,
+            "KeepsRunning",
+            "spec",
+            what + " leaves Git, and " + effect + " in Grafana",
+            remedy};
+  }
 };
 
 // A request that another stands for, in the same namespace.
@@ -97,6 +121,7 @@ struct Kind {
   std::optional<DeletionRules> deletion;
   // For a kind that grants access. Under accessRemoval: Revoke, its children are deleted when they leave.
   Access (*access)(const Identity& id, const Spec& spec) = nullptr;
+  std::vector<Lingering> (*lingering)(const Spec& spec) = nullptr;
   std::vector<Expansion> (*expand)(const Identity& id, const Spec& spec) = nullptr;
   int depth = 0;  // set by the registry: one more than that of any kind that it refers to
 };

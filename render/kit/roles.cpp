@@ -95,8 +95,4 @@ void refuse_groups_beside_scim(const std::string& field, const Admission& in) {
                       "Remove spec.scim from the stack's request.");
 }
 
-Claim in_stack(const std::string& what, const Rendering& out) {
-  return {what + " on stack " + out.surroundings().id.namespace_ + "/" + out.stack()};
-}
-
 }  // namespace stackvend::access

@@ -42,7 +42,4 @@ void add_members(Access& access, Grant::Holder type, const std::vector<std::stri
 // Group mapping and SCIM would both own a team's members.
 void refuse_groups_beside_scim(const std::string& field, const Admission& in);
 
-// Names one thing inside the request's stack, for ownership.
-Claim in_stack(const std::string& what, const Rendering& out);
-
 }  // namespace stackvend::access

@@ -41,6 +41,32 @@ std::optional<StackSpec> accepted_stack(const Admission& in) {
   return spec ? std::optional(spec->as<StackSpec>()) : std::nullopt;
 }
 
+void require_named_after_stack(const Admission& in) {
+  if (in.referent(kStackKind).id.name != in.id.name)
+    in.findings.error("NameMismatch", "spec.stackRef.name", "differs from metadata.name, " + in_quotes(in.id.name),
+                      "A stack has one request of this kind, which is named after it: make the two equal.");
+}
+
+Field datasource_type() {
+  return field::text("type", "Its plugin, such as prometheus.")
+      .between(1, 190)
+      .matching("^[a-zA-Z0-9._-]+$", "letters, digits, dots, hyphens and underscores")
+      .required();
+}
+
+Claim in_stack(const std::string& what, const Rendering& out) {
+  return {what + " on stack " + out.surroundings().id.namespace_ + "/" + out.stack()};
+}
+
+Claim datasource_claim(const std::string& uid_or_name, const std::string& value, const std::string& slug) {
+  return {"the datasource with the " + uid_or_name + " " + Json(value).dump() + " on stack " + slug};
+}
+
+Claim access_policy_claim(const std::string& name, const std::string& organization_provider,
+                          const std::string& region) {
+  return {"the access policy " + name + " of " + organization_provider + " in " + region};
+}
+
 Child lifecycle_child(std::string logical_name, const ResourceType& type, std::string name, Wave wave,
                       std::string secret) {
   return {.logical_name = std::move(logical_name),

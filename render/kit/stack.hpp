@@ -78,6 +78,19 @@ Field stack_ref();
 // Empty while the stack is not accepted.
 std::optional<StackSpec> accepted_stack(const Admission& in);
 
+// For a kind of which a stack has one request at most.
+void require_named_after_stack(const Admission& in);
+
+Field datasource_type();
+
+// Each of these names one thing in Grafana Cloud, for ownership.
+Claim in_stack(const std::string& what, const Rendering& out);
+Claim datasource_claim(const std::string& uid_or_name, const std::string& value, const std::string& slug);
+Claim access_policy_claim(const std::string& name, const std::string& organization_provider, const std::string& region);
+
+// That of the rule group, and of the rule, with which a sandbox warns of its expiry.
+inline constexpr const char* kExpiryWarningName = "stack-expiry-warning";
+
 struct Organization {
   std::string provider_config;
   std::vector<std::string> allowed_regions;

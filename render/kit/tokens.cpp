@@ -16,11 +16,6 @@ using namespace std::chrono;
 
 std::string lifetime_key(const Child& token) { return "lifetime of " + token.name; }
 
-Complaint check_ceiling(nanoseconds ceiling) {
-  if (ceiling >= 2s && ceiling % 1s == 0s) return std::nullopt;
-  return "must be a whole number of seconds, and at least 2s";
-}
-
 Complaint check_overlap(nanoseconds overlap) {
   if (overlap > 0s) return std::nullopt;
   return "must be longer than 0s";
@@ -37,10 +32,17 @@ Complaint check_cidr(const std::string& subnet) {
   return "must be an IPv4 or IPv6 address with a prefix length";
 }
 
+std::optional<seconds> token_ceiling(const Policy& policy, Findings& findings) {
+  const std::optional<seconds> ceiling = policy.value(token_lifetime_section(), findings, "spec");
+  if (!ceiling && policy.contents(token_lifetime_section()).whole.faults.empty())
+    findings.error("NotInPolicy", "spec", "the policy sets no maximumTokenLifetime",
+                   "Ask the platform team to set one, such as 720h.");
+  return ceiling;
+}
+
 }  // namespace
 
-TokenLifetime TokenLifetime::under(seconds ceiling) {
-  const seconds lifetime = std::min<seconds>(ceiling, kLongestTokenLifetime);
+TokenLifetime TokenLifetime::of(seconds lifetime) {
   return {lifetime, lifetime > kLongestRotationWindow ? seconds(kLongestRotationWindow) : lifetime / 2};
 }
 
@@ -58,9 +60,11 @@ std::set<std::string> TokenRotation::leaked_in(const std::string& in_namespace) 
 
 const Section<seconds>& token_lifetime_section() {
   static const Section<seconds> section{
-      {.field = field::duration("maximumTokenLifetime",
-                                "The longest that a token may live, such as 720h; more than 720h counts as 720h.")
-                    .checked(check_ceiling)}};
+      {.field =
+           field::duration(
+               "maximumTokenLifetime",
+               "The longest that a token may live, such as 720h. A stack's and a consumer's tokens live 720h at most.")
+               .checked(check_lifetime)}};
   return section;
 }
 
@@ -112,29 +116,42 @@ const Section<NetworkProfile>& network_profile_section() {
   return section;
 }
 
-TokenLifetime token_lifetime(const Policy& policy, Findings& findings) {
-  const std::optional<seconds> ceiling = policy.value(token_lifetime_section(), findings, "spec");
-  std::optional<TokenLifetime> found = ceiling ? std::optional(TokenLifetime::under(*ceiling)) : std::nullopt;
-  if (!found && policy.contents(token_lifetime_section()).whole.faults.empty())
-    findings.error("NotInPolicy", "spec", "the policy sets no maximumTokenLifetime",
-                   "Ask the platform team to set one, such as 720h.");
+Complaint check_lifetime(nanoseconds lifetime) {
+  if (lifetime >= 2s && lifetime % 1s == 0s) return std::nullopt;
+  return "must be a whole number of seconds, and at least 2s";
+}
+
+void require_within_ceiling(seconds lifetime, const std::string& field, const Policy& policy, Findings& findings) {
+  if (const std::optional<seconds> ceiling = token_ceiling(policy, findings); ceiling && lifetime > *ceiling)
+    findings.error("LifetimeTooLong", field,
+                   "tokens would live " + format_duration(lifetime) + ", and the policy's maximumTokenLifetime is " +
+                       format_duration(*ceiling),
+                   "Ask for a shorter lifetime, or have the platform team raise that.");
+}
+
+TokenLifetime rotated_lifetime(seconds lifetime, const std::string& set_by, const Policy& policy, Findings& findings) {
+  TokenLifetime found = TokenLifetime::of(lifetime);
+  const std::string window = format_duration(found.window);
   // Each of the two hourly refreshes between the provider and a token's reader can take its full hour.
-  if (found && found->window <= 2h)
+  if (found.window <= 2h)
     findings.warn("ShortRotationWindow", "spec",
-                  "tokens are due for rotation only " + format_duration(found->window) +
+                  "tokens are due for rotation only " + window +
                       " before they expire, and a new one can take 2h to reach its readers",
-                  "Ask the platform team to raise maximumTokenLifetime above 4h.");
-  const std::optional<TokenRotation> rotation = policy.value(token_rotation_section(), findings, "spec");
-  if (found && rotation && rotation->overlap()) {
-    found->overlap = rotation->overlap();
-    if (found->window <= *found->overlap)
-      findings.error("LifetimeTooShort", "spec",
-                     "tokens are due for rotation " + format_duration(found->window) +
-                         " before they expire, which leaves no time for an overlap of " +
-                         format_duration(*found->overlap),
-                     "Ask the platform team to raise maximumTokenLifetime or to lower tokenRotation.overlap.");
-  }
-  return found.value_or(TokenLifetime());
+                  "Ask the platform team to raise " + set_by + " above 4h.");
+  found.overlap = policy.value(token_rotation_section(), findings, "spec").value_or(TokenRotation()).overlap();
+  if (found.overlap && found.window <= *found.overlap)
+    findings.error("LifetimeTooShort", "spec",
+                   "tokens are due for rotation " + window +
+                       " before they expire, which leaves no time for an overlap of " + format_duration(*found.overlap),
+                   "Ask the platform team to raise " + set_by + " or to lower tokenRotation.overlap.");
+  return found;
+}
+
+TokenLifetime token_lifetime(const Policy& policy, Findings& findings) {
+  const std::optional<seconds> ceiling = token_ceiling(policy, findings);
+  if (!ceiling) return {};
+  return rotated_lifetime(std::min<seconds>(*ceiling, kLongestTokenLifetime), token_lifetime_section().key(), policy,
+                          findings);
 }
 
 std::optional<TokenLifetime> minted_lifetime(const Child& token, const Rendering& out) {
@@ -147,7 +164,7 @@ std::optional<TokenLifetime> minted_lifetime(const Child& token, const Rendering
   if (const Surroundings& around = out.surroundings(); !written && around.published_manifest)
     written = token_lifetime_in(around.published_manifest(*around.record->child(*token.type, token.name)));
   const std::optional<nanoseconds> lifetime = parse_duration(written.value_or(""));
-  return lifetime ? std::optional(TokenLifetime::under(floor<seconds>(*lifetime))) : std::nullopt;
+  return lifetime ? std::optional(TokenLifetime::of(floor<seconds>(*lifetime))) : std::nullopt;
 }
 
 void remember_lifetime(const Child& token, const TokenLifetime& lifetime, Rendering& out) {

@@ -16,7 +16,7 @@ struct TokenLifetime {
   std::chrono::seconds window{};                // how long before its expiry the token is due for rotation
   std::optional<std::chrono::seconds> overlap;  // set when stackvend hands tokens over
 
-  static TokenLifetime under(std::chrono::seconds ceiling);
+  static TokenLifetime of(std::chrono::seconds lifetime);
 };
 
 struct TokenObject {
@@ -53,6 +53,12 @@ const Section<NetworkProfile>& network_profile_section();
 // Refuses the request if the policy sets no ceiling, or one that leaves no time for the overlap.
 TokenLifetime token_lifetime(const Policy& policy, Findings& findings);
 
+// These are for a token whose lifetime a profile or a request gives. Its ceiling may be above 720h.
+Complaint check_lifetime(std::chrono::nanoseconds lifetime);
+void require_within_ceiling(std::chrono::seconds lifetime, const std::string& field, const Policy& policy,
+                            Findings& findings);
+TokenLifetime rotated_lifetime(std::chrono::seconds lifetime, const std::string& set_by, const Policy& policy,
+                               Findings& findings);
 // What a published token was rendered with; nothing if it has yet to be minted.
 std::optional<TokenLifetime> minted_lifetime(const Child& token, const Rendering& out);
 void remember_lifetime(const Child& token, const TokenLifetime& lifetime, Rendering& out);

@@ -44,7 +44,8 @@ LeftBehind left_by(const ChildRecord& child, const Memory& memory, const Lookup&
   LeftBehind left = child.leaves;
   if (!left.expires) return left;
   const auto [first, number] = generation_of(child.name);
-  if (const auto state = memory.token(first); state && number < state->serving)
+  if (const auto state = memory.token(first);
+      (state && number < state->serving) || traits_of(child.type).renewed_by_clock)
     left.until = reported_expiry(seen).value_or(now + kLongestTokenLifetime);
   return left;
 }

@@ -8,7 +8,7 @@
 
 namespace stackvend {
 
-// The order of removal. Workloads are deleted in Grafana with their object, which takes the request's credentials.
+// The order of removal. Workloads go first, while the request's own credentials are still there.
 enum class Wave { Workload, Content, Credential, Account, Stack };
 
 // Whether deleting the object in the cluster deletes what it stands for outside.
@@ -32,6 +32,7 @@ struct Child {
   bool shares_store_path = false;  // the path is claimed by its stack instead
   bool observe_only = false;       // it makes nothing, so it leaves nothing behind
   bool may_be_unsynced = false;    // a failure that it reports is expected, and not the request's
+  bool optional = false;           // its request can be Ready without it
   bool generated = false;          // another child makes it in the cluster, so it has no manifest
   std::string settled_field;       // a fixed field that changes only to spell out what the provider reports
 

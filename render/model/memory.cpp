@@ -12,13 +12,6 @@ const std::string kReadsToken = "reads token ";
 const std::string kLabel = "label ";
 const std::string kUseOf = "use of ";
 
-std::map<std::string, std::string> under(const std::string& prefix, const Memory& memory) {
-  std::map<std::string, std::string> found;
-  for (const auto& [key, value] : memory.entries)
-    if (key.starts_with(prefix)) found.emplace(key.substr(prefix.size()), value);
-  return found;
-}
-
 TokenState decode_token(std::string name, const std::string& text) {
   const Json json = Json::parse(text);
   const auto time = [&](const char* key) { return parse_time(json.value(key, "")); };
@@ -57,9 +50,16 @@ std::optional<std::string> Memory::find(const std::string& key) const {
   return found == entries.end() ? std::nullopt : std::optional(found->second);
 }
 
+std::map<std::string, std::string> Memory::under(const std::string& prefix) const {
+  std::map<std::string, std::string> found;
+  for (const auto& [key, value] : entries)
+    if (key.starts_with(prefix)) found.emplace(key.substr(prefix.size()), value);
+  return found;
+}
+
 std::map<std::string, TokenState> Memory::tokens() const {
   std::map<std::string, TokenState> states;
-  for (const auto& [name, text] : under(kStateOf, *this)) states.emplace(name, decode_token(name, text));
+  for (const auto& [name, text] : under(kStateOf)) states.emplace(name, decode_token(name, text));
   return states;
 }
 
@@ -92,7 +92,7 @@ std::string Memory::serving(const std::string& token_name, const std::string& na
 
 std::map<std::string, int> Memory::tokens_read() const {
   std::map<std::string, int> generations;
-  for (const auto& [name, text] : under(kReadsToken, *this))
+  for (const auto& [name, text] : under(kReadsToken))
     generations[name] = static_cast<int>(positive_integer(text).value_or(1));
   return generations;
 }
@@ -101,11 +101,11 @@ void Memory::set_token_read(const std::string& name, int generation) {
   entries[kReadsToken + name] = std::to_string(generation);
 }
 
-std::map<std::string, std::string> Memory::labels() const { return under(kLabel, *this); }
+std::map<std::string, std::string> Memory::labels() const { return under(kLabel); }
 
 void Memory::set_label(const std::string& key, std::string value) { entries[kLabel + key] = std::move(value); }
 
-std::map<std::string, std::string> Memory::uses() const { return under(kUseOf, *this); }
+std::map<std::string, std::string> Memory::uses() const { return under(kUseOf); }
 
 void Memory::set_use(const std::string& what, std::string figures) { entries[kUseOf + what] = std::move(figures); }
 

@@ -57,6 +57,8 @@ struct Memory {
   std::map<std::string, std::string> entries;
 
   std::optional<std::string> find(const std::string& key) const;
+  // The entries whose key starts so, by the rest of it.
+  std::map<std::string, std::string> under(const std::string& prefix) const;
 
   // By the name of the first generation. They throw if a state cannot be read.
   std::map<std::string, TokenState> tokens() const;

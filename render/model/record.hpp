@@ -60,6 +60,8 @@ struct Claim {
 inline Claim secret_claim(const std::string& in_namespace, const std::string& name) {
   return {"Secret " + in_namespace + "/" + name};
 }
+// What it is disputed as. A token's Secret stands for those of its successors, which have no claim yet.
+std::string subject_of(const Claim& claim);
 inline Claim store_claim(const std::string& path) { return {kStoreDocument + " " + path}; }
 inline Claim slug_claim(const std::string& slug) { return {"slug " + slug}; }
 inline Claim child_claim(const ObjectKey& key) {

@@ -30,6 +30,11 @@ std::optional<FixedEdit> fixed_edit(const ResourceType& type, const Json& before
     const Json was = value_at(before, path), is = value_at(after, path);
     if (was != is && field != settled) return FixedEdit{field, was, is, replaces};
   }
+  for (const std::string& field : traits.replaced_if_unset) {
+    const std::string path = "/spec/forProvider/" + field;
+    if (const Json was = value_at(before, path); !was.is_null() && value_at(after, path).is_null())
+      return FixedEdit{field, was, nullptr, true};
+  }
   if (!traits.unset_is_fixed) return std::nullopt;
   const Json was = value_at(before, "/spec/forProvider");
   const std::optional<std::string> unset = first_unset(was, value_at(after, "/spec/forProvider"));

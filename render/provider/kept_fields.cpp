@@ -36,6 +36,14 @@ KeptField& at(KeptField& root, std::string_view path) {
   return space == std::string_view::npos ? next : at(next, path.substr(space + 1));
 }
 
+KeptField field_of(const KeptFact& kept, Fact fact) {
+  if (!kept.columns) return {FieldRole::Fact, fact};
+  KeptField table{FieldRole::Table, fact};
+  KeptField& row = table.children["*"] = {FieldRole::Row, fact};
+  for (std::size_t i = 0; i < kept.columns->size(); ++i) row.children[kept.columns->at(i)] = {FieldRole::Cell, fact, i};
+  return table;
+}
+
 }  // namespace
 
 const KeptField* KeptField::child(std::string_view name) const {
@@ -53,8 +61,8 @@ const KeptField& object_fields() {
     KeptField root{.role = FieldRole::Object};
     for (const auto& [path, role] : object_roles) at(root, path).role = role;
     for (std::size_t i = 0; i < kept_facts().size(); ++i)
-      if (const std::string& path = kept_facts()[i].path; !path.empty())
-        at(root, path) = {.role = FieldRole::Fact, .fact = static_cast<Fact>(i)};
+      if (const KeptFact& kept = kept_facts()[i]; !kept.path.empty())
+        at(root, kept.path) = field_of(kept, static_cast<Fact>(i));
     return root;
   }();
   return fields;

@@ -34,6 +34,9 @@ enum class FieldRole {
   ManagedBy,
   Spec,
   Fact,
+  Table,  // a list that is kept as one Fact
+  Row,
+  Cell,
   ManagementPolicy,
   Realm,
   SyncedPushSecrets,
@@ -47,7 +50,8 @@ enum class FieldRole {
 // The tree of places that are kept. Whatever has no node in it is dropped.
 struct KeptField {
   FieldRole role = FieldRole::None;
-  Fact fact = Fact::Id;  // for FieldRole::Fact
+  Fact fact = Fact::Id;    // for FieldRole::Fact, and the parts of a table
+  std::size_t column = 0;  // of a Cell
   // By key. In a list, "0" is the first element and "*" is every element.
   std::map<std::string, KeptField, std::less<>> children;
 

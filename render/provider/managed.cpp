@@ -30,6 +30,14 @@ Json managed_by_mode(const std::string& provider_config, Json for_provider, Reco
   return managed(provider_config, std::move(for_provider), enforced);
 }
 
+Json without_empties(Json fields) {
+  if (!fields.is_structured()) return fields;
+  for (Json& inner : fields) inner = without_empties(std::move(inner));
+  if (fields.is_object())
+    std::erase_if(fields.get_ref<Json::object_t&>(), [](const auto& member) { return member.second.empty(); });
+  return fields;
+}
+
 Json writing_to(const std::string& secret, Json spec) {
   spec["writeConnectionSecretToRef"]["name"] = secret;
   return spec;

@@ -35,6 +35,14 @@ Json managed(const std::string& provider_config, Json for_provider, Management m
 Json managed_by_mode(const std::string& provider_config, Json for_provider, Reconcile mode, Json by_mode,
                      Management enforced = Management::Keep);
 
+// Of a lookup. Its controller takes no other policy than "*", under which it still only reads.
+inline Json looked_up(const std::string& provider_config, Json for_provider = nullptr) {
+  return managed(provider_config, std::move(for_provider), Management::All);
+}
+
+// The provider drops an empty list or map when it writes an object back, which Argo CD would see as drift for ever.
+Json without_empties(Json fields);
+
 // `spec` with the Secret that the provider writes its connection details to.
 Json writing_to(const std::string& secret, Json spec);
 

@@ -7,6 +7,7 @@
 #include "render/base/text.hpp"
 #include "render/model/fingerprint.hpp"
 #include "render/provider/kept_fields.hpp"
+#include "render/provider/outside_type.hpp"
 
 namespace stackvend {
 namespace {
@@ -45,6 +46,8 @@ int badness(Truth truth) {
   return 3;
 }
 
+const KeptFact& terms_of(Fact fact) { return kept_facts().at(static_cast<std::size_t>(fact)); }
+
 // One object, while it is being read.
 struct ObjectDraft {
   ParsedObject parsed;
@@ -53,6 +56,7 @@ struct ObjectDraft {
   int error_code = 0;
   std::vector<std::string> policies;
   std::vector<std::string> realm_keys;
+  std::map<Fact, Rows> tables;
   std::string condition_type;
   Condition condition;
 
@@ -60,6 +64,10 @@ struct ObjectDraft {
 
   void keep(Fact fact, std::string_view text) {
     if (!text.empty() && !parsed.object.fact(fact)) parsed.object.facts.emplace_back(fact, text);
+  }
+
+  std::vector<std::string>& add_row(Fact table) {
+    return tables[table].emplace_back(std::max<std::size_t>(terms_of(table).columns.value().size(), 1));
   }
 
   void take(const KeptField& field, std::string_view text) {
@@ -104,7 +112,13 @@ struct ObjectDraft {
         object.labelled = text == "stackvend";
         break;
       case FieldRole::Fact:
-        keep(field.fact, text);
+        keep(field.fact, terms_of(field.fact).verdict ? terms_of(field.fact).verdict(text) : text);
+        break;
+      case FieldRole::Row:
+        add_row(field.fact).front() = text;
+        break;
+      case FieldRole::Cell:
+        tables[field.fact].back().at(field.column) = text;
         break;
       case FieldRole::ManagementPolicy:
         policies.emplace_back(text);
@@ -141,6 +155,11 @@ struct ObjectDraft {
     std::ranges::sort(realm_keys);
     keep(Fact::RealmKeys, join(realm_keys, ","));
     keep(Fact::ManagementPolicies, join(policies, ","));
+    for (const auto& [table, rows] : tables) keep(table, Json(rows).dump());
+    std::erase_if(parsed.object.facts, [&](const auto& entry) {
+      const ResourceType* type = terms_of(entry.first).only_of;
+      return type && (type->kind != parsed.key.kind || type->group != parsed.key.group);
+    });
     std::ranges::sort(parsed.object.facts);
     std::ranges::sort(parsed.object.fingerprint);
     parsed.object.facts.shrink_to_fit();
@@ -239,6 +258,8 @@ class Cutter {
 
   bool open(bool is_list) {
     const Place place = enter_value();
+    if (place.role() == FieldRole::Table && is_list) draft_.tables[place.field->fact];
+    if (place.role() == FieldRole::Row) draft_.add_row(place.field->fact);
     open_.push_back({place, is_list});
     return open_.size() <= max_depth;
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "render/base/json.hpp"
 #include "render/base/text.hpp"
 #include "render/provider/types.hpp"
 
@@ -28,6 +29,8 @@ std::vector<KeptFact>& facts() {
   return all;
 }
 
+KeptFact& row_of(Fact fact) { return facts().at(static_cast<std::size_t>(fact)); }
+
 std::string first_element_of(const std::string& list) { return "status atProvider " + list + " 0"; }
 
 const OutsideType* first_of_kind(const std::string& kind) {
@@ -38,9 +41,10 @@ const OutsideType* first_of_kind(const std::string& kind) {
 }  // namespace
 
 OutsideType::OutsideType(const std::string& area, std::string kind, std::string plural, TypeTraits given)
-    : ResourceType{area + ".grafana.m.crossplane.io", "v1alpha1", std::move(kind), std::move(plural)},
+    : ResourceType{area + (given.is_lookup ? ".grafana.o.crossplane.io" : ".grafana.m.crossplane.io"), "v1alpha1",
+                   std::move(kind), std::move(plural)},
       traits(std::move(given)) {
-  traits.samples["id"] = traits.id;
+  if (!traits.is_lookup) traits.samples["id"] = traits.id;
   for (const std::string& list : traits.never_emptied) kept(first_element_of(list));
   table().push_back(this);
 }
@@ -64,6 +68,23 @@ Fact OutsideType::reported_as_expiry(const std::string& name, std::string sample
   return traits.expiry.emplace(reported(name, std::move(sample)));
 }
 
+Fact OutsideType::judged(const std::string& name, std::string sample, std::string (*verdict)(std::string_view)) {
+  const Fact fact = reported(name, std::move(sample));
+  row_of(fact).verdict = verdict;
+  return fact;
+}
+
+Fact OutsideType::reported_list(const std::string& name, std::vector<std::string> columns, std::string sample) {
+  const Fact fact = only_here(reported(name, std::move(sample)));
+  row_of(fact).columns = std::move(columns);
+  return fact;
+}
+
+Fact OutsideType::only_here(Fact fact) const {
+  row_of(fact).only_of = this;
+  return fact;
+}
+
 const std::vector<const OutsideType*>& outside_types() { return table(); }
 
 const std::vector<KeptFact>& kept_facts() { return facts(); }
@@ -80,12 +101,19 @@ bool kind_outlives_stack(const std::string& kind) {
   return row && row->traits.outlives_stack;
 }
 
-std::string file_prefix(const ResourceType& type) {
+std::string distinct_kind(const ResourceType& type) {
   const OutsideType* first = first_of_kind(type.kind);
   // The two Installations were released with plain names, and their objects' names never meet.
   const bool plain = !first || first->group == type.group ||
                      (type.group == types::kSmInstallation.group && type.kind == types::kSmInstallation.kind);
-  return lower_case(type.kind) + (plain ? "" : "." + type.group.substr(0, type.group.find('.')));
+  return type.kind + (plain ? "" : "." + type.group.substr(0, type.group.find('.')));
+}
+
+std::string file_prefix(const ResourceType& type) { return lower_case(distinct_kind(type)); }
+
+std::optional<Rows> rows_of(const Lookup& seen, Fact list) {
+  const std::optional<std::string> text = seen.fact(list);
+  return text ? std::optional(Json::parse(*text).get<Rows>()) : std::nullopt;
 }
 
 bool reports_elements(const Lookup& seen, const std::string& list) {

@@ -36,6 +36,7 @@ struct TypeTraits {
   Controller controller = Controller::Provider;
   bool outlives_stack = false;  // what it makes lies outside its stack, and survives that stack's deletion
   std::string belongs_to;       // the kind without which it cannot be observed, and so not deleted
+  bool is_lookup = false;       // of a ".o." group: its controller only reads, whatever its policies say
   bool is_grant = false;        // it gives a role or a team something, and is revoked before those
   Adoption adoption = Adoption::ByName;
   // The form of its ID, which the provider also makes its external name unless `external_name` gives another.
@@ -48,13 +49,19 @@ struct TypeTraits {
   std::vector<std::string> fixed;
   FixedEdits fixed_edits = FixedEdits::Refused;
   bool unset_is_fixed = false;  // taking any field away counts as such an edit, as the provider would ignore it
+  std::vector<std::string> replaced_if_unset;  // fields that Argo CD would keep in the live object
   // Lists that the provider cannot empty: an empty one is dropped, and counts as not managed.
   std::vector<std::string> never_emptied;
 
-  std::optional<Fact> expiry;  // of a token
+  std::optional<Fact> expiry;     // of a token
+  bool renewed_by_clock = false;  // its kind makes a series of such tokens, whose names end in a number
   // By name, what the simulator puts under status.atProvider, in the notation of `id`. {expiry} and {goExpiry} stand
-  // for a time in RFC 3339 and as Go prints one. After a leading = the rest is JSON.
+  // for a time in RFC 3339 and as Go prints one, and {ownExpiry} for the latter, by the token's own lifetime. After a
+  // leading = the result is JSON, and after == the rest is.
   std::map<std::string, std::string> samples;
+
+  bool makes_something() const { return controller == Controller::Provider && !is_lookup; }
+  bool is_handed_over() const { return expiry && !renewed_by_clock; }
 };
 
 // A row of the table in types.hpp. Defining one enters it there.
@@ -75,6 +82,12 @@ class OutsideType : public ResourceType {
   // A member of status.atProvider.
   Fact reported(const std::string& name, std::string sample, const std::string& assumed = "");
   Fact reported_as_expiry(const std::string& name, std::string sample);
+  // One that holds a credential. Only what `verdict` makes of it is kept.
+  Fact judged(const std::string& name, std::string sample, std::string (*verdict)(std::string_view));
+  // A list, of whose elements these members are kept, for rows_of. Without any, its elements are scalars.
+  Fact reported_list(const std::string& name, std::vector<std::string> columns, std::string sample);
+  // Keeps it from the objects of other types, where that field holds what is none of our business.
+  Fact only_here(Fact fact) const;
 };
 
 const std::vector<const OutsideType*>& outside_types();
@@ -82,15 +95,25 @@ const std::vector<const OutsideType*>& outside_types();
 const TypeTraits& traits_of(const ResourceType& type);
 // For one of the ledger's LeftBehind, which have no group.
 bool kind_outlives_stack(const std::string& kind);
-// What a manifest's file name starts with: "schedule", or "schedule.oncall" where another group has that kind too.
+// Its kind, as "Schedule", or as "Schedule.oncall" where another group has that kind too.
+std::string distinct_kind(const ResourceType& type);
+// What a manifest's file name starts with.
 std::string file_prefix(const ResourceType& type);
 
 struct KeptFact {
   std::string path;  // empty for those that the parser puts together
   std::string assumed;
+  std::string (*verdict)(std::string_view) = nullptr;
+  std::optional<std::vector<std::string>> columns;  // of a list
+  const ResourceType* only_of = nullptr;
 };
 // By the value of each Fact.
 const std::vector<KeptFact>& kept_facts();
+
+// Each has a value for each column, which is empty where the element has none.
+using Rows = std::vector<std::vector<std::string>>;
+// Nothing if the object reports no such list.
+std::optional<Rows> rows_of(const Lookup& seen, Fact list);
 
 // Whether the provider reports an element in one of its type's `never_emptied` lists.
 bool reports_elements(const Lookup& seen, const std::string& list);
@@ -98,6 +121,9 @@ bool reports_elements(const Lookup& seen, const std::string& list);
 // As the provider wrote it.
 std::optional<std::string> written_expiry(const Lookup& token);
 std::optional<Time> reported_expiry(const Lookup& token);
+// What the names of one series of tokens share.
+inline std::string series_of(const std::string& token) { return token.substr(0, token.rfind('-')); }
+
 // A PushSecret whose present spec has reached the secret store.
 bool is_pushed(const ObservedObject& push);
 

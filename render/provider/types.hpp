@@ -1,5 +1,6 @@
 #pragma once
 
+#include "render/base/url.hpp"
 #include "render/provider/outside_type.hpp"
 
 // Every type of object that a request can render, one row each. The parser, the simulator, the ClusterRole and the
@@ -13,11 +14,15 @@ inline const struct PushSecret : OutsideType {
 } kPushSecret{{{"external-secrets.io", "v1alpha1", "PushSecret", "pushsecrets"}, Controller::ExternalSecrets}};
 inline const OutsideType kExternalSecret{{"external-secrets.io", "v1", "ExternalSecret", "externalsecrets"},
                                          Controller::ExternalSecrets};
-inline const OutsideType kProviderConfig{{"grafana.m.crossplane.io", "v1beta1", "ProviderConfig", "providerconfigs"},
-                                         Controller::None};
+inline const struct ProviderConfig : OutsideType {
+  Fact secret_name = kept("spec credentials secretRef name");
+} kProviderConfig{{{"grafana.m.crossplane.io", "v1beta1", "ProviderConfig", "providerconfigs"}, Controller::None}};
 
 inline const OutsideType kContactPoint{
-    "alerting", "ContactPoint", "contactpoints", {.id = "1:{name}", .fixed = {"name"}}};
+    "alerting",
+    "ContactPoint",
+    "contactpoints",
+    {.id = "1:{name}", .fixed = {"name", "disableProvenance"}, .replaced_if_unset = {"oncall"}}};
 inline const OutsideType kRuleGroup{
     "alerting",
     "RuleGroup",
@@ -226,5 +231,89 @@ inline const struct SmInstallation : OutsideType {
                     .id = "https://sm.grafana.invalid;{stackId}",
                     .fixed = {"stackId"},
                     .samples = {{"smAccessToken", "simulated-sm-token"}}}}};
+
+inline const TypeTraits kNamedInAlerting{.id = "1:{name}", .fixed = {"name", "disableProvenance"}};
+inline const OutsideType kMuteTiming{"alerting", "MuteTiming", "mutetimings", kNamedInAlerting};
+inline const OutsideType kMessageTemplate{"alerting", "MessageTemplate", "messagetemplates", kNamedInAlerting};
+inline const OutsideType kInhibitionRule{"alerting", "InhibitionruleV1Beta1", "inhibitionrulev1beta1s", kNamedByUid};
+inline const OutsideType kPolicyTree{"alerting", "NotificationPolicy", "notificationpolicies", {.id = "1:policy"}};
+
+inline const TypeTraits kLookup{.is_lookup = true};
+inline const TypeTraits kFoundById{.adoption = Adoption::ById};
+inline const OutsideType kResponder{"oncall", "User", "users", kLookup};
+inline const struct SlackChannel : OutsideType {
+  Fact slack_id = reported("slackID", "C{id}", "C00");
+} kSlackChannel{{"oncall", "SlackChannel", "slackchannels", kLookup}};
+inline const OutsideType kShift{"oncall", "OnCallShift", "oncallshifts", kFoundById};
+inline const OutsideType kOnCallSchedule{
+    "oncall", "Schedule", "schedules", {.adoption = Adoption::ById, .fixed = {"type"}}};
+inline const OutsideType kEscalationChain{"oncall", "EscalationChain", "escalationchains", kFoundById};
+inline const OutsideType kEscalation{
+    "oncall",
+    "Escalation",
+    "escalations",
+    {.adoption = Adoption::ById, .fixed = {"escalationChainId"}, .fixed_edits = FixedEdits::Replace}};
+inline const struct Integration : OutsideType {
+  Fact type = only_here(reported("type", "{type}"));
+  Fact inbound_email = reported("inboundEmail", "{id}@oncall.grafana.invalid");
+  Fact has_link = judged("link", "https://oncall.grafana.invalid/simulated-pager-key/",
+                         [](std::string_view link) { return std::string(is_https_url(link, "#") ? "true" : ""); });
+} kIntegration{{"oncall", "Integration", "integrations", {.adoption = Adoption::ById, .fixed = {"type"}}}};
+inline const struct Route : OutsideType {
+  Fact integration_id = reported("integrationId", "{integrationId}");
+  Fact chain_id = reported("escalationChainId", "{escalationChainId}");
+  Fact slack = reported_list("slack", {"channelId", "enabled"}, "={slack}");
+} kRoute{{"oncall",
+          "Route",
+          "routes",
+          {.adoption = Adoption::ById, .fixed = {"integrationId"}, .fixed_edits = FixedEdits::Replace}}};
+
+inline const OutsideType kLabelRules{
+    "enterprise", "DataSourceConfigLbacRules", "datasourceconfiglbacrules", {.id = "{datasourceUid}"}};
+inline const OutsideType kDataSourcePermission{
+    "enterprise",
+    "DataSourcePermission",
+    "datasourcepermissions",
+    {.id = "1:{datasourceUid}", .fixed = {"datasourceUid", "datasourceType"}}};
+
+// These three are made with a stack's own token.
+inline const OutsideType kTeamAccount{
+    "oss", "ServiceAccount", "serviceaccounts", {.adoption = Adoption::ById, .id = "1:{id}"}};
+inline const struct TeamAccountToken : OutsideType {
+  Fact expiry = reported_as_expiry("expiration", "{ownExpiry}");
+  Fact deletes_on_destroy = reported("deleteOnDestroy", "={deleteOnDestroy}");
+  Fact account_id = kept("spec forProvider serviceAccountId");
+} kTeamAccountToken{{"oss",
+                     "ServiceAccountRotatingToken",
+                     "serviceaccountrotatingtokens",
+                     {.adoption = Adoption::Never,
+                      .fixed = {"namePrefix", "secondsToLive", "serviceAccountId"},
+                      .fixed_edits = FixedEdits::Replace}}};
+inline const OutsideType kAccountPermission{
+    "oss",
+    "ServiceAccountPermission",
+    "serviceaccountpermissions",
+    {.id = "{serviceAccountId}", .fixed = {"serviceAccountId"}, .fixed_edits = FixedEdits::Replace}};
+
+inline const struct PrivateNetwork : OutsideType {
+  Fact network_id = reported("pdcNetworkId", "{id}", "1");
+} kPrivateNetwork{
+    {"cloud",
+     "PrivateDataSourceConnectNetwork",
+     "privatedatasourceconnectnetworks",
+     {.outlives_stack = true, .adoption = Adoption::ById, .id = "{region}:{id}", .fixed = {"name", "region"}}}};
+inline const struct NetworkToken : OutsideType {
+  Fact expiry = reported_as_expiry("expiresAt", "{expiresAt}");
+  Fact network_id = reported("pdcNetworkId", "{pdcNetworkId}");
+  Fact wanted_network_id = kept("spec forProvider pdcNetworkId");
+} kNetworkToken{{"cloud",
+                 "PrivateDataSourceConnectNetworkToken",
+                 "privatedatasourceconnectnetworktokens",
+                 {.outlives_stack = true,
+                  .adoption = Adoption::Never,
+                  .id = "{region}:{id}",
+                  .fixed = {"name", "region", "pdcNetworkId", "expiresAt"},
+                  .fixed_edits = FixedEdits::Replace,
+                  .renewed_by_clock = true}}};
 
 }  // namespace stackvend::types

@@ -1,9 +1,12 @@
 """Each example of the reference passes `check`, given its policy and its stack."""
 
 import shutil
+from collections import Counter
 
+import pytest
 import yaml
 from harness import git_sync, read_files
+from harness.more_kinds import reference_repository
 from harness.review import write
 
 # The shipped policy has no project profile, and so refuses its own example.
@@ -37,3 +40,37 @@ def test_every_example_passes_check(stackvend, shared, tmp_path):
     assert refusals == {}
     # A ladder's children belong to the requests that it expands to.
     assert len(kinds - {"GrafanaStackLadder"}) == 11
+
+
+def test_the_later_examples_give_the_children_that_the_reference_has(stackvend, shared, tmp_path):
+    tree = write(tmp_path / "tree", reference_repository(shared))
+    report = stackvend.json("check", tree, "--format", "json")
+    assert Counter(each["code"] for each in report["diagnostics"] if each["file"].startswith("enabled/alerting")) == {
+        "GrafanaRejects": 2
+    }
+    children = stackvend.json("render", tree, "--assume-ready", "-o", "json")
+    counts = Counter(each["metadata"]["annotations"]["stackvend/request"].removeprefix("Grafana") for each in children)
+    assert {request: count for request, count in counts.items() if not request.startswith("CloudStack")} == {
+        "AlertingBundle/example-alerts": 5,
+        "AlertingRouting/replacewithunique02": 4,
+        "AlertingRouting/replacewithirm01": 2,
+        "OnCall/replacewithunique02": 7,
+        "OnCall/replacewithoncall01": 7,
+        "OnCall/replacewithirm01": 8,
+        "DatasourceAccess/shared-metrics": 3,
+        "ServiceAccounts/replacewithunique01": 4,
+        "PDC/example-pdc": 3,
+    }
+    names = {each["metadata"]["name"] for each in children}
+    assert {
+        "replacewithoncall01-oncall-user-cc8b5190",
+        "example-pdc-pdc-5a2e5fd9-token-0",
+        "example-pdc-datasource-cfbdb46d",
+    } <= names
+
+
+@pytest.mark.parametrize("name", ["pdc"])
+def test_a_policy_that_widens_an_organization_is_a_conflict(stackvend, shared, tmp_path, name):
+    shipped = {f"platform/more-{name}.yaml": (shared / f"more-kinds/policy/{name}.yaml").read_text()}
+    tree = write(tmp_path / "tree", reference_repository(shared) | shipped)
+    assert "PolicyConflict" in stackvend.run("check", tree, expect=1).stderr

@@ -10,6 +10,7 @@ import pytest
 import yaml
 from harness import ROOT, fleet
 from harness.kube import write_kubeconfig
+from harness.review import checkout
 from harness.support import program
 
 PLUGIN = """
@@ -75,11 +76,19 @@ def test_the_in_cluster_account_needs_only_the_charts_role(stackvend, requested,
     chart = [program("helm"), "template", "role", ROOT / "deploy/helm/stackvend", "-n", namespace]
     chart += ["--set", "settings.repo=any,settings.behind-auth-proxy=true"]
     objects = yaml.safe_load_all(subprocess.run(chart, check=True, capture_output=True).stdout)
-    lab.kube.apply(next(each for each in objects if each["kind"] == "ClusterRole"))
+    role = next(each for each in objects if each["kind"] == "ClusterRole")
+    # A fleet needs no group whose kinds it does not use.
+    role["rules"][-1]["apiGroups"] = [
+        group for group in role["rules"][-1]["apiGroups"] if group.startswith(("cloud.", "oss.grafana.m"))
+    ]
+    lab.kube.apply(role)
     subject = f"--serviceaccount={namespace}:stackvend"
     lab.kubectl("create", "clusterrolebinding", namespace, f"--clusterrole={namespace}-role", subject)
     stackvend.reconcile(requested, env=env)
     assert healths(stackvend) == {"NotApplied"}
+    compared = stackvend.run("compare", checkout(requested), env=env, expect=1)
+    assert "may not be listed" in compared.stderr
+    assert "New" in compared.stdout
 
 
 @pytest.mark.parametrize(

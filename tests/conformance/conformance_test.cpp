@@ -62,6 +62,28 @@ TEST_CASE("every kind's removal ends, leaves the others as they were, and delete
   CHECK(world.manifests() == without.manifests());
 }
 
+TEST_CASE("every kind comes back from a lost cluster with the names that it had") {
+  const Example& each = GENERATE(from_range(examples()));
+  INFO(each.entry);
+  Running world(each);
+  const CompleteObservation before = world.cluster.view();
+  world.cluster = Cluster();
+  world.settings.rebind = true;
+  world.pass();
+  world.settings.rebind = false;
+  // Before any controller has run, as the simulator would give each the same ID again.
+  world.cluster.sync(world.output, world.now);
+  for (const auto& [key, object] : world.cluster.view().objects) {
+    const TypeTraits& traits = traits_of({.group = key.group, .kind = key.kind});
+    INFO(key.name);
+    if (traits.adoption == Adoption::ById && object.fact(Fact::ManagementPolicies) != "Observe")
+      CHECK(object.fact(Fact::ExternalName) == before.look(key).fact(Fact::ExternalName));
+    if (traits.expiry) CHECK(before.look(key).absent());
+  }
+  world.settle();
+  CHECK(world.status(each.request()).phase == Phase::Ready);
+}
+
 TEST_CASE("a refusal of any kind keeps the output") {
   const Example& each = GENERATE(from_range(examples()));
   INFO(each.entry);

@@ -16,7 +16,7 @@ struct TeamNote {
   std::vector<std::string> tags;
 
   void render(Rendering& out) const {
-    out.claim(access::in_stack("the note of team " + team, out));
+    out.claim(in_stack("the note of team " + team, out));
     const Child note{"note", &kAnnotation, out.name() + "-note"};
     out.want(note, out.require_references(), [&] { return managed(out.stack(), {{"text", text}, {"tags", tags}}); });
     if (const auto time = out.look(note).fact(kAnnotation.written_at)) out.show("writtenAt") = *time;

@@ -33,7 +33,7 @@ def unready(demo) -> dict[str, str]:
     return {request["name"]: request["phase"] for request in demo.status()["requests"] if request["phase"] != "Ready"}
 
 
-def test_requests_become_ready_and_a_push_shows(demo, clone):
+def test_requests_become_ready_and_a_push_shows(stackvend, demo, clone):
     assert demo.url in demo.stdout()
     demo.wait_for(lambda: "Progressing" in unready(demo).values(), "Progressing")
     demo.wait_for(
@@ -41,9 +41,12 @@ def test_requests_become_ready_and_a_push_shows(demo, clone):
     )
     assert b"simulated" in demo.http("/")[1].lower()
     kinds = {request["kind"] for request in demo.status()["requests"]}
-    assert {"GrafanaTeamAccess", "GrafanaCustomRoleBinding", "GrafanaContentAccessPolicy"} <= kinds
-    assert {"GrafanaK6Project", "GrafanaSyntheticMonitoring", "GrafanaFleetPipelines"} <= kinds
-    assert {"GrafanaProvisioningConnection", "GrafanaProvisioningRepository"} <= kinds
+    known = set(stackvend.json("schema")["properties"]["kind"]["enum"])
+    assert {kind for kind in known - kinds if not kind.endswith("Config")} == {
+        "GrafanaStackConsumer",
+        "GrafanaProjectContent",
+        "List",
+    }
 
     deadline = yaml.safe_load((clone / "enabled/trial/stack.yaml").read_text())["spec"]["expiry"]["expiresAt"]
     assert timedelta(0) < datetime.fromisoformat(deadline) - datetime.now(UTC) <= timedelta(minutes=15)

@@ -1,7 +1,7 @@
 """The CRDs that the tests generate, held against the real ones."""
 
 import pytest
-from harness.crds import REAL_CRDS, generated_crds
+from harness.crds import HAS_REAL_CRDS, REAL_CRDS, generated_crds
 from harness.support import load_yaml
 
 
@@ -14,9 +14,9 @@ def outline(crd: dict, version: str) -> tuple[tuple, set[str]]:
 
 
 def test_each_generated_crd_agrees_with_the_real_one():
-    if not REAL_CRDS.is_dir():
+    if not HAS_REAL_CRDS:
         pytest.skip(f"no real CRDs at {REAL_CRDS}, so no test validated a field below spec; set STACKVEND_CRDS")
-    loaded = (load_yaml(path.read_text()) for path in REAL_CRDS.rglob("*.yaml"))
+    loaded = (load_yaml(path.read_text()) for folder in REAL_CRDS for path in folder.rglob("*.yaml"))
     real = {crd["metadata"]["name"]: crd for crd in loaded}
     for crd in generated_crds():
         name, version = crd["metadata"]["name"], crd["spec"]["versions"][0]["name"]

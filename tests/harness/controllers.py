@@ -22,7 +22,11 @@ REFERENCES = {
     "RoleAssignmentItem": ("roleRef", "roleUid", "Role"),
 }
 # The same inside an atomic list, which the provider writes back whole.
-LIST_REFERENCES = {"permissions": ("teamRef", "teamId", "Team"), "realm": ("stackRef", "identifier", "Stack")}
+LIST_REFERENCES = {
+    "permissions": ("teamRef", "teamId", "Team"),
+    "realm": ("stackRef", "identifier", "Stack"),
+    "oncall": ("oncallIntegrationRef", "url", "Integration"),
+}
 
 
 @dataclass(frozen=True)
@@ -61,6 +65,8 @@ def whole_object_change(live: dict) -> dict:
     metadata, change = live["metadata"], {}
     if metadata.get("finalizers", []) != (finalizers := reconciled(live)["metadata"].get("finalizers", [])):
         change["metadata"] = {"finalizers": finalizers}
+    if live["apiVersion"].startswith("oncall.") and EXTERNAL_NAME not in metadata["annotations"]:
+        change.setdefault("metadata", {})["annotations"] = reconciled(live)["metadata"]["annotations"]
     if live["kind"] not in IN_AN_ORGANIZATION:
         return change
     late = bool({"*", "LateInitialize"} & set(live["spec"]["managementPolicies"]))

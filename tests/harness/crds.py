@@ -6,9 +6,12 @@ from pathlib import Path
 from .provider import ask
 from .support import SHARED
 
-REAL_CRDS = Path(os.environ.get("STACKVEND_CRDS") or SHARED / "crds").resolve()
+_FOLDERS = os.environ.get("STACKVEND_CRDS") or f"{SHARED / 'crds'}:{SHARED / 'more-kinds/crds'}"
+REAL_CRDS = [Path(folder).resolve() for folder in _FOLDERS.split(":")]
+HAS_REAL_CRDS = all(folder.is_dir() for folder in REAL_CRDS)
 
 SPEC = "/spec/versions/0/schema/openAPIV3Schema/properties/spec"
+REPORTED = "/spec/versions/0/schema/openAPIV3Schema/properties/status/properties/atProvider/properties"
 
 
 def add_field(name: str, schema: dict) -> dict:
@@ -30,6 +33,9 @@ STRING_SET = {"type": "array", "items": {"type": "string"}, "x-kubernetes-list-t
 CRD_PATCHES: dict[str, list[dict]] = {
     "teams.oss.grafana.m.crossplane.io": [add_field("admins", STRING_SET)],  # since v2.14.0
     "installations.k6.grafana.m.crossplane.io": drop_requirement("cloudAccessPolicyTokenSecretRef"),
+    "integrations.oncall.grafana.m.crossplane.io": [
+        {"op": "add", "path": f"{REPORTED}/inboundEmail", "value": {"type": "string"}}
+    ],
     "loadtests.k6.grafana.m.crossplane.io": [add_field("k6Version", {"type": "string"})],
 }
 
@@ -64,6 +70,7 @@ def generated_crds() -> list[dict]:
         for kind in ("Application", "ApplicationSet", "AppProject")
     ]
     for group, version, kind, plural in ask("types"):
-        spec = {"type": "object", "properties": dict.fromkeys(SPEC_FIELDS.get(kind, MANAGED_FIELDS).split(), ANYTHING)}
+        fields = MANAGED_FIELDS.replace("initProvider", "") if ".o." in group else SPEC_FIELDS.get(kind, MANAGED_FIELDS)
+        spec = {"type": "object", "properties": dict.fromkeys(fields.split(), ANYTHING)}
         crds.append(definition(group, version, kind, plural, {"properties": {"spec": spec, "status": ANYTHING}}))
     return crds

@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 import yaml
 
 from .application import Application
-from .crds import CRD_PATCHES, REAL_CRDS, generated_crds
+from .crds import CRD_PATCHES, HAS_REAL_CRDS, REAL_CRDS, generated_crds
 from .git import Repo
 from .kube import Kube, write_kubeconfig
 from .network import Network
@@ -30,7 +30,7 @@ def as_flags(**flags: object) -> list[str]:
 class Lab:
     """The API server. Nothing in it runs a provider: see `provider.play`."""
 
-    def __init__(self, folder: Path, cleanup: contextlib.ExitStack, real_crds: bool = REAL_CRDS.is_dir()) -> None:
+    def __init__(self, folder: Path, cleanup: contextlib.ExitStack, real_crds: bool = HAS_REAL_CRDS) -> None:
         self.folder, self.token = folder, secrets.token_hex(16)
         self.authority = folder / "certs/apiserver.crt"
         self.client_certificate, self.client_key = folder / "client.crt", folder / "client.key"
@@ -43,7 +43,7 @@ class Lab:
         self.kube = Kube(self.port, self.authority, self.token)
         wait_for(lambda: self.kube.call("GET", "/readyz")[0] == 200, "/readyz", 180, self.logs, every=0.5)
         if real_crds:
-            self.kubectl("create", "--recursive", "--filename", REAL_CRDS)
+            self.kubectl("create", "--recursive", *(f"--filename={folder}" for folder in REAL_CRDS))
             for name, operations in CRD_PATCHES.items():
                 self.kube.must("PATCH", f"{CRDS}/{name}", operations, "application/json-patch+json")
         else:

@@ -7,6 +7,7 @@ import pytest
 import yaml
 from harness import ROOT, Cli, fleet, read_files
 from harness.bridge.arguments import (
+    LOOKUPS,
     NEWER_RESOURCES,
     REFERENCES,
     RESOURCES,
@@ -18,7 +19,8 @@ from harness.bridge.arguments import (
     resource_of,
     type_of,
 )
-from harness.bridge.plugin import UNKNOWN, ProviderError, tofu, unpacked
+from harness.bridge.plugin import UNKNOWN, ProviderError, provider_schema, tofu, unpacked
+from harness.more_kinds import reference_repository
 from harness.provider import ask, generated_by, live_copy, template_of
 from harness.release import RELEASES, Release
 from harness.review import write
@@ -88,10 +90,29 @@ def as_hcl_json(value):
 
 
 def test_every_child_of_every_example_passes_validation_and_plan(plugin, children, tmp_path):
-    assert {f"{group.partition('.')[0]}/{kind}" for group, _, kind, _ in ask("types") if ".grafana." in group} == set(
+    assert {f"{group.partition('.')[0]}/{kind}" for group, _, kind, _ in ask("types") if ".grafana.m." in group} == set(
         RESOURCES
     )
     assert {type_of(each) for each in children if is_managed(each)} == set(RESOURCES)
+    assert_planned(plugin, children, tmp_path)
+
+
+def test_so_does_every_child_of_the_references_later_examples(plugin, stackvend, shared, tmp_path):
+    assert_planned(plugin, render(stackvend, write(tmp_path / "tree", reference_repository(shared))), tmp_path)
+
+
+def test_every_lookup_is_a_data_source_with_those_arguments(children):
+    lookups = [each for each in children if ".grafana.o." in each["apiVersion"]]
+    assert set(map(type_of, lookups)) == set(LOOKUPS)
+    for each in lookups:
+        block = provider_schema()["data_source_schemas"]["grafana_" + LOOKUPS[type_of(each)]]["block"]
+        given = arguments(block, each["spec"]["forProvider"], None)
+        assert [
+            name for name, attribute in block["attributes"].items() if attribute.get("required") and not given[name]
+        ] == []
+
+
+def assert_planned(plugin, children, tmp_path):
     resources = {}
     for number, each in enumerate(written(children)):
         resources.setdefault(resource_of(each), {})[f"{each['metadata']['name']}-{number}"] = as_hcl_json(

@@ -6,11 +6,24 @@ from datetime import timedelta
 
 from harness import fleet as files
 from harness import git_sync
-from harness.bridge.shop import NAMESPACE, PLAIN, ROLE, SLUG, STACK, dependants, policy, stack, start
+from harness.bridge.shop import (
+    NAMESPACE,
+    PLAIN,
+    ROLE,
+    SLUG,
+    STACK,
+    accounts,
+    datasource,
+    dependants,
+    network,
+    policy,
+    stack,
+    start,
+)
 from harness.review import AGAINST, checkout
 
 PIPELINES = [{"name": "standard", "matchers": ["a=b"], "labels": {"team": "a", "cost-centre": "b", "environment": "c"}}]
-MADE_ANEW = r"create (cloud/\w+RotatingToken/|\w+/Installation/|sm/Check/.*verifier)"
+MADE_ANEW = r"create (\w+/\w+Token/|\w+/Installation/|sm/Check/.*verifier)"
 
 
 def request(kind: str, name: str, **spec: object) -> dict[str, str]:
@@ -19,6 +32,7 @@ def request(kind: str, name: str, **spec: object) -> dict[str, str]:
 
 
 def every_kind() -> list[dict]:
+    """That the stand-in serves. The conformance suite takes all kinds through a simulated loss."""
     rungs = [
         {"name": name, "slug": name, "displayName": name, "usage": "development", "branch": name}
         | {"connectionRef": {"name": "app"}}
@@ -35,6 +49,8 @@ def every_kind() -> list[dict]:
         policy() | {"platform/project.yaml": json.dumps(document)},
         stack(sso={"mode": "enforced", "profile": "company"}),
         dependants(),
+        accounts("deploy"),
+        network(),
         files.claim("GrafanaCustomRoleBinding", "audit", SLUG, NAMESPACE, **binding),
         files.claim(
             "GrafanaContentAccessPolicy",
@@ -65,11 +81,14 @@ def holdings(grafana) -> set[str]:
     return inside | set(grafana.stacks) | set(grafana.policies)
 
 
-def test_a_fleet_of_every_kind_is_found_again_and_only_its_tokens_are_new(fleet, grafana, stackvend):
+def test_a_fleet_of_every_kind_is_found_again_and_only_its_tokens_are_new(fleet, grafana):
     fleet.cluster.store["/git/dashboards"] = {"pem": "a key"}
     start(fleet, *every_kind())
-    kinds = set(stackvend.json("schema")["properties"]["kind"]["enum"]) - {"GrafanaVendingConfig", "List"}
-    assert {each["kind"] for each in fleet.requests().values()} == kinds
+    ((number, team),) = [
+        (key, each) for key, each in grafana.stack(SLUG).tables["teams"].items() if each["name"] == "Auditors"
+    ]
+    start(fleet, datasource({"uid": team["uid"], "id": number, "rules": ["{}"]}))
+    assert len({each["kind"] for each in fleet.requests().values()}) == 15
     before, documents, done = holdings(grafana), dict(fleet.cluster.store), len(fleet.actions)
     tokens = {live.manifest["metadata"]["name"] for key, live in fleet.cluster.ours().items() if "Token/" in key}
 

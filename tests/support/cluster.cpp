@@ -118,6 +118,11 @@ void Cluster::set_condition(const std::string& object, const std::string& type, 
   });
 }
 
+void Cluster::install(const Json& object) {
+  objects_[key_in(object)] = {.json = object, .settled = true};
+  publish(key_in(object));
+}
+
 void Cluster::erase(const std::string& object) {
   const ObjectKey key = key_of(object).value();
   objects_.erase(key);

@@ -29,6 +29,8 @@ class Cluster {
   void set_condition(const std::string& object, const std::string& type, const std::string& status);
   void release(const std::string& object) { objects_.at(key_of(object).value()).settled = false; }
   void erase(const std::string& object);
+  // A prerequisite, which no Application has.
+  void install(const Json& object);
 
   const CompleteObservation& view() const { return view_; }
   std::size_t size() const { return objects_.size(); }

@@ -97,8 +97,9 @@ class Renamer {
       stacks_[old_name] = name;
     } else {
       others_[old_name] = name;
-      // Likewise, some must be named after their profile.
-      if (root.text_at("spec.profile") == old_name) set(node_at(root, "spec.profile"), name);
+      // Likewise, some must be named after their profile or their datasource.
+      for (const char* field : {"spec.profile", "spec.datasource.uid"})
+        if (root.text_at(field) == old_name) set(node_at(root, field), name);
     }
     set(node_at(root, "metadata.name"), name);
     if (const std::string stack = root.text_at("spec.stackRef.name"); !stack.empty())
@@ -113,6 +114,7 @@ class Renamer {
 
   // A child is named "<request>-<suffix>", so a reference to one changes with its request's name.
   std::optional<std::string> new_target(const std::string& key, const std::string& name) const {
+    if (key == "onCallRef" && stacks_.contains(name)) return stacks_.at(name);
     if (key == "connectionRef" && others_.contains(name)) return others_.at(name);
     if (key == "teamRef" && name.ends_with("-team"))
       if (const auto claim = others_.find(name.substr(0, name.rfind('-'))); claim != others_.end())

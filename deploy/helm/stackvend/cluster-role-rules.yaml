@@ -21,6 +21,7 @@
     - fleetmanagement.grafana.m.crossplane.io
     - k6.grafana.m.crossplane.io
     - oncall.grafana.m.crossplane.io
+    - oncall.grafana.o.crossplane.io
     - oss.grafana.m.crossplane.io
     - slo.grafana.m.crossplane.io
     - sm.grafana.m.crossplane.io

@@ -4,6 +4,7 @@
 
 #include "render/base/jobs.hpp"
 #include "render/base/text.hpp"
+#include "render/engine/admission/named_secrets.hpp"
 #include "render/engine/admission/ownership.hpp"
 #include "render/engine/admission/rules.hpp"
 #include "render/engine/pacing/sections.hpp"
@@ -79,6 +80,8 @@ void learn_claims(Candidate& candidate, const PassInput& input) {
   candidate.request(rendering);
   Rendering::Result rendered = rendering.take();
   candidate.claims = std::move(rendered.claims);
+  candidate.implied = std::move(rendered.implied);
+  candidate.claims.insert(candidate.implied.begin(), candidate.implied.end());
   for (const Rendering::Wanted& wanted : rendered.wanted) {
     const Child& child = wanted.child;
     check_child_name(child, candidate.findings);
@@ -95,6 +98,14 @@ std::vector<const ChildRecord*> unwanted_children(const Candidate& candidate) {
         !candidate.claims.contains(child_claim(child.key(candidate.id.namespace_))))
       unwanted.push_back(&child);
   return unwanted;
+}
+
+void warn_of_lingering(const Kind& kind, const Spec& accepted, const Spec& spec, Findings& findings) {
+  if (!kind.lingering || accepted == spec) return;
+  const std::vector<Lingering> now = kind.lingering(spec);
+  for (const Lingering& each : kind.lingering(accepted))
+    if (each.is_active && std::ranges::count(now, each.what, &Lingering::what) == 0)
+      findings.add(each.warning(findings.locate("spec")));
 }
 
 class Judge {
@@ -118,6 +129,7 @@ class Judge {
     check_demands(candidate);
     if (!policy_.usable()) return;
     check_tenant_rules(candidate, policy_);
+    check_named_secrets(candidate, policy_);
     policy_.value(freeze_section(), candidate.findings, "spec");
     policy_.value(rollout_section(), candidate.findings, "spec");
     const bool revokes = candidate.kind->access &&
@@ -136,6 +148,7 @@ class Judge {
                  .findings = candidate.findings,
                  .details = candidate.details,
                  .may_delete = may_delete,
+                 .is_new = input_.output && !record,
                  .labels = metadata ? metadata->find("labels") : nullptr};
     for (const Identity& id : candidate.references) in.referents.push_back(referent(id));
     candidate.request = candidate.kind->admit(in);
@@ -143,6 +156,8 @@ class Judge {
                                 [&](const std::string& field) { return is_as_accepted(candidate, field); });
     if (candidate.refused()) return;
     learn_claims(candidate, input_);
+    claim_named_secrets(candidate, policy_);
+    if (in.accepted) warn_of_lingering(*candidate.kind, *in.accepted, in.spec, candidate.findings);
     if (revokes && record) candidate.revoked = unwanted_children(candidate);
   }
 

@@ -27,7 +27,9 @@ struct Candidate {
   Review review;
   Renderer request;
   Json details = Json::object();
-  std::set<Claim> claims;  // its children among them
+  std::set<Claim> claims;                            // its children among them
+  std::set<Claim> implied;                           // those of them that no record lists
+  std::map<std::string, std::string> named_secrets;  // each with its field
   // Its published children that it wants no more, where the policy has such access revoked.
   std::vector<const ChildRecord*> revoked;
 

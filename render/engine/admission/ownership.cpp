@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "render/engine/admission/intake.hpp"
+#include "render/engine/admission/named_secrets.hpp"
 
 namespace stackvend {
 namespace {
@@ -28,7 +29,19 @@ std::set<Claim> claims_of(const Record& record) {
   return claims;
 }
 
+std::optional<std::string> secret_named_by(const Candidate& candidate, const std::string& subject) {
+  for (const auto& [name, field] : candidate.named_secrets)
+    if (subject_of(secret_claim(candidate.id.namespace_, name)) == subject) return name;
+  return std::nullopt;
+}
+
 }  // namespace
+
+// Of two newcomers to a Secret, the one that only names it is at fault.
+bool Ownership::Claimant::yields_to(const Claimant& other, const std::string& subject) const {
+  if (other.id() == id() || (other.shares && shares)) return false;
+  return other.established || !other.candidate || !secret_named_by(*other.candidate, subject);
+}
 
 Ownership::Ownership(std::map<Identity, Candidate>& candidates, const std::vector<const Record*>& absent) {
   // A refused request falls back on what it held before, which may in turn defeat another's claim.
@@ -46,7 +59,7 @@ Ownership::Ownership(std::map<Identity, Candidate>& candidates, const std::vecto
 
 void Ownership::add(const Claim& claim, Claimant claimant) {
   claimant.shares = claim.shared;
-  claimants_[claim.what].push_back(claimant);
+  claimants_[subject_of(claim)].push_back(claimant);
 }
 
 void Ownership::add(const Record& record) {
@@ -55,7 +68,9 @@ void Ownership::add(const Record& record) {
 
 void Ownership::add(Candidate& candidate) {
   const std::set<Claim> before = candidate.record ? claims_of(*candidate.record) : std::set<Claim>();
-  for (const Claim& claim : candidate.claims) add(claim, {&candidate, candidate.record, before.contains(claim)});
+  for (const Claim& claim : candidate.claims)
+    add(claim, {&candidate, candidate.record,
+                before.contains(claim) || (candidate.record && candidate.implied.contains(claim))});
   if (!candidate.record) return;
   // Nobody takes over a role that is about to be deleted, or what a freeze keeps published.
   if (candidate.frozen || !candidate.revoked.empty() || candidate.record->revokes()) {
@@ -86,7 +101,7 @@ bool Ownership::refuse_newcomers() {
       if (claimant.established) continue;
       const Claimant* rival = nullptr;
       for (const Claimant& other : claimants)
-        if (&other != &claimant && !(other.shares && claimant.shares) && (!rival || other.established)) rival = &other;
+        if (claimant.yields_to(other, claim) && (!rival || other.established)) rival = &other;
       if (!rival) continue;
       const Dispute dispute{&claim, rival};
       Dispute& kept = disputes.try_emplace(claimant.candidate, dispute).first->second;
@@ -98,6 +113,10 @@ bool Ownership::refuse_newcomers() {
     const Location there =
         rival.candidate ? rival.candidate->document->root.locate("metadata.name") : Location{rival.record->path};
     const std::string path = rival.candidate ? rival.candidate->path : rival.record->path;
+    if (const auto secret = secret_named_by(*candidate, *dispute.claim)) {
+      refuse_secret(*candidate, *secret, "is written for " + to_string(rival.id()));
+      continue;
+    }
     candidate->findings.error("AlreadyOwned", "metadata.name",
                               *dispute.claim + (rival.established ? " belongs to " : " is also claimed by ") +
                                   to_string(rival.id()) + " in " + path,

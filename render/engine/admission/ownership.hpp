@@ -26,6 +26,7 @@ class Ownership {
     bool established = false;
     bool shares = false;
 
+    bool yields_to(const Claimant& other, const std::string& subject) const;
     const Identity& id() const { return candidate ? candidate->id : record->id; }
   };
 

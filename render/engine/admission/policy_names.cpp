@@ -174,7 +174,7 @@ Diagnostics PolicyNames::match(const Record& record, bool has_ledger, Matches& m
   };
   each_naming(Names::Request, record.id.name, [](const Entry&) {});
   for (const ChildRecord& child : record.children) {
-    if (!traits_of(child.type).expiry) continue;
+    if (!traits_of(child.type).is_handed_over()) continue;
     const std::string first = generation_of(child.name).first;
     each_naming(Names::Token, first, [&](const Entry& entry) {
       // Only a ledger knows a token's generations.

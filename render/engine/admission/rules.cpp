@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "render/engine/admission/named_secrets.hpp"
 #include "render/engine/admission/tenancy.hpp"
 #include "render/engine/pacing/sections.hpp"
 #include "render/lifecycle/access.hpp"
@@ -24,9 +25,11 @@ const Section<std::size_t>& removal_limit_section() {
 
 const std::vector<const PolicySection*>& policy_sections() {
   static const std::vector<const PolicySection*> all = [] {
-    std::vector<const PolicySection*> sections = {
-        &authorization_section(), &removal_limit_section(),  &namespace_owner_section(), &unlisted_namespaces_section(),
-        &email_domains_section(), &access_removal_section(), &freeze_section(),          &rollout_section()};
+    std::vector<const PolicySection*> sections = {&authorization_section(),   &removal_limit_section(),
+                                                  &namespace_owner_section(), &unlisted_namespaces_section(),
+                                                  &email_domains_section(),   &access_removal_section(),
+                                                  &freeze_section(),          &rollout_section(),
+                                                  &request_secrets_section()};
     for (const Kind& kind : kinds())
       for (const PolicySection* section : kind.policy)
         if (std::ranges::find(sections, section) == sections.end()) sections.push_back(section);

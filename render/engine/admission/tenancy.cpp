@@ -5,6 +5,7 @@
 #include <format>
 
 #include "render/base/text.hpp"
+#include "render/input/fields/validate.hpp"
 
 namespace stackvend {
 namespace {
@@ -50,15 +51,8 @@ std::optional<std::string> foreign_domain(const std::string& text, const Words& 
   return std::nullopt;
 }
 
-void check_addresses(const Field& field, const Json& value, const std::string& path, const Policy& policy,
-                     Findings& findings) {
-  if (field.type == Field::Type::List)
-    for (std::size_t i = 0; i < value.size(); ++i)
-      check_addresses(field.element(), value[i], std::format("{}[{}]", path, i), policy, findings);
-  if (field.type == Field::Type::Object)
-    for (const Field& member : field.members)
-      if (const auto given = value.find(member.name); given != value.end())
-        check_addresses(member, *given, field_in(path, member.name), policy, findings);
+void check_address(const Field& field, const Json& value, const std::string& path, const Policy& policy,
+                   Findings& findings) {
   if (!field.names_addresses || value.get_ref<const std::string&>().find('@') == std::string::npos) return;
   const std::optional<Words> allowed = policy.value(email_domains_section(), findings, path);
   if (const auto domain = allowed ? foreign_domain(value, *allowed) : std::nullopt)
@@ -158,7 +152,10 @@ bool check_namespace_owner(Candidate& candidate, const Policy& policy) {
 void check_tenant_rules(Candidate& candidate, const Policy& policy) {
   if (const Policy::Value& domains = policy.contents(email_domains_section()).whole;
       domains.decoded.has_value() || !domains.faults.empty())
-    check_addresses(candidate.kind->spec, candidate.spec, "spec", policy, candidate.findings);
+    for_each_value(candidate.spec, candidate.kind->spec, "spec",
+                   [&](const Field& field, const Json& value, const std::string& path) {
+                     check_address(field, value, path, policy, candidate.findings);
+                   });
   const auto owner =
       policy.entry(namespace_owner_section(), candidate.id.namespace_, candidate.findings, "metadata.namespace");
   if (!owner) return;

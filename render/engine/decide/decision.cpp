@@ -29,8 +29,8 @@ std::string unit_of(const Candidate& candidate) {
 LeftBehind left_outside(const Child& child) {
   if (!child.store_path.empty()) return {kStoreDocument, child.store_path};
   const TypeTraits& traits = traits_of(*child.type);
-  if (child.observe_only || child.deletion == Deletion::Always || traits.controller != Controller::Provider) return {};
-  return {child.type->kind, child.name, traits.expiry.has_value()};
+  if (child.observe_only || child.deletion == Deletion::Always || !traits.makes_something()) return {};
+  return {distinct_kind(*child.type), child.name, traits.expiry.has_value()};
 }
 
 std::string evidence_for(const Decommission& before, const Decision& now, SourceState in_source) {
@@ -206,12 +206,14 @@ class Decider {
       if (spec)
         std::erase_if(record_.watched,
                       [&](const ChildRecord& c) { return c.name == next.name && c.type == next.type; });
-      if (const auto name = look_up(next).fact(Fact::ExternalName); name && !observed_.assumed())
+      if (const auto name = look_up(next).fact(Fact::ExternalName);
+          name && !observed_.assumed() && !traits_of(next.type).is_lookup)
         next.external_name = *name;
       record_.children.push_back(std::move(next));
       result_.notes.push_back({.wanted = true,
                                .rendered = spec.has_value(),
                                .may_be_unsynced = child.may_be_unsynced,
+                               .optional = child.optional,
                                .blocker = gate.blocker});
     }
     for (ChildRecord& child : leftover) {

@@ -18,6 +18,7 @@ struct ChildNote {
   bool wanted = false;
   bool rendered = false;
   bool may_be_unsynced = false;
+  bool optional = false;
   std::optional<Blocker> blocker;
   std::optional<std::string> differs_at;
 };

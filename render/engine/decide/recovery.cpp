@@ -33,6 +33,8 @@ class Recovery {
       if (!was_made(child) || !is_lost(child)) continue;
       if (traits_of(child.type).adoption != Adoption::Never)
         adopt(child);
+      else if (traits_of(child.type).renewed_by_clock)
+        give_up(child);  // its kind then starts the next
       else if (traits_of(child.type).expiry && !record_.decommission.removing())
         lost_tokens.insert(generation_of(child.name).first);
     }
@@ -95,6 +97,12 @@ class Recovery {
       child.adopts = child.external_name;
   }
 
+  void give_up(ChildRecord& token, std::chrono::seconds lifetime = {}) {
+    token.standing = Standing::Withdrawn;
+    const Time until = pass_.input.now + std::max<std::chrono::seconds>(lifetime, kLongestTokenLifetime);
+    if (!token.leaves.empty()) record_.left_behind.insert({token.leaves.kind, token.name, true, until});
+  }
+
   // Its secret was shown only once. The next generation takes the place of all, without a handover.
   void renew(const std::string& first) {
     TokenState state = record_.memory.token(first).value_or(TokenState{.name = first});
@@ -109,14 +117,10 @@ class Recovery {
       if (number == state.newest) model = {child, manifests_.at(name_of(child))};
     }
     if (!model) return;
-    for (ChildRecord* child : generations) {
-      child->standing = Standing::Withdrawn;
-      if (!child->leaves.empty())
-        record_.left_behind.insert({child->leaves.kind, child->name, true, pass_.input.now + kLongestTokenLifetime});
-    }
+    for (ChildRecord* child : generations) give_up(*child, state.lifetime);
     const int number = state.newest + 1;
     auto [token, manifest] = successor_of(std::move(*model), number);
-    const auto lifetime = TokenLifetime::under(
+    const auto lifetime = TokenLifetime::of(
         floor<std::chrono::seconds>(parse_duration(token_lifetime_in(manifest)).value_or(kLongestTokenLifetime)));
     record_.memory.set_token({.kind = token.type.kind,
                               .name = first,

@@ -37,7 +37,7 @@ void mark_revocations(const Policy& policy, Decision& decision) {
     ChildNote& note = decision.notes[i];
     if (child.standing != Standing::Published || (note.rendered && !child.revoking)) continue;
     bool revokes = false;
-    if (traits_of(child.type).expiry)
+    if (traits_of(child.type).is_handed_over())
       revokes = !note.rendered && (can_judge ? revokes_token(child, record, policy) : child.revoking);
     else if (!note.wanted)
       revokes = can_judge ? decision.kind->access && access_removal(policy) == AccessRemoval::Revoke : child.revoking;

@@ -19,7 +19,10 @@ std::vector<TokenInLine> tokens_in_line(const Record& record, const Observation&
   if (record.decommission.armed()) return line;
   for (const auto& [first, state] : record.memory.tokens()) {
     const std::string name = of_generation(first, state.newest);
-    const Lookup seen = observed.look({types::kPolicyToken.group, state.kind, record.id.namespace_, name});
+    const auto child =
+        std::ranges::find_if(record.children, [&](const ChildRecord& each) { return each.type.kind == state.kind; });
+    if (child == record.children.end()) continue;
+    const Lookup seen = observed.look({child->type.group, state.kind, record.id.namespace_, name});
     const std::optional<Time> expiry = expiry_of(state, seen, state.newest);
     if (state.handing_over())
       line.push_back({record.id, name, true});

@@ -9,6 +9,7 @@
 #include "render/base/vectors.hpp"
 #include "render/engine/admission/absences.hpp"
 #include "render/engine/admission/intake.hpp"
+#include "render/engine/admission/named_secrets.hpp"
 #include "render/engine/admission/ownership.hpp"
 #include "render/engine/admission/rules.hpp"
 #include "render/engine/decide/recovery.hpp"
@@ -288,6 +289,9 @@ class Pass {
       report.status.diagnostics = {*absence.cause};
     else
       report.status.diagnostics = review_mistakes(&record, decision, {record.path});
+    if (kind && kind->lingering && starts_removal(absence))
+      for (const Lingering& each : kind->lingering({kind->spec, record.spec}))
+        if (each.is_active) report.status.diagnostics.push_back(each.warning({record.path}));
     if (const Record* stack = ledger_.find(stack_of(record)); stack && stack->decommission.stage == Stage::Deleted) {
       std::erase_if(report.status.left_behind, std::not_fn(outlives_stack));
       report.status.details.shown.erase(kRemainingAccess);
@@ -359,6 +363,7 @@ class Pass {
             },
         .siblings = std::max<std::size_t>(same_kind, 1) - 1,
         .tokens = token_terms(candidate),
+        .hold = guard_organization_secrets(candidate, policy_, input_.observed),
         .published_manifest =
             [&](const ChildRecord& child) {
               return context_.output.find_manifest(manifest_path(*candidate.record, child)).value_or(Json::object());
@@ -367,6 +372,8 @@ class Pass {
     Rendering rendering(surroundings, candidate.findings, Rendering::Purpose::Manifests);
     rendering.details().shown = candidate.details;
     candidate.request(rendering);
+    for (const auto& [name, field] : candidate.named_secrets)
+      rendering.claim({secret_claim(candidate.id.namespace_, name).what, true});
     for (Rendering::Obstacle& obstacle : relations_.obstacles_of(candidate.id))
       rendering.not_ready(std::move(obstacle));
     return rendering.take();

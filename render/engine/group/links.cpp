@@ -21,7 +21,7 @@ Link object_hash(const ObjectKey& object) {
   return (hash(object.kind) * 31 + hash(object.namespace_)) * 31 + hash(object.name);
 }
 
-Link link_of(const Claim& claim) { return hash(claim.what); }
+Link link_of(const Claim& claim) { return hash(subject_of(claim)); }
 
 Link link_of_folder(const std::string& path) { return hash(path); }
 Link link_of_stack_limit(const std::string& in_namespace) { return hash("new stacks in " + in_namespace); }

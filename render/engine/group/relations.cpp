@@ -50,7 +50,7 @@ void Relations::enter(const Decision& decision, const Report& report) {
     referred_[record.id] = {record.id,
                             Gate::following(noun + " open", report.serving && !armed,
                                             {std::format("the {} {} to be {}", noun, record.id.name, awaited)}),
-                            record.memory};
+                            record.memory, !armed && status.phase != Phase::Removing && status.phase != Phase::Removed};
   }
   if (record.parent && status.phase != Phase::Ready)
     obstacles_[*record.parent].push_back(

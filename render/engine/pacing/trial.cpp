@@ -28,7 +28,9 @@ Shapes shapes_of(const Record& record, const Output& branch, const Changes& chan
   for (const ChildRecord& child : record.children) {
     if (child.standing != Standing::Published || child.generated || is_retired_token(child, record)) continue;
     if (traits_of(child.type).expiry) {
-      shapes[child.type.kind + " " + generation_of(child.name).first] = std::to_string(child.epoch);
+      const std::string first =
+          traits_of(child.type).renewed_by_clock ? series_of(child.name) : generation_of(child.name).first;
+      shapes[child.type.kind + " " + first] = std::to_string(child.epoch);
       continue;
     }
     const std::string path = manifest_path(record, child);

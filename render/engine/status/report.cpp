@@ -52,6 +52,28 @@ void describe_remaining_access(const Kind& kind, const Record& record, Details& 
   if (!remaining.empty()) details.shown[kRemainingAccess] = remaining;
 }
 
+// Of a series, only the newest token that is Ready is watched for its expiry.
+bool is_superseded(const ChildRecord& token, const Record& record, const Observation& observed) {
+  const auto expiry = [&](const ChildRecord& each) {
+    const Lookup seen = observed.look(each.key(record.id.namespace_));
+    return seen.ready() ? reported_expiry(seen) : std::nullopt;
+  };
+  return traits_of(token.type).renewed_by_clock && std::ranges::any_of(record.children, [&](const ChildRecord& other) {
+           return other.type == token.type && series_of(other.name) == series_of(token.name) &&
+                  expiry(other) > expiry(token);
+         });
+}
+
+// For a request that is not rendered.
+Report warn_of_lapse(Report report) {
+  for (const ChildStatus& child : report.status.children)
+    if (child.expires_at && child.published() &&
+        traits_of({.group = child.key.group, .kind = child.key.kind}).renewed_by_clock)
+      report.status.message += std::format(" Meanwhile {} is not renewed, and expires at {}.", child.key.name,
+                                           format_time(*child.expires_at));
+  return report;
+}
+
 RequestStatus outline(const Decision& decision, SourceState in_source, const Details& details,
                       const Observation& observed) {
   const Record& record = decision.record;
@@ -71,7 +93,7 @@ RequestStatus outline(const Decision& decision, SourceState in_source, const Det
     const ObjectKey key = child.key(record.id.namespace_);
     const Lookup seen = observed.look(key);
     auto [health, trouble] = health_of(child, note, seen);
-    const bool is_token = traits_of(child.type).expiry.has_value();
+    const bool is_token = traits_of(child.type).expiry && !is_superseded(child, record, observed);
     status.children.push_back({child.logical_name, key, child.generated ? "" : manifest_path(record, child), child.gate,
                                state_of(child, note), health, note.rendered ? std::nullopt : note.blocker,
                                std::move(trouble), note.differs_at,
@@ -97,6 +119,7 @@ struct Tally {
   }
 
   void add(const ChildRecord& record, const ChildNote& note, const ChildStatus& child, const Lookup& seen) {
+    if (note.optional) return;
     all_ready = all_ready && note.rendered && counts_as_ready(record, seen);
     if (!note.rendered) {
       ++waiting;
@@ -218,8 +241,8 @@ Report report_accepted(const Decision& decision, const Rendering::Result& render
 
 Report report_unrendered(const Decision& decision, SourceState in_source, const Diagnostic* cause,
                          const Observation& observed) {
-  return conclude(outline(decision, in_source, decision.details, observed),
-                  judge_unrendered(decision, in_source, cause));
+  return warn_of_lapse(
+      conclude(outline(decision, in_source, decision.details, observed), judge_unrendered(decision, in_source, cause)));
 }
 
 Report report_postponed(const Candidate& candidate, const Decision* decision, const Rendering::Result& rendered,
@@ -234,7 +257,7 @@ Report report_postponed(const Candidate& candidate, const Decision* decision, co
   // What is published goes on serving its dependants, and can still fail.
   const bool serving = tally.published == tally.waiting && tally.failing.empty() && tally.unknown.empty() &&
                        tally.unapplied.empty() && tally.unready.empty() && !decision->record.decommission.removed();
-  if (tally.failing.empty()) return conclude(std::move(status), waiting, serving);
+  if (tally.failing.empty()) return warn_of_lapse(conclude(std::move(status), waiting, serving));
   return conclude(std::move(status),
                   {Phase::Degraded, "ChildFailing", join_some(tally.failing) + ". " + waiting.message});
 }

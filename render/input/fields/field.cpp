@@ -48,6 +48,7 @@ Field&& Field::demanded_form(std::string expression, std::string in_words) && {
 
 Field&& Field::sensitive() && { return with(*this, &Field::is_sensitive, true); }
 Field&& Field::addressed() && { return with(*this, &Field::names_addresses, true); }
+Field&& Field::naming_secret() && { return with(*this, &Field::names_secret, true); }
 Field&& Field::immutable() && { return with(*this, &Field::change, Change::Never); }
 Field&& Field::immutable_once_set() && { return with(*this, &Field::change, Change::NeverOnceSet); }
 Field&& Field::refers_to(std::string_view kind) && { return with(*this, &Field::referred_kind, kind); }
@@ -149,6 +150,18 @@ Field secret_ref(string name, string description) {
   return object(std::move(name), std::move(description),
                 {nonempty("name", "A Secret in the request's namespace.").required().into(&SecretRef::name),
                  nonempty("key", "The key in that Secret.").required().into(&SecretRef::key)});
+}
+
+Field named_secret() {
+  return text("name", "A Secret in the request's namespace, which the policy's requestSecrets allows.")
+      .between(1, 253)
+      .required()
+      .naming_secret();
+}
+
+Field named_secret_key(string name, string description) {
+  return object(std::move(name), std::move(description),
+                {named_secret(), text("key", "The key in that Secret.").between(1, 253).required()});
 }
 
 }  // namespace field

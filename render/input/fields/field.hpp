@@ -39,6 +39,7 @@ struct Field {
   bool is_null_refused = false;  // otherwise null counts as omitted
   bool is_sensitive = false;     // messages never show the value
   bool names_addresses = false;  // the policy may limit the domains of the mail addresses in it
+  bool names_secret = false;     // Grafana sends what is in it to an address of the author's choice
   Change change = Change::Free;
   Check check;
   Check demand;
@@ -60,6 +61,7 @@ struct Field {
   Field&& never_null() &&;
   Field&& sensitive() &&;
   Field&& addressed() &&;
+  Field&& naming_secret() &&;
   Field&& immutable() &&;
   Field&& immutable_once_set() &&;
   // For an Object that must have one of these members, and only one.
@@ -176,6 +178,13 @@ Field anything(std::string name, std::string description);
 Field ignored(std::string name);
 Field forbidden(std::string name, std::string remedy);
 
+// These fields, each passed on in `object`, after `others`.
+template <class Owner>
+std::vector<Field> passing_on(Json Owner::* object, std::vector<Field> fields, std::vector<Field> others = {}) {
+  for (Field& each : fields) others.push_back(std::move(each).passed_on_in(object));
+  return others;
+}
+
 // Shapes that several kinds share.
 Field nonempty(std::string name = "", std::string description = "");
 Field nonblank(std::string name = "", std::string description = "");
@@ -187,6 +196,10 @@ Field object_name(std::string name, std::string description);
 Field short_name(std::string name, std::string description);
 // It decodes to a SecretRef.
 Field secret_ref(std::string name, std::string description);
+// The member "name" of a request's reference to a Secret.
+Field named_secret();
+// The same with its "key". It decodes to nothing.
+Field named_secret_key(std::string name, std::string description);
 
 }  // namespace field
 }  // namespace stackvend

@@ -29,6 +29,7 @@ class Findings {
   // Turns each warning of this code into an error, unless its field is excused.
   void escalate(std::string_view code, const std::function<bool(const std::string& field)>& is_excused);
 
+  Location locate(const std::string& field) const { return document_->root.locate(as_written(field)); }
   bool failed() const { return has_errors(all_); }
   // Whether an error concerns `field`, a field inside it or one around it.
   bool failed_at(std::string_view field) const;

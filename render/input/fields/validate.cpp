@@ -272,17 +272,23 @@ void add_defaults(Json& value, const Field& schema) {
   }
 }
 
-std::vector<UnmetDemand> unmet_demands(const Json& value, const Field& schema, const std::string& path) {
-  std::vector<UnmetDemand> unmet;
-  if (const Complaint complaint = schema.demand ? schema.demand(schema, value) : std::nullopt)
-    unmet.push_back({path, *complaint, &schema, value});
+void for_each_value(const Json& value, const Field& schema, const std::string& path, const FieldVisitor& visit) {
+  visit(schema, value, path);
   if (schema.type == Type::List)
     for (std::size_t i = 0; i < value.size(); ++i)
-      append(unmet, unmet_demands(value[i], schema.element(), std::format("{}[{}]", path, i)));
+      for_each_value(value[i], schema.element(), std::format("{}[{}]", path, i), visit);
   if (schema.type == Type::Object)
     for (const Field& member : schema.members)
       if (const auto given = value.find(member.name); given != value.end())
-        append(unmet, unmet_demands(*given, member, field_in(path, member.name)));
+        for_each_value(*given, member, field_in(path, member.name), visit);
+}
+
+std::vector<UnmetDemand> unmet_demands(const Json& value, const Field& schema, const std::string& path) {
+  std::vector<UnmetDemand> unmet;
+  for_each_value(value, schema, path, [&](const Field& field, const Json& given, const std::string& at) {
+    if (const Complaint complaint = field.demand ? field.demand(field, given) : std::nullopt)
+      unmet.push_back({at, *complaint, &field, given});
+  });
   return unmet;
 }
 

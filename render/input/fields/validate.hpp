@@ -16,6 +16,10 @@ Json validate(const Node& node, const Field& schema, const std::string& path, Di
 // Gives a value that was once validated the defaults that it lacks.
 void add_defaults(Json& value, const Field& schema);
 
+using FieldVisitor = std::function<void(const Field&, const Json& value, const std::string& path)>;
+// A validated value, and each in it that has a declaration, but for those in maps.
+void for_each_value(const Json& value, const Field& schema, const std::string& path, const FieldVisitor& visit);
+
 inline constexpr const char* kProviderRejects = "ProviderRejects";
 
 struct UnmetDemand {

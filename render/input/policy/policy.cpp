@@ -75,6 +75,14 @@ std::vector<const Node*> find_specs(const Folder& platform, const std::string& a
   return specs;
 }
 
+void collect_secrets(const Json& value, std::set<std::string>& names) {
+  if (!value.is_structured()) return;
+  for (const auto& [key, inner] : value.items()) {
+    if (key.ends_with("SecretRef")) names.insert(text_at(inner, "/name"));
+    collect_secrets(inner, names);
+  }
+}
+
 const Policy::Value* unless_faulty(const Policy::Value* value, const Diagnostics& faults, const std::string& what,
                                    Findings& findings, const std::string& field) {
   if (faults.empty()) return value;
@@ -124,6 +132,7 @@ Policy::Policy(const Folder& platform, const std::string& api_group, const std::
     for (const auto& [name, entry] : merged.entries) {
       append(notes, entry.faults);
       append(notes, entry.doubts);
+      collect_secrets(entry.json, secrets_);
     }
   }
   usable_ = diagnostics_.empty();

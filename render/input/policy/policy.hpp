@@ -111,6 +111,8 @@ class Policy {
   }
 
   const Contents& contents(const PolicySection& section) const;
+  // Whether any profile refers to a Secret of this name.
+  bool names_secret(const std::string& name) const { return secrets_.contains(name); }
 
  private:
   template <class T>
@@ -123,6 +125,7 @@ class Policy {
                      const std::string& field, bool required) const;
 
   std::map<std::string, Contents> sections_;
+  std::set<std::string> secrets_;
   Diagnostics diagnostics_;
   bool usable_ = true;
 };

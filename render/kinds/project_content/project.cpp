@@ -123,6 +123,7 @@ struct ProjectContent {
                                          Blocker::on("", git.secure_value, " to be applied"));
     for (const Backend& backend : backends) {
       const std::string name = profile.name + "-" + backend.role;
+      for (const char* key : {"UID", "name"}) out.imply(datasource_claim(key, name, profile.project.slug));
       out.want({std::string(backend.role) + "-datasource", &types::kDataSource, name, name}, has_key, [&] {
         return managed(profile.project.provider,
                        {{"uid", name},

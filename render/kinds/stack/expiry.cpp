@@ -5,7 +5,6 @@
 namespace stackvend {
 namespace {
 
-constexpr const char* kRuleName = "stack-expiry-warning";
 constexpr const char* kWarnedKey = "warnedOfDeadline";
 
 Json warning_rule(const std::string& slug, const std::string& deadline) {
@@ -15,7 +14,7 @@ Json warning_rule(const std::string& slug, const std::string& deadline) {
                               {"relativeTimeRange", one({{"from", 0}, {"to", 0}})},
                               {"model", R"({"expression":"1","refId":"A","type":"math"})"}};
   return {{"name", "Stack expiry warning"},
-          {"uid", kRuleName},
+          {"uid", kExpiryWarningName},
           {"condition", "A"},
           {"data", one(always_firing)},
           {"noDataState", "NoData"},
@@ -45,11 +44,11 @@ void render_expiry(const Stack& stack, const Gate& serving, Rendering& out) {
   if (!warning) return;
   out.remember(kWarnedKey, format_time(warning_starts));
   const std::string& folder = stack.expiry_policy->warning_folder_uid;
-  out.want({"expiry-warning", &types::kRuleGroup, stack.slug + "-expiry-warning", folder + ":" + kRuleName,
+  out.want({"expiry-warning", &types::kRuleGroup, stack.slug + "-expiry-warning", folder + ":" + kExpiryWarningName,
             Wave::Workload, Deletion::Always},
            serving, [&] {
              return managed(stack.slug,
-                            {{"name", kRuleName},
+                            {{"name", kExpiryWarningName},
                              {"folderUid", folder},
                              {"intervalSeconds", 60},
                              {"rule", one(warning_rule(stack.slug, shown))}},

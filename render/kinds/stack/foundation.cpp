@@ -153,6 +153,7 @@ class Foundation {
   // Returns the gate on the policy's ID, and the token to push.
   std::pair<Gate, Child> render_policy_and_token(const CredentialChain& chain, const Child* reader,
                                                  const PolicyWording& wording) {
+    out_.imply(access_policy_claim(chain.issuer.name, stack_.organization_provider, stack_.region));
     out_.want(chain.issuer, {}, [&] {
       // The list is atomic: a reference that stayed beside the resolved ID would have Argo CD erase it for ever.
       Json realm = {{"type", "stack"}};

@@ -163,9 +163,7 @@ struct Monitoring {
 Renderer admit(const Admission& in) {
   Monitoring request{in.referent(kStackKind).id.name, in.spec.as<MonitoringSpec>().checks, admit_host(in)};
   in.details["installationVerified"] = false;
-  if (in.id.name != request.stack)
-    in.findings.error("NameMismatch", "spec.stackRef.name", "differs from metadata.name, " + in_quotes(in.id.name),
-                      "Make the two equal: a stack's checks have one owner.");
+  require_named_after_stack(in);
   if (!request.host) return request;
   if (!request.host->stack.telemetry)
     in.findings.error("NeedsTelemetry", "spec.stackRef.name",

@@ -2,6 +2,7 @@
 
 #include "render/base/text.hpp"
 #include "render/kit/handover.hpp"
+#include "render/kit/stack.hpp"
 #include "render/provider/managed.hpp"
 #include "render/provider/types.hpp"
 
@@ -42,6 +43,8 @@ class ChainRenderer {
     const Gate identified = before && id_gate(children_.observer, chain_.stack_id) && view_gate();
     staging_.carry_id(kPolicyIdKey);
     if (identified.open()) find_policy_id();
+    staging_.out().imply(
+        access_policy_claim(children_.policy.name, credential_.profile.provider, credential_.target.region));
     render_policy(identified);
     chain_.minted = identified && Gate::on_id("policy created", children_.policy, chain_.policy_id.has_value());
     render_token();

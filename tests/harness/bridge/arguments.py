@@ -5,6 +5,10 @@ from collections.abc import Callable
 
 RESOURCES = {
     "alerting/ContactPoint": "contact_point",
+    "alerting/InhibitionruleV1Beta1": "apps_notifications_inhibitionrule_v1beta1",
+    "alerting/MessageTemplate": "message_template",
+    "alerting/MuteTiming": "mute_timing",
+    "alerting/NotificationPolicy": "notification_policy",
     "alerting/RuleGroup": "rule_group",
     "cloud/AccessPolicy": "cloud_access_policy",
     "cloud/AccessPolicyRotatingToken": "cloud_access_policy_rotating_token",
@@ -12,9 +16,13 @@ RESOURCES = {
     "cloud/Dbo11YconfigV1Alpha1": "apps_productactivation_dbo11yconfig_v1alpha1",
     "cloud/K8So11YconfigV1Alpha1": "apps_productactivation_k8so11yconfig_v1alpha1",
     "cloud/PluginInstallation": "cloud_plugin_installation",
+    "cloud/PrivateDataSourceConnectNetwork": "cloud_private_data_source_connect_network",
+    "cloud/PrivateDataSourceConnectNetworkToken": "cloud_private_data_source_connect_network_token",
     "cloud/Stack": "cloud_stack",
     "cloud/StackServiceAccount": "cloud_stack_service_account",
     "cloud/StackServiceAccountRotatingToken": "cloud_stack_service_account_rotating_token",
+    "enterprise/DataSourceConfigLbacRules": "data_source_config_lbac_rules",
+    "enterprise/DataSourcePermission": "data_source_permission",
     "enterprise/Report": "report",
     "enterprise/Role": "role",
     "enterprise/RoleAssignment": "role_assignment",
@@ -27,7 +35,13 @@ RESOURCES = {
     "k6/ProjectAllowedLoadZones": "k6_project_allowed_load_zones",
     "k6/ProjectLimits": "k6_project_limits",
     "k6/Schedule": "k6_schedule",
+    "oncall/Escalation": "oncall_escalation",
+    "oncall/EscalationChain": "oncall_escalation_chain",
+    "oncall/Integration": "oncall_integration",
+    "oncall/OnCallShift": "oncall_on_call_shift",
     "oncall/OutgoingWebhook": "oncall_outgoing_webhook",
+    "oncall/Route": "oncall_route",
+    "oncall/Schedule": "oncall_schedule",
     "oss/ConnectionV0Alpha1": "apps_provisioning_connection_v0alpha1",
     "oss/Dashboard": "dashboard",
     "oss/DashboardPermission": "dashboard_permission",
@@ -36,6 +50,9 @@ RESOURCES = {
     "oss/FolderPermission": "folder_permission",
     "oss/OrganizationPreferences": "organization_preferences",
     "oss/RepositoryV0Alpha1": "apps_provisioning_repository_v0alpha1",
+    "oss/ServiceAccount": "service_account",
+    "oss/ServiceAccountPermission": "service_account_permission",
+    "oss/ServiceAccountRotatingToken": "service_account_rotating_token",
     "oss/SsoSettings": "sso_settings",
     "oss/Team": "team",
     "slo/SLO": "slo",
@@ -44,9 +61,13 @@ RESOURCES = {
     "sm/Installation": "synthetic_monitoring_installation",
 }
 
+# The data sources behind the types that only read.
+LOOKUPS = {"oncall/SlackChannel": "oncall_slack_channel", "oncall/User": "oncall_user"}
+
 # By reference: the kind that it names, and the fields that it can fill, of which the resource has one.
 REFERENCES = {
-    "cloudStackRef": ("Stack", ["stack_slug"]),
+    "cloudStackRef": ("Stack", ["stack_slug", "stack_identifier"]),
+    "oncallIntegrationRef": ("Integration", ["url"]),
     "stackRef": ("Stack", ["identifier"]),
     "folderRef": ("Folder", ["folder_uid", "folder"]),
     "dashboardRef": ("Dashboard", ["dashboard_uid"]),
@@ -58,7 +79,7 @@ REFERENCES = {
 
 # What the Terraform provider that runs here lacks, and the one in provider-grafana has.
 NEWER_RESOURCES = {"cloud/Dbo11YconfigV1Alpha1"}
-NEWER_FIELDS = {"admins", "k6Version", "terraformSourceNamespace"}
+NEWER_FIELDS = {"admins", "datasourceType", "k6Version", "managerIdentity", "terraformSourceNamespace"}
 
 
 def for_older_provider(manifest: dict, organization_token: str) -> dict:

@@ -21,6 +21,8 @@ def policy(lifetime="720h", **rotation):
         maximumTokenLifetime=lifetime,
         tokenRotation={"mode": "Managed", "overlap": "1h", **rotation},
         ssoProfiles=PROFILES,
+        serviceAccountProfiles=[{"name": "ci", "role": "Viewer", "tokenLifetime": "720h", "permissions": []}],
+        pdcProfiles=[{"name": "near", "region": files.REGION}],
         k6LimitProfiles=[files.K6_LIMITS | {"allowedLoadZones": ["private-a"]}],
         syntheticMonitoringBudgets=[files.CHECK_BUDGET],
     )
@@ -48,6 +50,24 @@ def k6(scheduled="home", zones=("private-a",), **timing):
     return files.k6_project(
         SLUG, NAMESPACE, *({"name": name} | workload for name in ("home", "cart")), zones=zones, schedules=[schedule]
     )
+
+
+def datasource(*teams):
+    source = {"uid": "metrics", "name": "Metrics", "type": "prometheus", "authMode": "basicAuth"}
+    return files.claim("GrafanaDatasourceAccess", "metrics", SLUG, NAMESPACE, datasource=source, teams=teams)
+
+
+def accounts(*names):
+    (text,) = files.claim(
+        "GrafanaServiceAccounts", SLUG, SLUG, NAMESPACE, profile="ci", accounts=[{"name": name} for name in names]
+    ).values()
+    return {f"enabled/{SLUG}/accounts.yaml": text}
+
+
+def network():
+    sources = [{"name": "Office", "type": "prometheus", "network": "office", "url": "http://office.invalid"}]
+    fields = {"profile": "near", "networks": [{"name": "office"}], "token": {"expiresAfter": "168h"}}
+    return files.claim("GrafanaPDC", "tunnel", SLUG, NAMESPACE, datasources=sources, **fields)
 
 
 def dependants():

@@ -46,7 +46,7 @@ def create_team(call: Call):
 
 @on("GET", "/api/teams/{}")
 def get_team(call: Call, team: str):
-    return call.table("teams")[team]
+    return call.table("teams")[team.removeprefix("team")]  # by its ID or its UID
 
 
 @on("PUT", "/api/teams/{}")
@@ -132,8 +132,11 @@ def access_list(call: Call, uid: str):
 
 @on("POST", "/api/access-control/folders/{}")
 def set_access(call: Call, uid: str):
+    return change_access(call.table(f"access to {uid}"), call)
+
+
+def change_access(entries: dict, call: Call):
     """An entry without a permission takes its holder off the list."""
-    entries = call.table(f"access to {uid}")
     for entry in call.body["permissions"] or []:
         holder = next(str(entry[key]) for key in ("teamId", "userId", "builtInRole") if entry.get(key))
         entries[holder] = entry
