@@ -8,6 +8,7 @@
 #include <string>
 
 #include "render/base/text.hpp"
+#include "render/kit/secrets.hpp"
 #include "render/provider/types.hpp"
 
 namespace stackvend::demo {
@@ -141,6 +142,13 @@ std::optional<Json> generated_manifest(const Json& live) {
                                               {"blockOwnerDeletion", true}}});
   manifest["spec"] = run_template(text_at(live, "/spec/target/template/templateFrom/0/literal"));
   return manifest;
+}
+
+Json organization_config(const std::string& in_namespace, const std::string& name) {
+  return {{"apiVersion", types::kProviderConfig.api_version()},
+          {"kind", types::kProviderConfig.kind},
+          {"metadata", {{"name", name}, {"namespace", in_namespace}}},
+          {"spec", provider_config(in_namespace, name, "credentials")}};
 }
 
 Json apply_manifest(const Json& manifest, const Json& previous, Instant now) {

@@ -27,4 +27,7 @@ std::optional<Json> generated_manifest(const Json& live);
 // Six digits that depend only on the object's UID, so that a restarted simulation assigns the same IDs.
 std::int64_t simulated_id(std::string_view uid);
 
+// The prerequisite that a platform team installs for each organization.
+Json organization_config(const std::string& in_namespace, const std::string& name);
+
 }  // namespace stackvend::demo

@@ -109,7 +109,10 @@ std::string degraded_request() {
 git::PathChanges showcase() {
   git::PathChanges files;
   for (const auto& [path, content] : embedded::example_files())
-    if (matches(path, "^catalog/(minimal|alert-.*|on-call|datasource-access|service-accounts|private-network)/"))
+    if (matches(
+            path,
+            "^catalog/(minimal|alert-.*|on-call|datasource-access|service-accounts|private-network|cloud-integrations|"
+            "frontend|inventory|machine-learning|asserts|assistant|agent-observability)/"))
       files.emplace(std::format("enabled/showcase-{}", path.substr(path.find('/') + 1)),
                     absl::StrReplaceAll(content, {{"exampleminimal", "showcase"}}));
   return files;

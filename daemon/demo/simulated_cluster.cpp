@@ -10,6 +10,7 @@
 #include "gitsync/repository.hpp"
 #include "render/input/yaml/text_forms.hpp"
 #include "render/provider/object_parser.hpp"
+#include "render/provider/types.hpp"
 
 namespace stackvend::demo {
 namespace {
@@ -113,6 +114,10 @@ class SimulatedCluster : public ClusterSource {
     };
     for (auto& [key, object] : objects_) {
       run_and_show(object.live);
+      if (key.group == types::kStack.group && key.kind == types::kStack.kind) {
+        Json prerequisite = organization_config(key.namespace_, text_at(object.live, "/spec/providerConfigRef/name"));
+        run_and_show(prerequisite);
+      }
       if (const auto manifest = generated_manifest(object.live)) {
         object.generated = apply_manifest(*manifest, object.generated, now());
         run_and_show(object.generated);

@@ -6,12 +6,29 @@ metadata:
   name: stackvend
 spec:
   activate:
+    - collections.agento11y.grafana.m.crossplane.io
+    - evaluationrules.agento11y.grafana.m.crossplane.io
+    - evaluators.agento11y.grafana.m.crossplane.io
+    - hookrules.agento11y.grafana.m.crossplane.io
+    - ruleactions.agento11y.grafana.m.crossplane.io
     - contactpoints.alerting.grafana.m.crossplane.io
     - inhibitionrulev1beta1s.alerting.grafana.m.crossplane.io
     - messagetemplates.alerting.grafana.m.crossplane.io
     - mutetimings.alerting.grafana.m.crossplane.io
     - notificationpolicies.alerting.grafana.m.crossplane.io
     - rulegroups.alerting.grafana.m.crossplane.io
+    - custommodelrules.asserts.grafana.m.crossplane.io
+    - logconfigs.asserts.grafana.m.crossplane.io
+    - notificationalertsconfigs.asserts.grafana.m.crossplane.io
+    - profileconfigs.asserts.grafana.m.crossplane.io
+    - promrulefiles.asserts.grafana.m.crossplane.io
+    - stacks.asserts.grafana.m.crossplane.io
+    - suppressedassertionsconfigs.asserts.grafana.m.crossplane.io
+    - thresholds.asserts.grafana.m.crossplane.io
+    - traceconfigs.asserts.grafana.m.crossplane.io
+    - mcpservers.assistant.grafana.m.crossplane.io
+    - rules.assistant.grafana.m.crossplane.io
+    - termsacceptances.assistant.grafana.m.crossplane.io
     - accesspolicies.cloud.grafana.m.crossplane.io
     - accesspolicyrotatingtokens.cloud.grafana.m.crossplane.io
     - appo11yconfigv1alpha1s.cloud.grafana.m.crossplane.io
@@ -23,6 +40,12 @@ spec:
     - stacks.cloud.grafana.m.crossplane.io
     - stackserviceaccountrotatingtokens.cloud.grafana.m.crossplane.io
     - stackserviceaccounts.cloud.grafana.m.crossplane.io
+    - cloudintegrations.cloudintegrations.grafana.m.crossplane.io
+    - awsaccounts.cloudprovider.grafana.m.crossplane.io
+    - awscloudwatchscrapejobs.cloudprovider.grafana.m.crossplane.io
+    - awsresourcemetadatascrapejobs.cloudprovider.grafana.m.crossplane.io
+    - azurecredentials.cloudprovider.grafana.m.crossplane.io
+    - metricsendpointscrapejobs.connections.grafana.m.crossplane.io
     - datasourceconfiglbacrules.enterprise.grafana.m.crossplane.io
     - datasourcepermissions.enterprise.grafana.m.crossplane.io
     - reports.enterprise.grafana.m.crossplane.io
@@ -31,12 +54,17 @@ spec:
     - roles.enterprise.grafana.m.crossplane.io
     - securevaluev1beta1s.enterprise.grafana.m.crossplane.io
     - pipelines.fleetmanagement.grafana.m.crossplane.io
+    - collectorsets.fleetmanagement.grafana.o.crossplane.io
+    - apps.frontendobservability.grafana.m.crossplane.io
     - installations.k6.grafana.m.crossplane.io
     - loadtests.k6.grafana.m.crossplane.io
     - projectallowedloadzones.k6.grafana.m.crossplane.io
     - projectlimits.k6.grafana.m.crossplane.io
     - projects.k6.grafana.m.crossplane.io
     - schedules.k6.grafana.m.crossplane.io
+    - holidays.ml.grafana.m.crossplane.io
+    - jobs.ml.grafana.m.crossplane.io
+    - outlierdetectors.ml.grafana.m.crossplane.io
     - escalationchains.oncall.grafana.m.crossplane.io
     - escalations.oncall.grafana.m.crossplane.io
     - integrations.oncall.grafana.m.crossplane.io
@@ -59,6 +87,11 @@ spec:
     - serviceaccounts.oss.grafana.m.crossplane.io
     - ssosettings.oss.grafana.m.crossplane.io
     - teams.oss.grafana.m.crossplane.io
+    - dashboardsets.oss.grafana.o.crossplane.io
+    - foldersets.oss.grafana.o.crossplane.io
+    - librarypanelsets.oss.grafana.o.crossplane.io
+    - organizationusers.oss.grafana.o.crossplane.io
+    - teamsets.oss.grafana.o.crossplane.io
     - slos.slo.grafana.m.crossplane.io
     - checkalerts.sm.grafana.m.crossplane.io
     - checks.sm.grafana.m.crossplane.io

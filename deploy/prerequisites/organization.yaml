@@ -14,7 +14,12 @@ spec:
   target:
     template:
       data:
-        credentials: '{"cloud_access_policy_token": {{ .token | toJson }}}'
+        # Cloud integrations take the last two, and need integration-management:read and :write. Faro apps need
+        # frontend-observability:read and :write.
+        credentials: >-
+          {"cloud_access_policy_token": {{ .token | toJson }},
+          "cloud_provider_access_token": {{ .token | toJson }},
+          "connections_api_access_token": {{ .token | toJson }}}
 ---
 apiVersion: grafana.m.crossplane.io/v1beta1
 kind: ProviderConfig

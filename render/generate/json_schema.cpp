@@ -138,14 +138,15 @@ Json document_body(const DocumentType& type) {
 
 DocumentType policy_type(const std::string& api_group) {
   using namespace field;
-  const std::string kind = "GrafanaVendingConfig";
   std::vector<Field> sections;
   for (const PolicySection* section : policy_sections()) sections.push_back(section->field);
-  return {kind,
+  return {kPolicyKind,
           object("", "The platform's policy. Every document of this kind under platform/ is merged into one.",
                  {choice("apiVersion", "The API group and version.", {api_group + "/v1beta1"}).required(),
-                  choice("kind", "Marks the document as policy.", {kind}).required(), ignored("metadata"),
-                  object("spec", "Any of the policy's sections.", std::move(sections))}),
+                  choice("kind", "Marks the document as policy. The two are read alike.",
+                         {kPolicyKind, kAssistantPolicyKind})
+                      .required(),
+                  ignored("metadata"), object("spec", "Any of the policy's sections.", std::move(sections))}),
           true};
 }
 
@@ -181,6 +182,8 @@ Json json_schema(const std::vector<DocumentType>& types) {
     schema["definitions"][type.kind] = document_body(type);
     schema["allOf"].push_back(when_kind(type.kind, {{"$ref", "#/definitions/" + type.kind}}));
   }
+  known.push_back(kAssistantPolicyKind);
+  schema["allOf"].push_back(when_kind(kAssistantPolicyKind, {{"$ref", std::string("#/definitions/") + kPolicyKind}}));
   Json list{{"required", Json::array({"items"})}};
   list["properties"]["items"] = {{"type", "array"}, {"items", {{"$ref", "#"}}}};
   known.push_back("List");

@@ -63,6 +63,13 @@ static std::deque<Kind> released_kinds() {
   REGISTER(datasource_access_kind);
   REGISTER(service_accounts_kind);
   REGISTER(private_networks_kind);
+  REGISTER(cloud_integrations_kind);
+  REGISTER(frontend_observability_kind);
+  REGISTER(stack_inventory_kind);
+  REGISTER(machine_learning_kind);
+  REGISTER(asserts_kind);
+  REGISTER(assistant_governance_kind);
+  REGISTER(agent_observability_kind);
   return all;
 }
 

@@ -79,10 +79,8 @@ struct ServiceAccounts {
     out.want(account, open,
              [&] { return managed(out.stack(), {{"name", name}, {"role", profile.role}, {"isDisabled", false}}); });
     const Gate created = open && Gate::on_id("account created", account, id.has_value());
-    out.want(managers, created, [&] {
-      return managed(out.stack(), without_empties({{"serviceAccountId", *id}, {"permissions", profile.permissions}}),
-                     Management::Share);
-    });
+    out.want(managers, created,
+             [&] { return clearable({{"serviceAccountId", *id}, {"permissions", profile.permissions}}, out); });
 
     Handover handover(token, lifetime, out);
     for (const Child& each : handover.advance(created, push, nullptr))

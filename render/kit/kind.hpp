@@ -91,6 +91,12 @@ struct Lingering {
   std::string effect;  // such as "keeps firing"
   std::string remedy;
 
+  // One that has the field `enabled`.
+  static Lingering switchable(std::string what, bool enabled) {
+    return {std::move(what), enabled, "stays enabled",
+            "Set enabled: false, wait until that is applied, and then remove it."};
+  }
+
   Diagnostic warning(Location where) const {
     return {std::move(where),
             Severity::Warning,

@@ -98,6 +98,11 @@ bool Rendering::published(const Child& child) const {
   return before && before->standing == Standing::Published;
 }
 
+bool Rendering::wants(const ChildRecord& child) const {
+  return std::ranges::any_of(result_.wanted,
+                             [&](const Wanted& each) { return child.is(*each.child.type, each.child.name); });
+}
+
 bool Rendering::current(const Child& child) const {
   const auto wanted = std::ranges::find_if(
       result_.wanted, [&](const Wanted& w) { return w.child.type == child.type && w.child.name == child.name; });

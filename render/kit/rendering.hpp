@@ -125,6 +125,7 @@ class Rendering {
   // Another's object in the request's namespace.
   Lookup look_at(const ResourceType& type, const std::string& name);
   bool published(const Child& child) const;
+  bool wants(const ChildRecord& child) const;
   // The child, rendered earlier, is live as rendered, and Ready and Synced at that generation.
   bool current(const Child& child) const;
   bool current(const Child& child, const Json& spec) const;

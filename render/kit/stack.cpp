@@ -47,6 +47,15 @@ void require_named_after_stack(const Admission& in) {
                       "A stack has one request of this kind, which is named after it: make the two equal.");
 }
 
+Child child_named(const ResourceType& type, const std::string& logical_name, const Rendering& out,
+                  std::optional<std::string> external_name) {
+  return {logical_name, &type, out.name() + "-" + logical_name, std::move(external_name)};
+}
+
+Json clearable(Json for_provider, const Rendering& out) {
+  return managed(out.stack(), without_empties(std::move(for_provider)), Management::Share);
+}
+
 Field datasource_type() {
   return field::text("type", "Its plugin, such as prometheus.")
       .between(1, 190)

@@ -81,6 +81,12 @@ std::optional<StackSpec> accepted_stack(const Admission& in);
 // For a kind of which a stack has one request at most.
 void require_named_after_stack(const Admission& in);
 
+// One that is named after its request and its logical name.
+Child child_named(const ResourceType& type, const std::string& logical_name, const Rendering& out,
+                  std::optional<std::string> external_name = std::nullopt);
+// The spec of a child that the stack's own token manages. A field that is taken out of it is cleared in Grafana.
+Json clearable(Json for_provider, const Rendering& out);
+
 Field datasource_type();
 
 // Each of these names one thing in Grafana Cloud, for ownership.

@@ -19,6 +19,11 @@ inline std::string to_string(const Identity& id) { return id.kind + " " + id.nam
 // The kind that the others are grouped around: in the output, in the removal limit, and in ownership.
 inline constexpr std::string_view kStackKind = "GrafanaCloudStackRequest";
 
+inline constexpr const char* kPolicyKind = "GrafanaVendingConfig";
+// It is read as any other policy, and cannot be the only one.
+inline constexpr const char* kAssistantPolicyKind = "GrafanaAssistantGovernanceConfig";
+inline bool is_policy_kind(std::string_view kind) { return kind == kPolicyKind || kind == kAssistantPolicyKind; }
+
 // A kind of object in the cluster. Every one that stackvend renders is namespaced.
 struct ResourceType {
   std::string group;

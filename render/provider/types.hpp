@@ -15,7 +15,10 @@ inline const struct PushSecret : OutsideType {
 inline const OutsideType kExternalSecret{{"external-secrets.io", "v1", "ExternalSecret", "externalsecrets"},
                                          Controller::ExternalSecrets};
 inline const struct ProviderConfig : OutsideType {
-  Fact secret_name = kept("spec credentials secretRef name");
+  Fact source = kept("spec credentials source", "Secret");
+  Fact secret_name = kept("spec credentials secretRef name", "organization-credentials");
+  Fact secret_key = kept("spec credentials secretRef key", "credentials");
+  Fact secret_namespace = kept("spec credentials secretRef namespace");
 } kProviderConfig{{{"grafana.m.crossplane.io", "v1beta1", "ProviderConfig", "providerconfigs"}, Controller::None}};
 
 inline const OutsideType kContactPoint{
@@ -83,6 +86,10 @@ inline const struct Stack : OutsideType {
   Fact traces_url = reported("tracesUrl", "https://traces.grafana.invalid", "https://traces.invalid");
   Fact traces_user = reported("tracesUserId", "={id+3}", "1");
   Fact otlp_url = reported("otlpUrl", "https://otlp.grafana.invalid", "https://otlp.invalid");
+  Fact cloud_provider_url =
+      reported("cloudProviderUrl", "https://cloud-provider.grafana.invalid", "https://cloud-provider.invalid");
+  Fact connections_url =
+      reported("connectionsApiUrl", "https://connections.grafana.invalid", "https://connections.invalid");
 } kStack{{"cloud", "Stack", "stacks", {.external_name = "{slug}", .fixed = {"regionSlug", kExternalName}}}};
 
 inline const OutsideType kServiceAccount{"cloud",
@@ -315,5 +322,85 @@ inline const struct NetworkToken : OutsideType {
                   .fixed = {"name", "region", "pdcNetworkId", "expiresAt"},
                   .fixed_edits = FixedEdits::Replace,
                   .renewed_by_clock = true}}};
+
+// The provider finds these two by the resourceId in their status, whatever their external name.
+inline const TypeTraits kCloudAccount{.adoption = Adoption::Never, .id = "{stackId}:{id}", .fixed = {"stackId"}};
+inline const struct AwsAccount : OutsideType {
+  Fact resource_id = reported("resourceId", "{id}", "1");
+} kAwsAccount{{"cloudprovider", "AwsAccount", "awsaccounts", kCloudAccount}};
+inline const OutsideType kAzureCredential{"cloudprovider", "AzureCredential", "azurecredentials", kCloudAccount};
+inline const OutsideType kCloudIntegration{
+    "cloudintegrations", "CloudIntegration", "cloudintegrations", {.id = "{slug}", .fixed = {"slug"}}};
+inline const TypeTraits kScrapeJob{.id = "{stackId}:{name}", .fixed = {"stackId", "name"}};
+inline const OutsideType kCloudwatchJob{"cloudprovider", "AwsCloudwatchScrapeJob", "awscloudwatchscrapejobs",
+                                        kScrapeJob};
+inline const OutsideType kMetadataJob{"cloudprovider", "AwsResourceMetadataScrapeJob", "awsresourcemetadatascrapejobs",
+                                      kScrapeJob};
+inline const OutsideType kEndpointJob{"connections", "MetricsEndpointScrapeJob", "metricsendpointscrapejobs",
+                                      kScrapeJob};
+
+// Its collectorEndpoint ends in the app's key, so the simulator's does too.
+inline const OutsideType kFrontendApp{
+    "frontendobservability",
+    "App",
+    "apps",
+    {.fixed = {"stackId", "name"},
+     .samples = {{"collectorEndpoint", "https://faro.grafana.invalid/collect/simulated-app-key"}}}};
+
+inline const struct FolderSet : OutsideType {
+  Fact items =
+      reported_list("folders", {"uid", "id", "title"}, R"(==[{"uid": "general", "id": 1, "title": "General"}])");
+} kFolderSet{{"oss", "FolderSet", "foldersets", kLookup}};
+inline const struct DashboardSet : OutsideType {
+  Fact items = reported_list("dashboards", {"uid", "id", "title"}, R"(==[{"uid": "welcome", "title": "Welcome"}])");
+} kDashboardSet{{"oss", "DashboardSet", "dashboardsets", kLookup}};
+// The provider reads objects into these three lists of strings, and gets nothing. So does the simulator.
+inline const struct TeamSet : OutsideType {
+  Fact items = reported_list("teams", {}, "=");
+} kTeamSet{{"oss", "TeamSet", "teamsets", kLookup}};
+inline const struct PanelSet : OutsideType {
+  Fact items = reported_list("panels", {}, "=");
+} kPanelSet{{"oss", "LibraryPanelSet", "librarypanelsets", kLookup}};
+inline const struct CollectorSet : OutsideType {
+  Fact items = reported_list("collectors", {}, "=");
+} kCollectorSet{{"fleetmanagement", "CollectorSet", "collectorsets", kLookup}};
+inline const struct OrganizationUser : OutsideType {
+  Fact user_id = only_here(reported("userID", "={id}"));
+  Fact login = only_here(reported("login", "user{id}"));
+  Fact email = only_here(reported("email", "{email}"));
+} kOrganizationUser{{"oss", "OrganizationUser", "organizationusers", kLookup}};
+
+inline const OutsideType kHoliday{"ml", "Holiday", "holidays", kFoundById};
+inline const OutsideType kForecast{"ml", "Job", "jobs", kFoundById};
+inline const OutsideType kOutlierDetector{"ml", "OutlierDetector", "outlierdetectors", kFoundById};
+
+inline const TypeTraits kAssertsEntry{.id = "{name}", .fixed = {"name"}};
+inline const OutsideType kAssertsStack{"asserts", "Stack", "stacks"};
+inline const OutsideType kThresholds{"asserts", "Thresholds", "thresholds", {.id = "custom_thresholds"}};
+inline const OutsideType kModelRules{"asserts", "CustomModelRules", "custommodelrules", kAssertsEntry};
+inline const OutsideType kLogConfig{"asserts", "LogConfig", "logconfigs", kAssertsEntry};
+inline const OutsideType kProfileConfig{"asserts", "ProfileConfig", "profileconfigs", kAssertsEntry};
+inline const OutsideType kTraceConfig{"asserts", "TraceConfig", "traceconfigs", kAssertsEntry};
+inline const OutsideType kAlertsConfig{"asserts", "NotificationAlertsConfig", "notificationalertsconfigs",
+                                       kAssertsEntry};
+inline const OutsideType kSuppression{"asserts", "SuppressedAssertionsConfig", "suppressedassertionsconfigs",
+                                      kAssertsEntry};
+inline const OutsideType kPromRuleFile{"asserts", "PromRuleFile", "promrulefiles", kAssertsEntry};
+
+inline const struct Terms : OutsideType {
+  Fact accepted = reported("accepted", "={accepted}", "true");
+} kTerms{{"assistant", "TermsAcceptance", "termsacceptances", {.id = "terms"}}};
+inline const TypeTraits kScoped{.adoption = Adoption::ById, .fixed = {"scope"}};
+inline const OutsideType kAssistantRule{"assistant", "Rule", "rules", kScoped};
+inline const OutsideType kMcpServer{"assistant", "McpServer", "mcpservers", kScoped};
+
+inline const TypeTraits kAgentRule{.id = "{ruleId}", .fixed = {"ruleId"}};
+inline const OutsideType kCollection{"agento11y", "Collection", "collections", kFoundById};
+inline const OutsideType kEvaluator{
+    "agento11y", "Evaluator", "evaluators", {.id = "{evaluatorId}", .fixed = {"evaluatorId"}}};
+inline const OutsideType kEvaluationRule{"agento11y", "EvaluationRule", "evaluationrules", kAgentRule};
+inline const OutsideType kHookRule{"agento11y", "HookRule", "hookrules", kAgentRule};
+inline const OutsideType kRuleAction{
+    "agento11y", "RuleAction", "ruleactions", {.adoption = Adoption::ById, .fixed = {"ruleId"}}};
 
 }  // namespace stackvend::types

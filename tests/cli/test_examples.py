@@ -12,7 +12,7 @@ def stacks_in(stackvend, folder):
     done = stackvend.run("render", folder, "--assume-ready")
     assert done.stderr == ""
     children = stackvend.json("render", folder, "--assume-ready", "-o", "json")
-    stacks = [child for child in children if child["kind"] == "Stack"]
+    stacks = [child for child in children if child["kind"] == "Stack" and child["apiVersion"].startswith("cloud.")]
     return {stack["metadata"]["name"] for stack in stacks if "Create" in stack["spec"]["managementPolicies"]}
 
 

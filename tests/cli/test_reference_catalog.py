@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 import yaml
 from harness import git_sync, read_files
-from harness.more_kinds import reference_repository
+from harness.more_kinds import NAMESPACE, reference_repository, texts
 from harness.review import write
 
 # The shipped policy has no project profile, and so refuses its own example.
@@ -60,17 +60,34 @@ def test_the_later_examples_give_the_children_that_the_reference_has(stackvend, 
         "DatasourceAccess/shared-metrics": 3,
         "ServiceAccounts/replacewithunique01": 4,
         "PDC/example-pdc": 3,
+        "CloudIntegrations/replacewithunique09": 6,
+        "FrontendObservability/replacewithunique01": 1,
+        "StackInventory/example-stack-inventory": 5,
+        "ML/replacewithunique01": 3,
+        "Asserts/exampleasserts01": 9,
+        "AssistantGovernance/assistant-example": 3,
+        "AgentObservability/example-agent-observability": 5,
     }
     names = {each["metadata"]["name"] for each in children}
     assert {
         "replacewithoncall01-oncall-user-cc8b5190",
         "example-pdc-pdc-5a2e5fd9-token-0",
         "example-pdc-datasource-cfbdb46d",
+        "example-agent-observability-evaluation-rule-80d0a55f",
+        "exampleasserts01-log-config-72c96f832d192f9dff32c3d58421b5b59838c6152b543f0c96f60403f2b8df50",
     } <= names
 
 
-@pytest.mark.parametrize("name", ["pdc"])
+@pytest.mark.parametrize("name", ["pdc", "cloud-integrations", "frontend-observability"])
 def test_a_policy_that_widens_an_organization_is_a_conflict(stackvend, shared, tmp_path, name):
     shipped = {f"platform/more-{name}.yaml": (shared / f"more-kinds/policy/{name}.yaml").read_text()}
     tree = write(tmp_path / "tree", reference_repository(shared) | shipped)
     assert "PolicyConflict" in stackvend.run("check", tree, expect=1).stderr
+
+
+def test_the_example_in_another_namespace_is_accepted_as_it_is(stackvend, shared, tmp_path):
+    files = reference_repository(shared)
+    stack = "enabled/replacewithunique03/stack.yaml"
+    files |= texts(shared / "more-kinds/catalog/agent-observability", "enabled/agent-observability/")
+    files[stack] = files[stack].replace(NAMESPACE, "example-platform")
+    stackvend.run("check", write(tmp_path / "tree", files))

@@ -1,4 +1,6 @@
 // What holds for every kind. A new one is covered as soon as it has an entry in examples/catalog/.
+#include <absl/strings/ascii.h>
+
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators_range.hpp>
 
@@ -12,6 +14,7 @@ namespace {
 
 struct Running : World {
   explicit Running(const Example& example) {
+    cluster = prepared_cluster();
     files = example.files();
     settle();
   }
@@ -67,7 +70,7 @@ TEST_CASE("every kind comes back from a lost cluster with the names that it had"
   INFO(each.entry);
   Running world(each);
   const CompleteObservation before = world.cluster.view();
-  world.cluster = Cluster();
+  world.cluster = prepared_cluster();
   world.settings.rebind = true;
   world.pass();
   world.settings.rebind = false;
@@ -159,7 +162,7 @@ struct Effect {
     const Json flat = value.flatten();
     for (const auto& [pointer, leaf] : flat.items()) {
       shape.insert(at + pointer);
-      if (leaf == text) ++copies;
+      if (leaf == text || leaf == absl::StripTrailingAsciiWhitespace(text)) ++copies;  // a message template is trimmed
       // Such as a dashboard, which is JSON inside a string.
       const Json inner = leaf.is_string() ? Json::parse(leaf.get<std::string>(), nullptr, false) : Json();
       if (inner.is_object()) add(inner, at + pointer, text);

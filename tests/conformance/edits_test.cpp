@@ -59,6 +59,7 @@ TEST_CASE("an edit of any field of any kind is refused, or changes no fixed fiel
   std::map<std::string, int> outcomes;
   for (const Example& each : examples()) {
     World settled;
+    settled.cluster = prepared_cluster();
     settled.files = each.files();
     settled.settle();
     Places places;

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "daemon/demo/provider.hpp"
 #include "render/input/yaml/text_forms.hpp"
 #include "render/kinds/registry.hpp"
 
@@ -51,6 +52,12 @@ FileMap Example::files_with(const Json& other_document) const {
   FileMap all = others;
   all[path()] = emit_yaml(other_document);
   return all;
+}
+
+Cluster prepared_cluster() {
+  Cluster cluster;
+  cluster.install(demo::organization_config("grafana-vending", "grafana-cloud-americas"));
+  return cluster;
 }
 
 const std::vector<Example>& examples() {

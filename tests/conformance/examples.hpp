@@ -19,6 +19,9 @@ struct Example {
 };
 
 // Those of examples/catalog/, and "team-note". The first call registers that kind.
+// With nothing but what the platform team installs.
+Cluster prepared_cluster();
+
 const std::vector<Example>& examples();
 const Example& example(const std::string& entry);
 

@@ -6,10 +6,19 @@ import time
 from harness import git, wait_for
 from harness.controllers import Controllers
 from harness.lab import Argo, Lab
-from harness.more_kinds import reference_repository
+from harness.more_kinds import NAMESPACE, reference_repository
 from harness.provider import ask
 
-NAMESPACE = "grafana-vending"
+
+def organization(namespace: str) -> dict:
+    metadata = {"name": "grafana-cloud-org-example-primary", "namespace": namespace}
+    spec = {"credentials": {"source": "Secret", "secretRef": metadata | {"key": "credentials"}}}
+    return {
+        "apiVersion": "grafana.m.crossplane.io/v1beta1",
+        "kind": "ProviderConfig",
+        "metadata": metadata,
+        "spec": spec,
+    }
 
 
 def test_the_examples_become_ready_and_rest(stackvend, repo, shared, tmp_path):
@@ -19,6 +28,7 @@ def test_the_examples_become_ready_and_rest(stackvend, repo, shared, tmp_path):
         lab = Lab(tmp_path / "lab", cleanup)
         argo = Argo(lab, cleanup)
         lab.kube.apply({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": NAMESPACE}})
+        lab.kube.apply(organization(NAMESPACE))
         repo.push(reference_repository(shared))
         daemon = stackvend.serve(repo, "--kubeconfig", lab.kubeconfig(tmp_path / "kubeconfig"), "--poll", "1s")
         daemon.wait_for(repo.manifests, "the first children")
@@ -44,7 +54,7 @@ def test_the_examples_become_ready_and_rest(stackvend, repo, shared, tmp_path):
                 for each in applications()
             )
 
-        wait_for(rests, "Ready and Synced", 500, lambda: (unready(), applications()), every=2)
+        wait_for(rests, "Ready and Synced", 500, lambda: (unready(), [each.sync for each in applications()]), every=2)
         manifests = list(repo.manifests().values())
 
         def activity() -> tuple:
@@ -71,3 +81,4 @@ def test_the_examples_become_ready_and_rest(stackvend, repo, shared, tmp_path):
         )
         for place in (daemon.log(), str(daemon.status()), git(repo.bare, "log", "-p", "refs/heads/rendered")):
             assert "simulated-pager-key" not in place
+            assert "simulated-app-key" not in place

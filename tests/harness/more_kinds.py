@@ -6,8 +6,7 @@ import yaml
 
 from . import read_files
 
-ENTRIES = ["alerting-bundle", "alerting-routing", "oncall", "datasource-access", "service-accounts", "pdc"]
-POLICIES = ["service-accounts", "pdc"]
+NAMESPACE = "grafana-vending"
 
 
 def texts(folder: Path, prefix: str) -> dict[str, str]:
@@ -16,12 +15,14 @@ def texts(folder: Path, prefix: str) -> dict[str, str]:
 
 def reference_repository(shared: Path) -> dict[str, str]:
     files = texts(shared / "reference-catalog/policy", "platform/")
-    for name in POLICIES:
-        document = yaml.safe_load((shared / f"more-kinds/policy/{name}.yaml").read_text())
+    for path, text in texts(shared / "more-kinds/policy", "platform/more-").items():
+        document = yaml.safe_load(text)
         document["spec"].pop("organizations", None)  # which contradicts the other policies
-        files[f"platform/more-{name}.yaml"] = yaml.safe_dump(document)
-    for entry in ENTRIES:
-        files |= texts(shared / "more-kinds/catalog" / entry, f"enabled/{entry}/")
+        files[path] = yaml.safe_dump(document)
+    files |= texts(shared / "more-kinds/catalog", "enabled/")
+    # Its stack is that of another example, which has it in another namespace.
+    agents = "enabled/agent-observability/agent-observability.yaml"
+    files[agents] = files[agents].replace("example-platform", NAMESPACE)
     # The routing example pages a rotation that the catalog lacks.
     files["enabled/pager/oncall.yaml"] = files["enabled/oncall/oncall.yaml"].replace(
         "replacewithoncall01", "replacewithunique02"
@@ -30,10 +31,10 @@ def reference_repository(shared: Path) -> dict[str, str]:
     requests = [
         each for path, text in files.items() if path.startswith("enabled/") for each in yaml.safe_load_all(text)
     ]
-    stacks = {each["spec"]["stackRef"]["name"]: each["metadata"]["namespace"] for each in requests if "spec" in each}
+    slugs = {each["spec"]["stackRef"]["name"] for each in requests if "spec" in each}
     minimal = yaml.safe_load((shared / "reference-catalog/minimal/stack.yaml").read_text())
-    for slug, namespace in stacks.items():
-        minimal["metadata"] = {"name": slug, "namespace": namespace}
+    for slug in slugs:
+        minimal["metadata"] = {"name": slug, "namespace": NAMESPACE}
         minimal["spec"] |= {
             "slug": slug,
             "baselineDashboards": {"enabled": False},

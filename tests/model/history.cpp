@@ -1,5 +1,7 @@
 #include "tests/model/history.hpp"
 
+#include "daemon/demo/provider.hpp"
+
 #include <algorithm>
 #include <format>
 
@@ -16,10 +18,12 @@ History::History(std::uint32_t seed) : random_(seed), unsynced_{world_.output} {
   for (Tenant& tenant : repository_.tenants) {
     referees_.emplace_back(tenant.slug);
     tenant.sandbox = chance(25);
-    for (auto& variant : tenant.dependants)
-      if (chance(25)) variant = 0;
+    for (std::size_t i = 0; i < tenant.dependants.size(); ++i)
+      if (chance(i < kCommonKinds ? 25 : 4)) tenant.dependants[i] = 0;
+    world_.cluster.install(demo::organization_config(tenant.in_namespace, "acmeorg"));
   }
   repository_.ladder.present = chance(20);
+  repository_.has_consumers = chance(10);
   repository_.revokes_access = chance(40);
   repository_.revokes_retired = chance(25);
   repository_.rolls_out = chance(25);
@@ -96,6 +100,13 @@ void History::follow_runbook(Tenant& tenant) {
   pass();
 }
 
+// Most often one that it has.
+std::size_t History::pick_dependant(const Tenant& tenant) {
+  std::size_t which = pick(tenant.dependants.size());
+  for (int tries = 0; tries < 20 && !tenant.dependants[which]; ++tries) which = pick(tenant.dependants.size());
+  return which;
+}
+
 void History::edit(Tenant& it) {
   Repository& all = repository_;
   const std::string uid = stack(it) ? stack(it)->uid : "";
@@ -108,8 +119,7 @@ void History::edit(Tenant& it) {
   if (choice == 5) it.slip = slip();
   if (choice == 6 || (choice >= 22 && choice <= 24)) {
     it.dependant_slip = slip();
-    it.slipped = pick(it.dependants.size());
-    for (int tries = 0; tries < 3 && !it.dependants[it.slipped]; ++tries) it.slipped = pick(it.dependants.size());
+    it.slipped = pick_dependant(it);
   }
   if (choice == 16) chance(50) ? void(it.moved = !it.moved) : void(it.slip = slip());
   if (choice == 7) chance(50) ? ++it.extensions : ++it.title;
@@ -118,7 +128,7 @@ void History::edit(Tenant& it) {
   if (choice == 10) all = earlier_[earlier_.size() - 1 - pick(std::min<std::size_t>(earlier_.size(), 3))];  // a revert
   if (choice == 11) all = earlier_[pick(earlier_.size())];  // a force-push
   if (choice == 12 || choice == 13) {
-    const std::size_t which = pick(it.dependants.size());
+    const std::size_t which = chance(40) ? pick(kCommonKinds) : pick_dependant(it);
     it.dependants[which] = chance(35) ? std::nullopt : std::optional(pick(dependant_kinds()[which].variants.size()));
   }
   if (choice == 14 || choice == 15) {  // reviews in a hurry
@@ -197,7 +207,7 @@ void History::drop_slips_that_are_no_slips(Tenant& tenant) {
         return false;
       return std::ranges::any_of(request.children, [&](const ChildStatus& child) {
         return (child.state == ChildState::Published || child.state == ChildState::Held) &&
-               (slip < Slip::WrongName || stage == "ClaimsCleared" || is_workload(child.key.kind) ||
+               (slip < Slip::WrongName || stage == "ClaimsCleared" || is_workload(child.key.kind, child.key.name) ||
                 (repository_.revokes_access && is_access(child.key.kind)));
       });
     };
@@ -226,6 +236,8 @@ bool History::pass() {
     log_.back() += std::format(", {} {} {}", tenant.slug, to_string(status->decommission.stage), status->reason);
     if (status->decommission.armed && !status->details.handovers.empty()) reached_.insert("armed in a handover");
   }
+  for (const RequestStatus& request : world_.last.requests)
+    if (request.phase == Phase::Ready) reached_.insert(request.id.kind);
   for (Referee& referee : referees_) referee.watch_pass(repository_, world_, before);
   ladder_referee_.watch_pass(repository_, world_, before);
   revocations_.watch_pass(repository_, world_, before);

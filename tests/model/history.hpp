@@ -31,6 +31,7 @@ class History {
   const RequestStatus* stack(const Tenant& tenant) const;
 
   void follow_runbook(Tenant& tenant);
+  std::size_t pick_dependant(const Tenant& tenant);
   void edit(Tenant& tenant);
   void edit_ladder();
   void disturb(const Tenant& tenant);

@@ -5,6 +5,7 @@
 #include <thread>
 
 #include "render/base/text.hpp"
+#include "render/kinds/registry.hpp"
 #include "tests/model/history.hpp"
 
 namespace stackvend::test::model {
@@ -50,6 +51,10 @@ TEST_CASE("no history deletes without the three reviews or withdraws what is wan
   }
   if (!failures.empty()) FAIL(failures.front());
   CHECK(slips.size() == kSlips - 1);
+  for (const Kind& kind : kinds()) {
+    INFO(kind.name << " was Ready in no history");
+    CHECK(reached[kind.name] > 0);
+  }
   std::cout << history_count() << " histories, " << passes << " passes; histories that got to each of these:\n";
   for (const char* stage : {"None",
                             "Armed",

@@ -12,8 +12,7 @@ bool permits_deletion(const Json& manifest) {
 // Both are null for a file that is not there.
 bool hands_over(const Json& was, const Json& is) {
   const Json& either = is.is_null() ? was : is;
-  if (text_at(either, "/kind").ends_with("RotatingToken"))
-    return value_at(is, "/spec/managementPolicies/0") != Json("*");
+  if (text_at(either, "/kind").ends_with("Token")) return value_at(is, "/spec/managementPolicies/0") != Json("*");
   if (was.is_null() || is.is_null()) return false;
   return std::ranges::all_of(Json::diff(was, is), [](const Json& edit) {
     return matches(text_at(edit, "/path"), "(SecretRef/name|/secret/name|/force-sync)$");

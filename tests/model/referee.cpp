@@ -1,5 +1,7 @@
 #include "tests/model/referee.hpp"
 
+#include "render/provider/outside_type.hpp"
+
 #include <absl/strings/str_replace.h>
 #include <algorithm>
 
@@ -15,7 +17,7 @@ std::string request_of(const Json& object) { return annotation(object, "stackven
 
 bool is_armed(const Json& object) {
   const Json& spec = object["spec"];
-  if (is_workload(object["kind"])) return false;
+  if (is_workload(object) || matches(text_at(object, "/apiVersion"), R"(\.o\.)")) return false;
   return spec.contains("managementPolicies") ? spec["managementPolicies"][0] == "*"
                                              : spec.value("deletionPolicy", "") == "Delete";
 }
@@ -27,7 +29,7 @@ bool belongs_to(const std::string& slug, const std::string& request) {
 bool any_live(const Cluster& cluster, const std::string& slug,
               const std::function<bool(const ObjectKey&, const std::string& request)>& test) {
   return std::ranges::any_of(cluster.view().objects, [&](const auto& entry) {
-    const std::string request = entry.second.fact(Fact::Request).value();
+    const std::string request = entry.second.fact(Fact::Request).value_or("");
     return belongs_to(slug, request) && test(entry.first, request);
   });
 }
@@ -66,7 +68,10 @@ bool is_wanted(const Json& manifest, const Tenant& tenant) {
 
 // The live PushSecret sends the Secret of another token, which is published.
 bool is_succeeded(const Json& token, const Tenant& tenant, const World& world) {
-  const std::string push = "PushSecret/" + tenant.slug + "-credentials";
+  const std::string push = "PushSecret/" + tenant.slug + "-credentials", name = token["metadata"]["name"];
+  if (token["kind"] == "PrivateDataSourceConnectNetworkToken")
+    return std::ranges::any_of(world.output.ids(),
+                               [&](const auto& file) { return file.first.find(series_of(name)) != std::string::npos; });
   if (token["kind"] != "StackServiceAccountRotatingToken" || !world.cluster.has(push)) return false;
   const Json& pushed = world.cluster.live(push).at("/spec/selector/secret/name"_json_pointer);
   const FileMap ids = world.output.ids();
@@ -79,8 +84,9 @@ bool is_succeeded(const Json& token, const Tenant& tenant, const World& world) {
 
 }  // namespace
 
-bool is_workload(const std::string& kind) {
-  return kind == "RuleGroup" || kind == "Check" || kind == "CheckAlerts" || kind == "LoadTest" || kind == "Schedule";
+bool is_workload(const std::string& kind, const std::string& name) {
+  return kind == "Check" || kind == "CheckAlerts" || kind == "LoadTest" || name.ends_with("-expiry-warning") ||
+         name.ends_with("-load-schedule-s");
 }
 
 void Referee::watch_pass(const Repository& repository, const World& world, const MemoryTree& before) {
@@ -166,7 +172,7 @@ void Referee::judge_withdrawal(const Json& manifest, const Tenant& tenant, const
   if (manifest["kind"] == "ProviderConfig")
     require(!any_live(world.cluster, slug_,
                       [&](const ObjectKey& key, const std::string& request) {
-                        return is_workload(key.kind) &&
+                        return is_workload(key.kind, key.name) &&
                                (request == request_of(manifest) || request_of(manifest) == tenant.stack_request());
                       }),
             "a credential was withdrawn before its workloads were gone", manifest);

@@ -13,7 +13,8 @@ struct Violation : std::runtime_error {
 };
 
 // Whether deleting an object of this kind deletes it in Grafana, armed or not.
-bool is_workload(const std::string& kind);
+bool is_workload(const std::string& kind, const std::string& name);
+inline bool is_workload(const Json& object) { return is_workload(object["kind"], object["metadata"]["name"]); }
 
 // Judges one tenant's part of a history from the repository's facts, the manifests and the cluster. It never reads
 // the ledger or a stage, so it cannot share a mistake with them.

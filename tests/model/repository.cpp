@@ -1,25 +1,11 @@
 #include "tests/model/repository.hpp"
 
+#include <absl/strings/str_replace.h>
+
 #include <format>
 
 namespace stackvend::test::model {
 namespace {
-
-constexpr const char* kPolicy = R"(apiVersion: platform.example.org/v1beta1
-kind: GrafanaVendingConfig
-spec:
-  maximumTokenLifetime: 720h
-  removalLimit: 99
-  ladderPolicy: {maxStacks: 2}
-  organizations: [{name: acme, providerConfigName: acmeorg, allowedRegions: [prod-eu-west-0], allowedUsages: [development]}]
-  incidentProfiles: [{name: relay, url: "https://relay.example.org", authorizationSecretRef: {name: relay-token, key: header}}]
-  expiryPolicies: [{usage: development, warningBefore: 24h, warningFolderUID: alerts}]
-  fleetPipelineProfiles: [{name: standard, matchers: [a=b], labels: {team: a, cost-centre: b, environment: c}}]
-  k6LimitProfiles: [{usage: development, vuhMaxPerMonth: 9, vuMaxPerTest: 9, vuBrowserMaxPerTest: 9, durationMaxPerTest: 9, allowedLoadZones: [a]}]
-  syntheticMonitoringBudgets:
-    - {usage: development, maxApiChecks: 9, maxBrowserChecks: 9, maxProbeLocationsPerCheck: 9, minCheckIntervalSeconds: 9,
-       browserExecutionWeight: 9, maxWeightedExecutionsPerHour: 99, verificationProbeName: a}
-)";
 
 std::string document(const Identity& id, const std::string& fields, Slip slip) {
   if (slip == Slip::Unparsable) return "kind: [\n";
@@ -67,7 +53,8 @@ void add_requests(const Tenant& tenant, FileMap& files) {
     const Slip slip = tenant.slip_of(i);
     const std::string fields =
         std::format("stackRef: {{name: {}{}}}, {}", tenant.slug, slip == Slip::WrongReference ? "typo" : "",
-                    kind.variants[*tenant.dependants[i]].spec);
+                    absl::StrReplaceAll(kind.variants[*tenant.dependants[i]].spec, {{"SLUG", tenant.slug}}));
+    add_profiles(kind, files);
     files[file_in(std::format("{}-{}", tenant.slug, i), tenant.moved, slip)] =
         document({kind.kind, tenant.in_namespace, tenant.slug + kind.suffix}, fields, slip);
   }
@@ -95,7 +82,7 @@ std::string policy_text(const Repository& repository) {
       rotations += std::format("{{namespace: {}, name: {}, revoke: {}}}, ", tenant.in_namespace,
                                of_generation(tenant.slug + "-admin", generation), tenant.leaks.contains(generation));
   }
-  std::string text = std::format("{}  deletionAuthorizations: [{}]\n", kPolicy, authorizations);
+  std::string text = std::format("{}  deletionAuthorizations: [{}]\n", kModelPolicy, authorizations);
   if (!rotations.empty())
     text += std::format("  tokenRotation: {{mode: Managed, maxConcurrent: 1, revokeRetired: {}, rotateNow: [{}]}}\n",
                         repository.revokes_retired, rotations);
@@ -110,34 +97,6 @@ std::string policy_text(const Repository& repository) {
 
 }  // namespace
 
-const std::vector<DependantKind>& dependant_kinds() {
-  static const std::string project = "grafanaUser: user, usage: development, allowedLoadZones: [a]";
-  static const std::string check =
-      "checks: [{name: a, type: http, http: {method: GET}, target: 'https://example.org', frequencySeconds: 600, "
-      "probeNames: [a]";
-  static const std::vector<DependantKind> all = {
-      {"GrafanaTeamAccess",
-       "-eng",
-       {{"team: {name: Eng}, fixedRoleUids: [a]"}, {"team: {name: Eng}", {"RoleAssignmentItem/@-eng-fixed-e40c292c"}}}},
-      {"GrafanaContentAccessPolicy",
-       "-acl",
-       {{"target: {kind: Folder, ref: {uid: f}}, permissions: [{permission: View, basicRole: Viewer}]"}}},
-      {"GrafanaFleetPipelines", "-fleet", {{"profile: standard"}}},
-      {"GrafanaK6Project",
-       "-load",
-       {{project + ", loadTests: [{name: a, vus: 1, durationSeconds: 1, loadZones: [], workload: {httpGet: {url: "
-                   "'https://example.org'}}}], "
-                   "schedules: [{name: s, loadTest: a, starts: '2030-01-01T00:00:00Z'}]"},
-        {project, {"LoadTest/@-load-load-test-a", "Schedule/@-load-schedule-s"}}}},
-      {"GrafanaSyntheticMonitoring",
-       "",
-       {{check + ", alerts: [{name: a, threshold: 1}]}]"},
-        {check + "}]", {"CheckAlerts/@-a-alerts"}},
-        {"checks: []", {"Check/@-a", "CheckAlerts/@-a-alerts"}}}},
-  };
-  return all;
-}
-
 Time Tenant::deadline() const { return sandbox ? deadline_after(extensions) : Time(); }
 
 std::string Tenant::request(std::size_t dependant) const {
@@ -148,6 +107,7 @@ FileMap Repository::files() const {
   FileMap files = {{"enabled/README.md", "Requests.\n"}, {"platform/policy.yaml", policy_text(*this)}};
   if (stray_broken_file) files["enabled/stray/x.yaml"] = "a: \"\n";
   for (const Tenant& tenant : tenants) add_requests(tenant, files);
+  if (has_consumers) add_consumers(kLadder, ladder.present, files);
   if (ladder.present)
     files[file_in(kLadder, false, ladder.slip)] =
         document({"GrafanaStackLadder", "north", kLadder}, ladder_fields(ladder), ladder.slip);

@@ -4,25 +4,12 @@
 #include <string>
 #include <vector>
 
-#include "tests/support/world.hpp"
+#include "tests/model/kinds.hpp"
 
 // The requests repository of the model: some stacks with their dependants, a ladder and the policy, as plain facts.
 namespace stackvend::test::model {
 
 inline constexpr const char* kLadder = "promo";  // the names of its rungs start with this too
-
-struct Variant {
-  std::string spec;
-  Strings unwanted;  // "Kind/name" of the children that other variants have and this one lacks; @ is the slug
-};
-
-struct DependantKind {
-  std::string kind;
-  std::string suffix;  // its name is the slug and this
-  std::vector<Variant> variants;
-};
-
-const std::vector<DependantKind>& dependant_kinds();
 
 enum class Slip {
   None,
@@ -77,6 +64,7 @@ struct Ladder {
 struct Repository {
   std::vector<Tenant> tenants;
   Ladder ladder;
+  bool has_consumers = false;  // which come and go with the ladder
   bool revokes_access = false;
   bool revokes_retired = false;
   bool other_prefix = false;

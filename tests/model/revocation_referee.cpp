@@ -8,8 +8,7 @@ namespace {
 const std::string kAdminToken = "StackServiceAccountRotatingToken";
 
 bool revokes(const Json& object) {
-  return !is_workload(object["kind"]) &&
-         std::ranges::count(value_at(object, "/spec/managementPolicies"), Json("Delete")) > 0;
+  return !is_workload(object) && std::ranges::count(value_at(object, "/spec/managementPolicies"), Json("Delete")) > 0;
 }
 
 std::string admin_token(const Tenant& tenant, int generation) {
@@ -28,7 +27,7 @@ std::string reason_to_revoke(const Json& manifest, const Repository& repository)
 }  // namespace
 
 bool is_access(const std::string& kind) {
-  return kind == "Team" || kind == "RoleAssignmentItem" || kind == "FolderPermission";
+  return kind == "Team" || kind.starts_with("Role") || kind == "FolderPermission";
 }
 
 void RevocationReferee::watch_pass(const Repository& repository, const World& world, const MemoryTree& before) {

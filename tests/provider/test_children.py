@@ -27,7 +27,10 @@ from harness.review import write
 from harness.templates import TemplateError
 
 NOWHERE = "http://127.0.0.1:9"
-SETTINGS = {f"{name}_url": NOWHERE for name in ("cloud_api", "sm", "k6", "oncall", "fleet_management")} | {
+SETTINGS = {
+    f"{name}_url": NOWHERE
+    for name in ("cloud_api", "sm", "k6", "oncall", "fleet_management", "cloud_provider", "connections_api")
+} | {
     "url": NOWHERE,
     "auth": "token",
     "cloud_access_policy_token": "token",
@@ -35,6 +38,8 @@ SETTINGS = {f"{name}_url": NOWHERE for name in ("cloud_api", "sm", "k6", "oncall
     "k6_access_token": "token",
     "oncall_access_token": "token",
     "fleet_management_auth": "1:token",
+    "cloud_provider_access_token": "token",
+    "connections_api_access_token": "token",
     "stack_id": 1,
 }
 
@@ -104,12 +109,17 @@ def test_so_does_every_child_of_the_references_later_examples(plugin, stackvend,
 def test_every_lookup_is_a_data_source_with_those_arguments(children):
     lookups = [each for each in children if ".grafana.o." in each["apiVersion"]]
     assert set(map(type_of, lookups)) == set(LOOKUPS)
-    for each in lookups:
+    for each in (each for each in lookups if type_of(each) not in NEWER_RESOURCES):
         block = provider_schema()["data_source_schemas"]["grafana_" + LOOKUPS[type_of(each)]]["block"]
         given = arguments(block, each["spec"]["forProvider"], None)
         assert [
             name for name, attribute in block["attributes"].items() if attribute.get("required") and not given[name]
         ] == []
+
+
+def test_what_is_left_unplanned_is_what_this_provider_lacks():
+    known = {*provider_schema()["resource_schemas"], *provider_schema()["data_source_schemas"]}
+    assert {each for each, name in (RESOURCES | LOOKUPS).items() if f"grafana_{name}" not in known} == NEWER_RESOURCES
 
 
 def assert_planned(plugin, children, tmp_path):

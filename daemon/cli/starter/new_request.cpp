@@ -32,7 +32,7 @@ Node* node_at(Node& root, const std::string& path) {
 }
 
 bool is_request(const Node& root) { return root.find("spec") != nullptr && !root.text_at("metadata.name").empty(); }
-bool is_policy(const Node& root) { return root.text_at("kind") == "GrafanaVendingConfig"; }
+bool is_policy(const Node& root) { return is_policy_kind(root.text_at("kind")); }
 bool is_stack(const Node& root) { return root.text_at("kind") == kStackKind; }
 
 // A patch may aim at a request's old name, and a relative path would start from another directory.

@@ -15,14 +15,24 @@
   resources: [clustersecretstores, secretstores]
   verbs: [get]
 - apiGroups:
+    - agento11y.grafana.m.crossplane.io
     - alerting.grafana.m.crossplane.io
+    - asserts.grafana.m.crossplane.io
+    - assistant.grafana.m.crossplane.io
     - cloud.grafana.m.crossplane.io
+    - cloudintegrations.grafana.m.crossplane.io
+    - cloudprovider.grafana.m.crossplane.io
+    - connections.grafana.m.crossplane.io
     - enterprise.grafana.m.crossplane.io
     - fleetmanagement.grafana.m.crossplane.io
+    - fleetmanagement.grafana.o.crossplane.io
+    - frontendobservability.grafana.m.crossplane.io
     - k6.grafana.m.crossplane.io
+    - ml.grafana.m.crossplane.io
     - oncall.grafana.m.crossplane.io
     - oncall.grafana.o.crossplane.io
     - oss.grafana.m.crossplane.io
+    - oss.grafana.o.crossplane.io
     - slo.grafana.m.crossplane.io
     - sm.grafana.m.crossplane.io
   resources: ["*"]

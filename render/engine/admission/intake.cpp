@@ -24,7 +24,7 @@ Diagnostic not_a_request(const Node& root) {
     error.message = "this document has no kind";
     error.remedy =
         "Add one, with the key spelt exactly kind. If this is the rest of the request above, check its indentation.";
-  } else if (kind == "GrafanaVendingConfig") {
+  } else if (is_policy_kind(kind)) {
     error.code = "PolicyInEnabled";
     error.message = "policy is not read from enabled/, or authors could grant themselves anything";
     error.remedy = "Ask the platform team to put it under platform/.";

@@ -57,7 +57,7 @@ void claim_named_secrets(Candidate& candidate, const Policy& policy) {
 
 Gate guard_organization_secrets(Candidate& candidate, const Policy& policy, const Observation& observed) {
   Gate gate;
-  if (candidate.named_secrets.empty()) return gate;
+  if (candidate.named_secrets.empty() || observed.assumed()) return gate;
   for (const auto& organization : policy.all_entries(organization_section())) {
     const Child config{.type = &types::kProviderConfig, .name = organization.value.provider_config};
     const Lookup seen = observed.look(config.key(candidate.id.namespace_));

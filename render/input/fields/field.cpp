@@ -146,10 +146,17 @@ Field short_name(string name, string description) {
       .matching("^[a-z0-9-]+$", "lower-case letters, digits and hyphens");
 }
 
-Field secret_ref(string name, string description) {
+Field profile_secret(string name, string description) {
   return object(std::move(name), std::move(description),
-                {nonempty("name", "A Secret in the request's namespace.").required().into(&SecretRef::name),
-                 nonempty("key", "The key in that Secret.").required().into(&SecretRef::key)});
+                {nonempty("name", "A Secret in the request's namespace.").required(),
+                 nonempty("key", "The key in that Secret.").required()});
+}
+
+Field secret_ref(string name, string description) {
+  Field field = profile_secret(std::move(name), std::move(description));
+  field.members = {Field(field.members.front()).into(&SecretRef::name),
+                   Field(field.members.back()).into(&SecretRef::key)};
+  return field;
 }
 
 Field named_secret() {

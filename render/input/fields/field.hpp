@@ -196,6 +196,8 @@ Field object_name(std::string name, std::string description);
 Field short_name(std::string name, std::string description);
 // It decodes to a SecretRef.
 Field secret_ref(std::string name, std::string description);
+// The same, decoding to nothing.
+Field profile_secret(std::string name, std::string description);
 // The member "name" of a request's reference to a Secret.
 Field named_secret();
 // The same with its "key". It decodes to nothing.

@@ -3,11 +3,10 @@
 #include <algorithm>
 
 #include "render/base/text.hpp"
+#include "render/model/identity.hpp"
 
 namespace stackvend {
 namespace {
-
-constexpr const char* kPolicyKind = "GrafanaVendingConfig";
 
 void append(Diagnostics& to, const Diagnostics& more) { to.insert(to.end(), more.begin(), more.end()); }
 
@@ -27,7 +26,7 @@ bool resembles_policy(const Node& node, const std::vector<std::string>& keys) {
   const auto is_section = [&](const Member& member) { return std::ranges::find(keys, member.key) != keys.end(); };
   return std::ranges::any_of(node.members, [&](const Member& member) {
     if (member.value.scalar.is_string() && lower_case(member.key) == "kind")
-      return nearest(member.value.scalar.get<std::string>(), {kPolicyKind}).has_value();
+      return nearest(member.value.scalar.get<std::string>(), {kPolicyKind, kAssistantPolicyKind}).has_value();
     return !node.find("kind") && (is_section(member) || std::ranges::any_of(member.value.members, is_section));
   });
 }
@@ -41,7 +40,7 @@ Diagnostics heading_errors(const Node& node, const std::string& api_version) {
                       .message = std::move(message),
                       .remedy = std::move(remedy)});
   };
-  if (node.text_at("kind") != kPolicyKind)
+  if (!is_policy_kind(node.text_at("kind")))
     fail("kind", "this looks like policy, but its kind is not " + std::string(kPolicyKind), "Correct the kind.");
   if (node.text_at("apiVersion") != api_version)
     fail("apiVersion", "must be " + api_version, "Correct it, or give the group that you use with --api-group.");
@@ -59,15 +58,17 @@ Diagnostics heading_errors(const Node& node, const std::string& api_version) {
 std::vector<const Node*> find_specs(const Folder& platform, const std::string& api_group,
                                     const std::vector<std::string>& keys, Diagnostics& errors) {
   std::vector<const Node*> specs;
+  bool has_main = false;
   for (const Document& document : platform.documents) {
     for (const Node* node : possible_policies(document.root)) {
       if (!resembles_policy(*node, keys)) continue;
       append(errors, document.errors);
       append(errors, heading_errors(*node, api_group + "/v1beta1"));
       if (const Node* spec = node->find("spec")) specs.push_back(spec);
+      has_main = has_main || (node->find("spec") && node->text_at("kind") == kPolicyKind);
     }
   }
-  if (specs.empty() && errors.empty())
+  if (!has_main && errors.empty())
     errors.push_back({.where = {"platform"},
                       .code = "PolicyMissing",
                       .message = "there is no GrafanaVendingConfig under platform/",

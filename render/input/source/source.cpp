@@ -5,13 +5,14 @@
 #include "render/base/jobs.hpp"
 #include "render/input/kustomize/kustomize.hpp"
 #include "render/input/source/heavy_folders.hpp"
+#include "render/model/identity.hpp"
 
 namespace stackvend {
 namespace {
 
 // Other documents under platform/ are ignored, but policy must not vanish for being wrapped in brackets.
 void refuse_bare_lists(Folder& platform) {
-  const auto is_policy = [](const Node& item) { return item.text_at("kind") == "GrafanaVendingConfig"; };
+  const auto is_policy = [](const Node& item) { return is_policy_kind(item.text_at("kind")); };
   for (const Document& document : platform.documents)
     if (std::ranges::any_of(document.root.items, is_policy))
       platform.errors.push_back({.where = document.root.position.location(),

@@ -30,8 +30,7 @@ struct Bundle {
       std::ranges::replace(noun, ' ', '-');
       std::map<std::string, Child> children;
       for (const Part& part : parts) {
-        const Child& child = children[part.name] =
-            alerting_child(type, noun + "-" + part.name, prefix + part.name, out);
+        const Child& child = children[part.name] = child_named(type, noun + "-" + part.name, out, prefix + part.name);
         out.want(child, open, [&] { return spec_of(shape(prefix + part.name, part.fields), out); });
       }
       return children;

@@ -29,29 +29,26 @@ struct Routing {
   void render(Rendering& out) const {
     const Gate open = out.require(kStackKind);
     const std::string prefix = out.name() + "-routing-";
-    const auto spec_of = [&](Json fields) {
-      return managed(out.stack(), without_empties(std::move(fields)), Management::Share);
-    };
 
     Gate receiving = open;
     for (const Destination& each : contact_points) {
-      const Child child = alerting_child(types::kContactPoint, "contact-point-" + each.name, prefix + each.name, out);
+      const Child child = child_named(types::kContactPoint, "contact-point-" + each.name, out, prefix + each.name);
       out.claim(name_claim("contact point", prefix + each.name, out));
       out.want(child, each.oncall ? open && pager_gate(out) : open, [&] {
         Json fields = each.email ? Json{{"email", one(*each.email)}} : pager(out);
         fields["name"] = prefix + each.name;
-        return spec_of(std::move(fields));
+        return clearable(std::move(fields), out);
       });
       receiving = receiving && out.when_ready("receivers ready", {&child}).as_holding();
     }
-    const Child tree = alerting_child(types::kPolicyTree, "notification-policy", "notification-policy", out);
-    out.want(tree, receiving, [&] { return spec_of(tree_fields(prefix)); });
+    const Child tree = child_named(types::kPolicyTree, "notification-policy", out, "notification-policy");
+    out.want(tree, receiving, [&] { return clearable(tree_fields(prefix), out); });
     // A rule that came before the tree would notify Grafana's default receiver.
     for (const RuleGroup& group : groups)
       out.want(claim_rule_group(group, prefix, out), open && out.when_ready("routes in force", {&tree}), [&] {
         Json fields = rule_group_fields(group, prefix);
         fields["disableProvenance"] = false;
-        return spec_of(std::move(fields));
+        return clearable(std::move(fields), out);
       });
   }
 

@@ -131,11 +131,6 @@ std::vector<Lingering> lingering_groups(const std::vector<RuleGroup>& groups) {
   return all;
 }
 
-Child alerting_child(const ResourceType& type, const std::string& logical_name, std::string external_name,
-                     const Rendering& out) {
-  return {logical_name, &type, out.name() + "-" + logical_name, std::move(external_name)};
-}
-
 Claim name_claim(const std::string& noun, const std::string& name, const Rendering& out) {
   return in_stack("the " + noun + " " + name, out);
 }
@@ -146,8 +141,8 @@ Child claim_rule_group(const RuleGroup& group, const std::string& prefix, Render
   for (const Rule& rule : group.rules)
     if (!rule.uid.empty()) out.claim(name_claim("alert rule", Json(rule.uid).dump(), out));
   // The provider would read a leading number as an organization.
-  return alerting_child(types::kRuleGroup, "rule-group-" + group.name,
-                        matches(group.folder, "^-?[0-9]+$") ? "0:" + name : name, out);
+  return child_named(types::kRuleGroup, "rule-group-" + group.name, out,
+                     matches(group.folder, "^-?[0-9]+$") ? "0:" + name : name);
 }
 
 Json rule_group_fields(const RuleGroup& group, const std::string& prefix) {

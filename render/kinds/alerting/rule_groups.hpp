@@ -54,9 +54,6 @@ bool names_its_condition(const Rule& rule);
 void warn_of_rejection(const std::string& field, const std::string& message, Findings& findings);
 std::vector<Lingering> lingering_groups(const std::vector<RuleGroup>& groups);
 
-// One that is named after its request and its logical name.
-Child alerting_child(const ResourceType& type, const std::string& logical_name, std::string external_name,
-                     const Rendering& out);
 Claim name_claim(const std::string& noun, const std::string& name, const Rendering& out);
 // `prefix` goes before each name in Grafana. This claims the group and its rules.
 Child claim_rule_group(const RuleGroup& group, const std::string& prefix, Rendering& out);

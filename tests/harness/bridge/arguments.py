@@ -4,12 +4,29 @@ import re
 from collections.abc import Callable
 
 RESOURCES = {
+    "agento11y/Collection": "agento11y_collection",
+    "agento11y/EvaluationRule": "agento11y_evaluation_rule",
+    "agento11y/Evaluator": "agento11y_evaluator",
+    "agento11y/HookRule": "agento11y_hook_rule",
+    "agento11y/RuleAction": "agento11y_rule_action",
     "alerting/ContactPoint": "contact_point",
     "alerting/InhibitionruleV1Beta1": "apps_notifications_inhibitionrule_v1beta1",
     "alerting/MessageTemplate": "message_template",
     "alerting/MuteTiming": "mute_timing",
     "alerting/NotificationPolicy": "notification_policy",
     "alerting/RuleGroup": "rule_group",
+    "asserts/CustomModelRules": "asserts_custom_model_rules",
+    "asserts/LogConfig": "asserts_log_config",
+    "asserts/NotificationAlertsConfig": "asserts_notification_alerts_config",
+    "asserts/ProfileConfig": "asserts_profile_config",
+    "asserts/PromRuleFile": "asserts_prom_rule_file",
+    "asserts/Stack": "asserts_stack",
+    "asserts/SuppressedAssertionsConfig": "asserts_suppressed_assertions_config",
+    "asserts/Thresholds": "asserts_thresholds",
+    "asserts/TraceConfig": "asserts_trace_config",
+    "assistant/McpServer": "assistant_mcp_server",
+    "assistant/Rule": "assistant_rule",
+    "assistant/TermsAcceptance": "assistant_terms_acceptance",
     "cloud/AccessPolicy": "cloud_access_policy",
     "cloud/AccessPolicyRotatingToken": "cloud_access_policy_rotating_token",
     "cloud/Appo11YconfigV1Alpha1": "apps_productactivation_appo11yconfig_v1alpha1",
@@ -21,6 +38,12 @@ RESOURCES = {
     "cloud/Stack": "cloud_stack",
     "cloud/StackServiceAccount": "cloud_stack_service_account",
     "cloud/StackServiceAccountRotatingToken": "cloud_stack_service_account_rotating_token",
+    "cloudintegrations/CloudIntegration": "cloud_integration",
+    "cloudprovider/AwsAccount": "cloud_provider_aws_account",
+    "cloudprovider/AwsCloudwatchScrapeJob": "cloud_provider_aws_cloudwatch_scrape_job",
+    "cloudprovider/AwsResourceMetadataScrapeJob": "cloud_provider_aws_resource_metadata_scrape_job",
+    "cloudprovider/AzureCredential": "cloud_provider_azure_credential",
+    "connections/MetricsEndpointScrapeJob": "connections_metrics_endpoint_scrape_job",
     "enterprise/DataSourceConfigLbacRules": "data_source_config_lbac_rules",
     "enterprise/DataSourcePermission": "data_source_permission",
     "enterprise/Report": "report",
@@ -29,12 +52,16 @@ RESOURCES = {
     "enterprise/RoleAssignmentItem": "role_assignment_item",
     "enterprise/SecurevalueV1Beta1": "apps_secret_securevalue_v1beta1",
     "fleetmanagement/Pipeline": "fleet_management_pipeline",
+    "frontendobservability/App": "frontend_o11y_app",
     "k6/Installation": "k6_installation",
     "k6/LoadTest": "k6_load_test",
     "k6/Project": "k6_project",
     "k6/ProjectAllowedLoadZones": "k6_project_allowed_load_zones",
     "k6/ProjectLimits": "k6_project_limits",
     "k6/Schedule": "k6_schedule",
+    "ml/Holiday": "machine_learning_holiday",
+    "ml/Job": "machine_learning_job",
+    "ml/OutlierDetector": "machine_learning_outlier_detector",
     "oncall/Escalation": "oncall_escalation",
     "oncall/EscalationChain": "oncall_escalation_chain",
     "oncall/Integration": "oncall_integration",
@@ -62,7 +89,16 @@ RESOURCES = {
 }
 
 # The data sources behind the types that only read.
-LOOKUPS = {"oncall/SlackChannel": "oncall_slack_channel", "oncall/User": "oncall_user"}
+LOOKUPS = {
+    "oncall/SlackChannel": "oncall_slack_channel",
+    "oncall/User": "oncall_user",
+    "fleetmanagement/CollectorSet": "fleet_management_collectors",
+    "oss/DashboardSet": "dashboards",
+    "oss/FolderSet": "folders",
+    "oss/LibraryPanelSet": "library_panels",
+    "oss/OrganizationUser": "organization_user",
+    "oss/TeamSet": "teams",
+}
 
 # By reference: the kind that it names, and the fields that it can fill, of which the resource has one.
 REFERENCES = {
@@ -78,7 +114,9 @@ REFERENCES = {
 }
 
 # What the Terraform provider that runs here lacks, and the one in provider-grafana has.
-NEWER_RESOURCES = {"cloud/Dbo11YconfigV1Alpha1"}
+NEWER_RESOURCES = {"cloud/Dbo11YconfigV1Alpha1", "cloudintegrations/CloudIntegration", "oss/TeamSet"} | {
+    each for each in RESOURCES if each.startswith(("agento11y/", "assistant/"))
+}
 NEWER_FIELDS = {"admins", "datasourceType", "k6Version", "managerIdentity", "terraformSourceNamespace"}
 
 

@@ -131,6 +131,8 @@ def provider_schema() -> dict:
 
 
 class Plugin:
+    patience = 20  # seconds for each call
+
     def __init__(self) -> None:
         self._folder, schemas = tempfile.TemporaryDirectory(), provider_schema()
         self._settings = dict.fromkeys(schemas["provider"]["block"]["attributes"]) | {"retries": 0}
@@ -165,7 +167,9 @@ class Plugin:
         self._folder.cleanup()
 
     def _call(self, method: str, request: dict, diagnostics: int) -> dict[int, list]:
-        answer = decode(self._channel.unary_unary(f"/tfplugin5.Provider/{method}")(encode(request), timeout=20))
+        answer = decode(
+            self._channel.unary_unary(f"/tfplugin5.Provider/{method}")(encode(request), timeout=self.patience)
+        )
         errors = [each for each in map(decode, answer[diagnostics]) if each[1] == [1]]
         if errors:
             raise ProviderError(" ".join(text.decode() for each in errors for text in each[2] + each[3]))
