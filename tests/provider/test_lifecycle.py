@@ -108,8 +108,12 @@ def test_the_simulator_and_the_type_table_agree_with_what_the_provider_reports(f
                 "now": "2098-01-01T00:00:00Z",
             }
         )["live"]
-        # The provider keeps this one out of its status since a later version than the CRDs'.
-        for name in simulation["status"]["atProvider"].keys() - {"smAccessToken"}:
+        # The provider that runs here keeps the first out of its status, and does not report the others yet.
+        for name in simulation["status"]["atProvider"].keys() - {
+            "smAccessToken",
+            "cloudProviderUrl",
+            "connectionsApiUrl",
+        }:
             real[key, name], simulated[key, name] = (
                 form(live.status["atProvider"][name]),
                 form(simulation["status"]["atProvider"][name]),

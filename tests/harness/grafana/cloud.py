@@ -27,7 +27,6 @@ def create_stack(call: Call):
         "orgSlug": "acme",
         "regionSlug": body["region"],
         "status": "active",
-        "clusterSlug": "prod",
         "url": f"{call.cloud.url}/stacks/{body['slug']}",
         "hmInstancePromId": call.cloud.new_id(),
         "hmInstancePromUrl": "https://prometheus.grafana.invalid",
