@@ -177,6 +177,7 @@ Commit Repository::commit(const Id& id) const {
       .trailers = trailers_of(git_commit_message(found.get())),
   };
   if (git_commit_parentcount(found.get()) > 0) commit.parent = to_hex(*git_commit_parent_id(found.get(), 0));
+  if (git_commit_parentcount(found.get()) > 1) commit.merged = to_hex(*git_commit_parent_id(found.get(), 1));
   return commit;
 }
 

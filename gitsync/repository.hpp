@@ -39,6 +39,7 @@ struct Commit {
   Id id;
   Id tree;
   std::optional<Id> parent;  // the first
+  std::optional<Id> merged;  // the second
   Signature author;
   Signature committer;
   std::string subject;

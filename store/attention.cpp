@@ -13,8 +13,12 @@ constexpr std::string_view requests_in_stages =
     "  SELECT max(sequence) FROM decommission_events "
     "  WHERE name = request.name AND namespace = request.namespace AND kind = request.kind AND stage = request.stage) "
     "WHERE request.stage != 'None'";
-constexpr std::string_view request_stage_columns =
-    "request.namespace, request.kind, request.name, request.stage, coalesce(happened_at, phase_since) AS entered_at";
+
+std::string request_stage_columns() {
+  return std::format(
+      "request.namespace, request.kind, request.name, request.stage, coalesce(happened_at, {}) AS entered_at",
+      tables::phase_since("request"));
+}
 
 }  // namespace
 
@@ -45,12 +49,31 @@ std::vector<ClosedGate> Snapshot::closed_gates(Time before) const {
   return found;
 }
 
+std::vector<ClosedGate> Snapshot::slow_requests(Time before) const {
+  Statement rows = database_->prepare(
+      "SELECT namespace, kind, name, message, max(phase_since, gate_since) AS since FROM requests "
+      "WHERE phase = 'Progressing' AND gate = '' AND reason != 'ClusterUnknown' AND since < ? "
+      "ORDER BY since, namespace, name, kind");
+  std::vector<ClosedGate> found;
+  for (rows.bind(before); rows.next_row();) found.push_back({rows.request_id(), "", rows.text(), rows.time()});
+  return found;
+}
+
+std::vector<OpenDecommission> Snapshot::held_removals() const {
+  Statement rows = database_->prepare(
+      "SELECT namespace, kind, name, stage, phase_since, message FROM requests "
+      "WHERE phase = 'Removing' AND stage = 'None' ORDER BY phase_since, namespace, name, kind");
+  std::vector<OpenDecommission> found;
+  while (rows.next_row()) found.push_back({rows.request_id(), rows.text(), rows.time(), rows.text()});
+  return found;
+}
+
 std::vector<OpenDecommission> Snapshot::open_decommissions() const {
   Statement rows = database_->prepare(
       std::format("SELECT {}, coalesce(json_extract(document, '$.decommission.next'), message), "
                   "  json_extract(document, '$.decommission.blockedBy') "
                   "FROM {} AND request.stage NOT IN ('Deleted', 'Orphaned') ORDER BY entered_at, 1, 3, 2",
-                  request_stage_columns, requests_in_stages));
+                  request_stage_columns(), requests_in_stages));
   std::vector<OpenDecommission> found;
   while (rows.next_row()) found.push_back({rows.request_id(), rows.text(), rows.time(), rows.text(), rows.text()});
   return found;
@@ -61,7 +84,7 @@ std::vector<Orphan> Snapshot::orphans() const {
       std::format("SELECT {}, stack_id, stack_url, retention_class, json_extract(document, '$.leftBehind') "
                   "FROM {} AND request.stage IN ('Deleted', 'Orphaned') "
                   "  AND json_array_length(document, '$.leftBehind') > 0 ORDER BY entered_at DESC, 1, 3, 2",
-                  request_stage_columns, requests_in_stages));
+                  request_stage_columns(), requests_in_stages));
   std::vector<Orphan> found;
   while (rows.next_row())
     found.push_back({.request = rows.request_id(),

@@ -9,22 +9,22 @@ namespace stackvend::store {
 namespace {
 
 constexpr std::string_view common_columns =
-    "namespace, kind, name, uid, happened_at, output_commit, source_commit, author, author_email, subject, stack_id, "
-    "stack_url, retention_class, type";
+    "namespace, kind, name, uid, happened_at, output_commit, source_commit, author, author_email, subject, merger, "
+    "stack_id, stack_url, retention_class, released_in, released_by, type";
 constexpr std::string_view stage_columns = "previous_stage, stage, evidence, left_behind";
 constexpr std::string_view extension_columns = "extended_to, recorded_at, requested_by, reason";
 
 Statement prepare_insert(Database& database, std::string_view own_columns) {
   return database.prepare(std::format(
-      "INSERT INTO decommission_events ({}, {}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+      "INSERT INTO decommission_events ({}, {}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
       common_columns, own_columns));
 }
 
 template <class... Own>
 void insert(Statement& statement, const DecommissionEvent& event, std::string_view type, const Own&... own) {
   statement.run(event.request, event.uid, event.time, event.output_commit, event.source.commit, event.source.author,
-                event.source.email, event.source.subject, event.stack.id, event.stack.url, event.stack.retention_class,
-                type, own...);
+                event.source.email, event.source.subject, event.source.merger, event.stack.id, event.stack.url,
+                event.stack.retention_class, event.released_in, event.released_by, type, own...);
 }
 
 std::variant<StageChange, Extension> read_change(Statement& row) {
@@ -39,14 +39,17 @@ std::variant<StageChange, Extension> read_change(Statement& row) {
 }
 
 StoredDecommissionEvent read_event(Statement& row) {
-  return {.sequence = row.integer(),
-          .event = {.request = row.request_id(),
-                    .uid = row.text(),
-                    .time = row.time(),
-                    .output_commit = row.text(),
-                    .source = {.commit = row.text(), .author = row.text(), .email = row.text(), .subject = row.text()},
-                    .stack = {.id = row.text(), .url = row.text(), .retention_class = row.text()},
-                    .change = read_change(row)}};
+  const std::int64_t sequence = row.integer();
+  DecommissionEvent event{.request = row.request_id(),
+                          .uid = row.text(),
+                          .time = row.time(),
+                          .output_commit = row.text(),
+                          .source = {row.text(), row.text(), row.text(), row.text(), row.text()},
+                          .stack = {row.text(), row.text(), row.text()},
+                          .released_in = row.text(),
+                          .released_by = row.text()};
+  event.change = read_change(row);
+  return {sequence, std::move(event)};
 }
 
 }  // namespace

@@ -52,6 +52,7 @@ Json change_json(const Extension& extension) {
 // What the store adds to a request's document.
 Json ages_json(const StoredRequest& request) {
   Json ages = {{"phaseSince", format_time(request.phase_since)}};
+  if (request.stale_since) ages["staleSince"] = format_time(*request.stale_since);
   for (const auto& [name, member] : milestone_names<Milestone>) {
     const auto& [reached, since] = request.milestones.*member;
     ages["milestones"][name] = {{"reached", reached == Reached::Unknown ? Json() : Json(reached == Reached::Yes)},
@@ -142,6 +143,8 @@ Json as_json(const StoredCommit& stored) {
                {"removed", ids_json(commit.removed)},
                {"policyChanged", commit.policy_changed},
                {"forced", commit.forced},
+               {"dropped", stored.dropped},
+               {"merger", text_or_null(commit.merger)},
                {"decided", stored.decided},
                {"outputCommit", text_or_null(stored.output_commit.value_or(""))}};
   if (!commit.signer.empty() || !commit.unverified.empty())
@@ -175,6 +178,9 @@ Json as_json(const StoredDecommissionEvent& stored) {
                {"author", text_or_null(event.source.author)},
                {"authorEmail", text_or_null(event.source.email)},
                {"subject", text_or_null(event.source.subject)},
+               {"merger", text_or_null(event.source.merger)},
+               {"releasedIn", text_or_null(event.released_in)},
+               {"releasedBy", text_or_null(event.released_by)},
                {"stackId", text_or_null(event.stack.id)},
                {"stackUrl", text_or_null(event.stack.url)},
                {"retentionClass", text_or_null(event.stack.retention_class)}};
@@ -184,6 +190,10 @@ Json as_json(const StoredDecommissionEvent& stored) {
 }
 
 std::string to_text(const Json& document) { return document.dump(-1, ' ', false, Json::error_handler_t::replace); }
+
+std::string credit_line(const std::string& author, const std::string& merger) {
+  return merger.empty() ? author : author + ", merged by " + merger;
+}
 
 std::string format_time(Time time) { return std::format("{:%FT%TZ}", time); }
 

@@ -33,6 +33,9 @@ nlohmann::json as_json(const StoredLadderEvent& event);
 std::string to_text(const nlohmann::json& document);
 
 // UTC, as 2030-01-20T00:00:00Z.
+// Such as "Ann, merged by Bo".
+std::string credit_line(const std::string& author, const std::string& merger);
+
 std::string format_time(Time time);
 
 }  // namespace stackvend::store

@@ -50,11 +50,12 @@ struct CommitQuery {
   // dependants and its ladder.
   std::optional<RequestId> request;
   RequestFilter requests;     // or any that matches this
-  std::optional<Time> since;  // by the author's date
+  std::optional<Time> since;  // by the committer's date
   std::optional<Time> until;
   std::optional<std::int64_t> before;
   std::optional<std::int64_t> limit = 50;
   std::optional<std::string> id;
+  std::optional<std::string> hash;  // the start of its ID, or of that of an output commit that names it
 };
 
 struct DriftQuery {

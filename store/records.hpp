@@ -34,6 +34,7 @@ struct SourceCommit {
   std::string signer;             // at most one of these two is set
   std::string unverified;         // why its signature does not count
   std::vector<RequestId> stacks;  // others that it concerns; they feed the filter, and a Snapshot leaves them out
+  std::string merger;             // if it was merged, or applied by another than its author
 
   bool operator==(const SourceCommit&) const = default;
 };
@@ -82,6 +83,7 @@ struct Attribution {
   std::string author;
   std::string email;
   std::string subject;
+  std::string merger;
 
   bool operator==(const Attribution&) const = default;
 };
@@ -103,6 +105,8 @@ struct DecommissionEvent {
   Attribution source;
   StackFacts stack;
   std::variant<StageChange, Extension> change;
+  std::string released_in;  // the commit that lifted the hold on a removal
+  std::string released_by;
 
   bool operator==(const DecommissionEvent&) const = default;
 };
@@ -150,7 +154,8 @@ struct Health {
 // Unknown: there is no current view of the cluster.
 enum class Reached { No, Yes, Unknown };
 
-// How far a request has come, as it is written now. One that is refused or removed has reached none.
+// How far a request has come, as it is written now; if that is refused, as it was last accepted. One that is removed
+// has reached none.
 template <class Each>
 struct Milestones {
   Each accepted{};
@@ -184,6 +189,7 @@ struct RequestRow {
   std::string stage = "None";
   std::optional<Time> deadline;  // of a sandbox; a refused request keeps the stored one
   std::vector<Token> tokens;
+  bool unseen = false;  // its phase says only that the cluster cannot be seen, so the last one known stands
 
   bool operator==(const RequestRow&) const = default;
 };

@@ -10,7 +10,12 @@
 namespace stackvend::store {
 namespace {
 
-constexpr std::string_view columns = "namespace, kind, name, phase, reason, message, path, document, phase_since";
+const std::string& columns() {
+  static const std::string all =
+      std::format("namespace, kind, name, phase, reason, message, path, document, {}, stale_since",
+                  tables::phase_since("requests"));
+  return all;
+}
 
 constexpr std::string_view matching =
     "requests INDEXED BY requests_listing "
@@ -66,7 +71,8 @@ StoredRequest read_request(Statement& row, Statement& milestones) {
                                 .message = row.text(),
                                 .path = row.text(),
                                 .document = row.text()},
-                        .phase_since = row.time()};
+                        .phase_since = row.time(),
+                        .stale_since = row.optional_time()};
   for (milestones.bind(request.row.id); milestones.next_row();) {
     const std::string name = milestones.text();
     const Milestone milestone{milestones.flag() ? Reached::Yes : Reached::No, milestones.time()};
@@ -85,6 +91,16 @@ std::vector<std::string> distinct(Database& database, std::string_view column) {
 
 }  // namespace
 
+// A new database first sees a removal that ended long ago, and the output branch says when.
+std::string tables::phase_since(std::string_view table) {
+  return std::format(
+      "iif(phase != 'Removed', phase_since, coalesce(("
+      "  SELECT max(committed_at) FROM output_changes AS ended JOIN output_commits ON sequence = output_sequence "
+      "  WHERE (ended.namespace, ended.kind, ended.name, ended.type) = ({0}.namespace, {0}.kind, {0}.name, 'Removed')"
+      "), phase_since))",
+      table);
+}
+
 std::vector<StoredRequest> Snapshot::requests(const RequestQuery& query) const {
   if (query.after && (query.order != RequestOrder::Identity || query.descending))
     throw std::logic_error("a cursor needs ascending Identity order");
@@ -94,7 +110,7 @@ std::vector<StoredRequest> Snapshot::requests(const RequestQuery& query) const {
                   "  SELECT rowid FROM {1} AND (?6 IS NULL OR (kind, namespace, name) > (?7, ?6, ?8)) "
                   "  ORDER BY {2} LIMIT ?9 OFFSET ?10) "
                   "ORDER BY {2}",
-                  columns, matching, ordering(query)));
+                  columns(), matching, ordering(query)));
   Statement milestones = prepare_milestones(*database_);
   std::vector<StoredRequest> found;
   bind_matching(rows, query, query.after, query.limit.value_or(-1), query.offset);
@@ -128,7 +144,7 @@ std::optional<StoredRequest> Snapshot::request(const RequestId& id) const {
   Statement row = database_->prepare(
       std::format("SELECT {} FROM requests WHERE namespace = ?1 AND kind = ?2 COLLATE NOCASE AND name = ?3 "
                   "ORDER BY kind != ?2",
-                  columns));
+                  columns()));
   if (!row.bind(id).next_row()) return std::nullopt;
   Statement milestones = prepare_milestones(*database_);
   StoredRequest request = read_request(row, milestones);

@@ -21,6 +21,7 @@ std::int64_t digest_of(const RequestRow& row) {
     mix(std::hash<std::string>{}(*part));
   for (const auto& [name, member] : milestone_names<Reached>) mix(static_cast<std::uint64_t>(row.reached.*member));
   mix_time(row.deadline);
+  mix(row.unseen ? 1 : 0);
   for (const Token& token : row.tokens) {
     mix(std::hash<std::string>{}(token.name));
     mix_time(token.expires_at);
@@ -51,16 +52,31 @@ class RequestWriter {
  public:
   RequestWriter(Database& database, Time now) : database_(database), now_(now) {}
 
-  void write(const RequestRow& row, std::int64_t digest) {
+  void write(RequestRow row, std::int64_t digest) {
     const bool edited = !same_spec_.bind(row.id, row.spec_digest).next_row();
+    const std::optional<Time> stale_since = row.unseen && !edited ? keep_last_known(row) : std::nullopt;
     request_.run(row.id, row.phase, row.reason, row.message, row.path, digest, row.spec_digest, row.gate, row.stage,
-                 row.deadline, row.document, now_);
+                 row.deadline, row.document, now_, stale_since);
     write_milestones(row, edited);
     write_tokens(row);
     note_phase(row);
   }
 
  private:
+  // Gives the row the phase that was last seen, if one was, and says since when that is stale.
+  std::optional<Time> keep_last_known(RequestRow& row) {
+    if (!last_known_.bind(row.id).next_row()) return std::nullopt;
+    row.phase = last_known_.text();
+    row.reason = last_known_.text();
+    row.message = last_known_.text();
+    const std::optional<Time> since = last_known_.optional_time();
+    if (!since) row.message.insert(0, "Stale, as the cluster cannot be read. Last known: ");
+    nlohmann::json document = nlohmann::json::parse(row.document);
+    document.update({{"phase", row.phase}, {"reason", row.reason}, {"message", row.message}});
+    row.document = to_text(document);
+    return since.value_or(now_);
+  }
+
   void write_milestones(const RequestRow& row, bool edited) {
     // The wait for Argo CD begins with the publication, not with the wait at a gate before it.
     const bool just_published = row.reached.published == Reached::Yes && !was_published_.bind(row.id).next_row();
@@ -90,6 +106,8 @@ class RequestWriter {
       const bool has_cause = row.phase == "Refused" || row.phase == "Degraded";
       if (previous == row.phase && (!has_cause || last_phase_.text() == row.reason)) return;
     }
+    // It was removed before this database began.
+    if (!previous && row.phase == "Removed") return;
     phase_change_.run(row.id, now_, previous, row.phase, row.reason, row.message);
   }
 
@@ -100,6 +118,9 @@ class RequestWriter {
   Database& database_;
   Time now_;
   Statement same_spec_ = about_request("SELECT 1 FROM requests", "AND spec_digest = ?4");
+  Statement last_known_ = about_request(
+      "SELECT phase, reason, message, stale_since FROM requests",
+      "AND phase IN ('Ready', 'Degraded', 'Progressing') AND reason NOT IN ('ClusterUnknown', 'NotPublished')");
   Statement was_published_ = about_request("SELECT 1 FROM milestones", "AND milestone = 'published' AND reached");
   Statement last_phase_ = about_request("SELECT phase, reason FROM phase_changes", "ORDER BY sequence DESC LIMIT 1");
   Statement drop_other_tokens_ =
@@ -112,10 +133,10 @@ class RequestWriter {
       "VALUES (?, ?, ?, ?, ?, ?, ?, ?)");
   Statement request_ = database_.prepare(
       "INSERT INTO requests (namespace, kind, name, phase, reason, message, path, digest, spec_digest, gate, stage, "
-      "  deadline, document, phase_since, gate_since) "
-      "VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?14) "
+      "  deadline, document, phase_since, gate_since, stale_since) "
+      "VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?14, ?15) "
       "ON CONFLICT (namespace, kind, name) DO UPDATE SET phase = ?4, reason = ?5, message = ?6, path = ?7, "
-      "  digest = ?8, spec_digest = ?9, gate = ?10, stage = ?11, document = ?13, "
+      "  digest = ?8, spec_digest = ?9, gate = ?10, stage = ?11, document = ?13, stale_since = ?15, "
       "  deadline = iif(?4 = 'Refused', coalesce(?12, deadline), ?12), "
       "  phase_since = iif(phase = ?4, phase_since, ?14), gate_since = iif(gate = ?10, gate_since, ?14)");
   Statement milestone_ = database_.prepare(
@@ -138,7 +159,7 @@ std::size_t tables::save_requests(Database& database, const Status& status, Time
     const std::int64_t digest = digest_of(row);
     const auto stored = unlisted.extract(row.id);
     if (stored && stored.mapped() == digest) continue;
-    writer.write(row, digest);
+    writer.write(std::move(row), digest);
     ++written;
   }
   Statement drop = database.prepare(std::format("DELETE FROM requests WHERE {}", is_request));

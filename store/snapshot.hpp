@@ -48,6 +48,7 @@ struct Milestone {
 struct StoredRequest {
   RequestRow row;
   Time phase_since;
+  std::optional<Time> stale_since;  // set while its phase is only the last one known
   Milestones<Milestone> milestones;
   std::optional<std::vector<StoredRung>> rungs;  // of an accepted ladder: the latest look at its present spec
 };
@@ -58,6 +59,7 @@ struct StoredCommit {
   Time seen_at;
   bool decided = false;  // a pass has judged it, or a later commit
   std::optional<std::string> output_commit;
+  bool dropped = false;  // by a force-push
 };
 
 struct StoredDrift {
@@ -85,6 +87,7 @@ struct SourceEdit {
   std::string author;
   std::string subject;
   std::string change;  // added, changed or removed
+  std::string merger;
 };
 
 struct PhaseChange {
@@ -130,6 +133,10 @@ class Snapshot {
   std::vector<SandboxDeadline> sandbox_deadlines(std::optional<Time> before = std::nullopt) const;
   // Longest wait first: the requests that have waited at one gate since before then.
   std::vector<ClosedGate> closed_gates(Time before) const;
+  // The same for those that are past their last gate, and still Progressing. They have no gate.
+  std::vector<ClosedGate> slow_requests(Time before) const;
+  // The requests that are gone from the source, and whose removal has not begun.
+  std::vector<OpenDecommission> held_removals() const;
   // Longest in its stage first.
   std::vector<OpenDecommission> open_decommissions() const;
   // Newest first.
@@ -140,6 +147,8 @@ class Snapshot {
   // Newest first.
   std::vector<StoredCommit> commits(const CommitQuery& query = {}) const;
   std::optional<OutputCommit> output_commit(const std::string& id) const;
+  // Oldest first: the IDs of the one that carried it, and of all that were made while it was the head.
+  std::vector<std::string> output_commits_of(const StoredCommit& source) const;
   // Newest first.
   std::vector<StoredDrift> drift(const DriftQuery& query = {}) const;
   // Newest first.

@@ -94,6 +94,10 @@ void Store::record_source_commits(std::span<const SourceCommit> commits, Time no
   connections_->write([&](Database& database) { tables::record_source_commits(database, commits, now); });
 }
 
+void Store::mark_dropped(std::span<const std::string> commits) {
+  connections_->write([&](Database& database) { tables::mark_dropped(database, commits); });
+}
+
 std::optional<std::string> Store::source_head() const { return read().source_head(); }
 
 void Store::record_output_commit(const OutputCommit& commit) {

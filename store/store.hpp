@@ -33,6 +33,8 @@ class Store {
   // Oldest first. A commit that is already recorded is left as it is, but for gaining the `forced` mark. The last one
   // becomes the source head.
   void record_source_commits(std::span<const SourceCommit> commits, Time now);
+  // These are all the recorded commits that the source branch no longer holds.
+  void mark_dropped(std::span<const std::string> commits);
   // Where the next walk of the source branch stops.
   std::optional<std::string> source_head() const;
 

@@ -11,6 +11,7 @@ namespace stackvend::store::tables {
 
 // commits.cpp
 void record_source_commits(Database& database, std::span<const SourceCommit> commits, Time now);
+void mark_dropped(Database& database, std::span<const std::string> commits);
 void record_output_commit(Database& database, const OutputCommit& commit);
 // Settles `source_commit` and the undecided commits before it.
 void mark_decided(Database& database, const std::string& source_commit, const std::optional<std::string>& carrier);
@@ -28,6 +29,10 @@ std::vector<Drift> open_drift(Database& database, DriftKind kind);
 // ladders.cpp
 void record_ladder_look(Database& database, const Ladder& ladder, std::span<const RungLook> looks, Time now);
 void forget_removed_ladders(Database& database, Time now);
+
+// requests.cpp
+// The SQL for when a row of `requests`, under this name, entered its phase.
+std::string phase_since(std::string_view table);
 
 // status.cpp
 void save_summary(Database& database, const Status& status, bool requests_changed, Time now);

@@ -15,15 +15,18 @@ class TimelineReader {
   TimelineReader(Database& database, const RequestId& id, std::int64_t limit)
       : database_(database), id_(id), limit_(limit) {}
 
-  // An author's date can be any time, but an edit cannot come after it was seen or published.
+  // A commit's date can be any time, but an edit cannot come after it was seen or published, nor before its parent.
   void read_source_edits() {
+    const std::size_t newest = entries.size();
     for (Statement row = select("min(source.committed_at, seen_at, coalesce(output.committed_at, seen_at)), source.id, "
-                                "author, source.subject, change",
+                                "author, source.subject, change, merger",
                                 "source_changes JOIN source_commits AS source ON source.sequence = source_sequence "
                                 "LEFT JOIN output_commits AS output ON output.id = output_commit",
                                 "source_sequence");
          row.next_row();)
-      entries.push_back({row.time(), SourceEdit{row.text(), row.text(), row.text(), row.text()}});
+      entries.push_back({row.time(), SourceEdit{row.text(), row.text(), row.text(), row.text(), row.text()}});
+    for (std::size_t older = entries.size(); older-- > newest + 1;)
+      entries[older - 1].time = std::max(entries[older - 1].time, entries[older].time);
   }
 
   void read_publications() {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "render/base/url.hpp"
 #include "web/api/api.hpp"
 #include "web/http/credentials.hpp"
 #include "web/pages/pages.hpp"
@@ -53,6 +54,15 @@ Response not_found(const Call& call) {
       !call.options.webhook_only && call.request.method == "GET" && call.request.path.front() != "api";
   if (for_people) return pages::not_found(call, "There is no page at this address.");
   return error_response(404, "NotFound", "There is no such route.");
+}
+
+// Relative, as every link is.
+Response redirect_without_slash(const Request& bare) {
+  std::string location = "../" + percent_encode(bare.path.back());
+  char separator = '?';
+  for (const auto& [name, value] : bare.query)
+    location += std::exchange(separator, '&') + percent_encode(name) + "=" + percent_encode(value);
+  return {.status = 308, .content_type = "text/plain", .headers = {{"Location", location}}};
 }
 
 Response with_safety_headers(Response response) {
@@ -107,6 +117,11 @@ Response Site::dispatch(const Request& request) const {
   if (!open && options_.only_host && !is_local_name(request.header("host"), *options_.only_host))
     return error_response(421, "UnknownHost",
                           "Use localhost or an address. Behind a proxy, pass --behind-auth-proxy or --api-token-file.");
+  if (request.path.size() > 1 && request.path.back().empty()) {
+    Request bare = request;
+    bare.path.pop_back();
+    if (!bare.path.back().empty() && find_route(bare) != nullptr) return redirect_without_slash(bare);
+  }
   if (route == nullptr) return not_found({request, {}, store_, options_});
 
   const bool head_of_get = request.method == "HEAD" && route->method == "GET";

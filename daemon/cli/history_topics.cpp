@@ -31,6 +31,8 @@ std::pair<std::string, std::vector<std::string>> describe(const store::Decommiss
   std::vector<std::string> lines{change.evidence};
   if (const std::string stack = describe(event.stack); change.previous_stage == "None" && !stack.empty())
     lines.push_back("Stack: " + stack);
+  if (!event.released_in.empty())
+    lines.push_back(std::format("Held, and released by {} in {}", event.released_by, short_commit(event.released_in)));
   for (const std::string& what : change.left_behind) lines.push_back("Left behind: " + what);
   return {change.stage, lines};
 }
@@ -41,10 +43,11 @@ Listing list_decommissions(const store::Snapshot& snapshot, const HistoryFilter&
   for (const store::StoredDecommissionEvent& row : rows) listing.items.push_back(store::as_json(row));
   for (const auto& [sequence, event] : std::views::reverse(rows)) {
     const auto [what, lines] = describe(event);
-    listing.table.push_back({format_time(event.time), event.request.namespace_ + "/" + event.request.name, what,
-                             short_commit(event.source.commit),
-                             event.source.author.empty() ? "unknown" : event.source.author,
-                             short_commit(event.output_commit), lines.front()});
+    listing.table.push_back(
+        {format_time(event.time), event.request.namespace_ + "/" + event.request.name, what,
+         short_commit(event.source.commit),
+         event.source.author.empty() ? "unknown" : store::credit_line(event.source.author, event.source.merger),
+         short_commit(event.output_commit), lines.front()});
     for (const std::string& line : lines | std::views::drop(1)) listing.table.push_back({"", "", "", "", "", "", line});
   }
   return listing;
@@ -61,7 +64,8 @@ Listing list_ladders(const store::Snapshot& snapshot, const HistoryFilter& filte
   return listing;
 }
 
-std::string changes_of(const store::SourceCommit& commit) {
+std::string changes_of(const store::StoredCommit& stored) {
+  const store::SourceCommit& commit = stored.commit;
   std::vector<std::string> parts;
   const auto add = [&](const std::string& verb, const std::vector<store::RequestId>& ids) {
     std::vector<std::string> names;
@@ -69,6 +73,7 @@ std::string changes_of(const store::SourceCommit& commit) {
     for (const store::RequestId& id : ids) names.push_back(id.namespace_ + "/" + id.name);
     if (!names.empty()) parts.push_back(verb + " " + join_some(names));
   };
+  if (stored.dropped) parts.emplace_back("dropped by a force-push");
   if (commit.forced) parts.emplace_back("force-pushed");
   if (!commit.signer.empty()) parts.push_back("signed by " + commit.signer);
   if (!commit.unverified.empty()) parts.push_back(commit.unverified);
@@ -88,7 +93,8 @@ Listing list_commits(const store::Snapshot& snapshot, const HistoryFilter& filte
   for (const store::StoredCommit& row : std::views::reverse(rows))
     listing.table.push_back({format_time(row.commit.committed_at), short_commit(row.commit.id),
                              short_commit(row.output_commit.value_or(row.decided ? "no change" : "pending")),
-                             row.commit.author, excerpt(row.commit.subject, 0, 72), changes_of(row.commit)});
+                             store::credit_line(row.commit.author, row.commit.merger),
+                             excerpt(row.commit.subject, 0, 72), changes_of(row)});
   return listing;
 }
 
@@ -113,10 +119,11 @@ Listing list_drift(const store::Snapshot& snapshot, const HistoryFilter& filter)
 constexpr std::array kTopics{
     Topic{"decommissions", list_decommissions,
           "time namespace kind name uid type previousStage stage evidence leftBehind extendedTo recordedAt requestedBy "
-          "reason sourceCommit author authorEmail subject outputCommit stackId stackUrl retentionClass"},
+          "reason sourceCommit author authorEmail subject outputCommit stackId stackUrl retentionClass merger "
+          "releasedIn releasedBy"},
     Topic{"commits", list_commits,
           "committedAt seenAt commit author subject added changed removed policyChanged forced decided outputCommit "
-          "signer unverified"},
+          "signer unverified merger dropped"},
     Topic{"drift", list_drift, "openedAt closedAt kind request subject detail"},
     Topic{"ladders", list_ladders,
           "time namespace name rung branch previousRevision revision sourceRung sourceRevision previousDrift drift "

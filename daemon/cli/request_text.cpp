@@ -81,8 +81,21 @@ Rows child_rows(const RequestStatus& request) {
   return rows;
 }
 
+// Not in a table, so that the text can be copied as it stands.
+std::string actions_text(const DecommissionStatus& state) {
+  std::string text;
+  for (const Action& action : state.actions) {
+    text += section(std::string(to_string(action.type)) + (action.file.empty() ? "" : " " + printable(action.file)),
+                    {{action.note}}) +
+            "\n";
+    for (const std::string& line : split(action.text, '\n'))
+      if (!line.empty()) text += printable(line) + "\n";
+  }
+  return text;
+}
+
 std::string decommission_section(const DecommissionStatus& state) {
-  if (!state.can_be_armed() && state.stage == Stage::None) return "";
+  if (!state.can_be_armed() && state.stage == Stage::None) return actions_text(state);
   std::string text = section("Decommission", filled({{"Stage", std::string(to_string(state.stage))},
                                                      {"Entered at commit", state.source_commit},
                                                      {"Evidence", state.evidence},
@@ -91,7 +104,7 @@ std::string decommission_section(const DecommissionStatus& state) {
                                                      {"Dependants", join(state.dependants, ", ")}}));
   if (state.authorization)
     text += section("Its entry under deletionAuthorizations", {{authorization_entry(*state.authorization)}});
-  return text;
+  return text + actions_text(state);
 }
 
 std::string rungs_section(const std::string& title, const std::optional<LadderStatus>& ladder) {

@@ -1,9 +1,11 @@
 #include "daemon/git/output_branch.hpp"
 
+#include "daemon/git/branch_drift.hpp"
 #include "daemon/git/commit_message.hpp"
 #include "daemon/git/trees.hpp"
 #include "daemon/support/errors.hpp"
 #include "daemon/support/version.hpp"
+#include "render/base/vectors.hpp"
 
 namespace stackvend {
 namespace {
@@ -24,20 +26,19 @@ bool is_by_newer(const std::optional<git::Commit>& commit) {
   return commit && is_newer_than_ours(commit->trailers.at(kVersionTrailer));
 }
 
-void add_drift(OutputBranch& branch, const git::Id& commit, std::string detail) {
-  branch.drift.push_back({store::DriftKind::Branch, commit, std::move(detail), std::nullopt});
-}
-
 // The remote no longer leads back to the last commit of ours that we saw.
 void recover(const git::Repository& clone, OutputBranch& branch, const git::Id& remembered, const git::Commit& lost) {
   if (!branch.remote || clone.contains(lost.id, *branch.remote)) {
     branch.parent = clone.commit(remembered);
     branch.published = lost;
-    add_drift(branch, lost.id, branch.remote ? "The output branch was rewound" : "The output branch was deleted");
+    branch.drift.push_back({store::DriftKind::Branch, lost.id,
+                            branch.remote ? "The output branch was rewound" : "The output branch was deleted"});
   } else if (branch.published && same_folders(clone, branch.published->tree, lost.tree)) {
     return;  // a rewrite that kept the content, such as a squash
   } else {
-    add_drift(branch, *branch.remote, "The output branch was rewritten without our last commit");
+    const ForeignEdit rewrite{*branch.remote, "The output branch was rewritten without our last commit", lost.tree,
+                              tree_of(branch.parent)};
+    append(branch.drift, drift_of(clone, rewrite, lost.tree));
   }
   branch.base = lost;
 }
@@ -49,8 +50,10 @@ void find_foreign_edits(const git::Repository& clone, OutputBranch& branch) {
     const auto before = commit.parent ? std::optional(clone.commit(*commit.parent).tree) : std::nullopt;
     if (same_folders(clone, commit.tree, before)) return true;
     branch.foreign_edits.push_back(commit.id);
+    const ForeignEdit edit{commit.id, commit.author.name + " edited manifests/ or ledger/: " + commit.subject, before,
+                           commit.tree};
     if (std::ranges::find(branch.drift, commit.id, &store::Drift::subject) == branch.drift.end())
-      add_drift(branch, commit.id, commit.author.name + " edited manifests/ or ledger/: " + commit.subject);
+      append(branch.drift, drift_of(clone, edit, branch.base_tree()));
     return branch.foreign_edits.size() < kMostEditsNamed;
   });
 }

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "daemon/git/commit_message.hpp"
 #include "daemon/git/trees.hpp"
 #include "render/base/vectors.hpp"
 
@@ -24,6 +25,24 @@ std::vector<RecordEdit> edits_inside(const git::Repository& clone, const RecordE
 }
 
 }  // namespace
+
+std::vector<std::string> differing_files(const git::Repository& clone, const std::optional<git::Id>& before,
+                                         const std::optional<git::Id>& after) {
+  const auto is_foreign = [](const RecordEdit& edit) {
+    return std::ranges::count(kOurFolders, edit.path.substr(1, edit.path.find('/', 1) - 1)) == 0;
+  };
+  std::set<std::string> paths;
+  for (std::vector<RecordEdit> folders{{"", before, after}}; !folders.empty();) {
+    const RecordEdit folder = std::move(folders.back());
+    folders.pop_back();
+    for (RecordEdit& inner : edits_inside(clone, folder, git::Mode::Directory))
+      if (!is_foreign(inner)) folders.push_back(std::move(inner));
+    for (const git::Mode mode : {git::Mode::File, git::Mode::Executable, git::Mode::Symlink, git::Mode::Submodule})
+      for (const RecordEdit& file : edits_inside(clone, folder, mode))
+        if (!is_foreign(file)) paths.insert(file.path.substr(1));
+  }
+  return {paths.begin(), paths.end()};
+}
 
 std::optional<git::Id> ledger_requests(const git::Repository& clone, const std::optional<git::Id>& commit) {
   if (!commit) return std::nullopt;

@@ -15,6 +15,10 @@ struct RecordEdit {
   std::optional<git::Id> after;
 };
 
+// The paths of the files under manifests/ and ledger/ that differ between two trees, in order.
+std::vector<std::string> differing_files(const git::Repository& clone, const std::optional<git::Id>& before,
+                                         const std::optional<git::Id>& after);
+
 // The tree ledger/requests of an output commit.
 std::optional<git::Id> ledger_requests(const git::Repository& clone, const std::optional<git::Id>& commit);
 

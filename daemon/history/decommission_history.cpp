@@ -30,9 +30,11 @@ bool has_extension(const Json& spec, const store::Extension& extension) {
 
 class EventReader {
  public:
-  EventReader(const git::Repository& clone, const git::Commit& commit, const RenderSettings& settings,
-              std::stop_token stop)
+  EventReader(const git::Repository& clone, const MaybeId& baseline, const git::Commit& commit, StageCauses& causes,
+              const RenderSettings& settings, std::stop_token stop)
       : clone_(clone),
+        output_before_(clone, baseline ? MaybeId(clone.commit(*baseline).tree) : MaybeId()),
+        causes_(causes),
         commit_(commit),
         source_(commit.trailers.at(kSourceTrailer)),
         settings_(settings),
@@ -44,7 +46,7 @@ class EventReader {
     if ((file.before && !before) || (file.after && !after)) return;  // a damaged record proves nothing
     if (after && can_be_armed(*after)) {
       read_extensions(before, *after);
-      read_stage(before ? before->decommission.stage : Stage::None, *after);
+      read_stage(before ? before->decommission : Decommission(), *after);
     } else if (!after && before && can_be_armed(*before)) {
       read_erasure(*before);
     }
@@ -62,17 +64,27 @@ class EventReader {
     const bool continues = before && before->uid == after.uid;
     for (const store::Extension& extension : extensions_in(after.spec))
       if (!continues || !has_extension(before->spec, extension))
-        add(after, commit_that_added(after.id, extension), extension);
+        add(after, log_.attribute(commit_that_added(after.id, extension)), extension);
   }
 
-  void read_stage(Stage previous, const Record& record) {
+  void read_stage(const Decommission& before, const Record& record) {
+    const Stage previous = before.stage;
     const Decommission& state = record.decommission;
     if (state.stage == previous) return;
     store::StageChange change{std::string(to_string(previous)), std::string(to_string(state.stage)), state.evidence};
     // Until the end, the list also holds what the deletion of the stack will yet destroy.
     if (state.removed())
       std::ranges::transform(record.left_behind, std::back_inserter(change.left_behind), &LeftBehind::text);
-    add(record, state.source_commit.empty() ? source_ : state.source_commit, std::move(change));
+    const git::Id head = state.source_commit.empty() ? source_ : state.source_commit;
+    const StageCause cause = clone_.has_commit(head)
+                                 ? causes_.of({before, record, head, output_before_, commit_.author.time})
+                                 : StageCause();
+    // Where no commit explains it, nobody is named.
+    add(record, cause.commit.empty() ? store::Attribution{head} : log_.attribute(cause.commit, cause.written_in),
+        std::move(change));
+    if (cause.released_in.empty()) return;
+    events_.back().released_in = cause.released_in;
+    events_.back().released_by = log_.attribute(cause.released_in).author;
   }
 
   // A request that was never armed and left nothing behind ends with the removal of its record.
@@ -80,7 +92,7 @@ class EventReader {
     const store::RequestId id{record.id.kind, record.id.namespace_, record.id.name};
     const auto ends_it = [&](const store::OutputChange& each) { return each.request == id && each.type == "Removed"; };
     if (std::ranges::none_of(parse_events(commit_.message), ends_it)) return;
-    const Stage previous = record.decommission.stage;
+    const Decommission previous = record.decommission;
     record.decommission = {.stage = Stage::Orphaned, .evidence = "No child is left, and nothing was left behind."};
     read_stage(previous, record);
   }
@@ -115,24 +127,21 @@ class EventReader {
     return found || complete ? std::optional(false) : std::nullopt;
   }
 
-  store::Attribution attribute(const git::Id& source) const {
-    if (!clone_.has_commit(source)) return {source};
-    const git::Commit commit = clone_.commit(source);
-    return {source, commit.author.name, commit.author.email, commit.subject};
-  }
-
-  void add(const Record& record, const git::Id& source, std::variant<store::StageChange, store::Extension> change) {
+  void add(const Record& record, store::Attribution source, std::variant<store::StageChange, store::Extension> change) {
     events_.push_back({.request = {record.id.kind, record.id.namespace_, record.id.name},
                        .uid = record.uid,
                        .time = commit_.author.time,
                        .output_commit = commit_.id,
-                       .source = attribute(source),
+                       .source = std::move(source),
                        .stack = {record.recall(kStackIdKey).value_or(""), record.recall(kStackUrlKey).value_or(""),
                                  text_at(record.spec, "/retention/class")},
                        .change = std::move(change)});
   }
 
   const git::Repository& clone_;
+  ClonedLog log_{clone_};
+  CommitTree output_before_;
+  StageCauses& causes_;
   const git::Commit& commit_;
   git::Id source_;
   const RenderSettings& settings_;
@@ -171,9 +180,9 @@ UnreadCommits find_unread(const git::Repository& clone, const git::Id& head,
 }
 
 std::vector<store::DecommissionEvent> decommission_events(const git::Repository& clone, const MaybeId& baseline,
-                                                          const git::Commit& commit, const RenderSettings& settings,
-                                                          const std::stop_token& stop) {
-  EventReader reader(clone, commit, settings, stop);
+                                                          const git::Commit& commit, StageCauses& causes,
+                                                          const RenderSettings& settings, const std::stop_token& stop) {
+  EventReader reader(clone, baseline, commit, causes, settings, stop);
   for (const RecordEdit& file : record_edits(clone, baseline, commit.id)) reader.read(file);
   return reader.take();
 }

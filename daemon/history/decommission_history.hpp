@@ -4,6 +4,7 @@
 #include <stop_token>
 #include <vector>
 
+#include "daemon/history/source_log.hpp"
 #include "gitsync/repository.hpp"
 #include "render/engine/pass.hpp"
 #include "store/records.hpp"
@@ -23,7 +24,7 @@ UnreadCommits find_unread(const git::Repository& clone, const git::Id& head,
 // What `commit`, one of ours, did to the requests that can be armed. Only ledger files that differ are read.
 std::vector<store::DecommissionEvent> decommission_events(const git::Repository& clone,
                                                           const std::optional<git::Id>& baseline,
-                                                          const git::Commit& commit, const RenderSettings& settings,
-                                                          const std::stop_token& stop);
+                                                          const git::Commit& commit, StageCauses& causes,
+                                                          const RenderSettings& settings, const std::stop_token& stop);
 
 }  // namespace stackvend

@@ -27,7 +27,7 @@ class DriftTracker {
   // For any thread, between updates.
   Children children_of(const RequestStatus& request) const;
 
-  // For a pass whose manifests have been pushed, the children of its requests, and the view that it decided on.
+  // For a pass, the children of its requests, and the view that it decided on.
   void update(const PassResult& result, std::vector<Children> children, const Observation& observed, Time now);
 
   // When the next grace runs out.

@@ -44,6 +44,7 @@ Unrecorded find_unrecorded(const git::Repository& clone, const git::Id& head, co
 // Each method works out what is missing from what the store holds, so whatever a kill left out is made up for.
 struct Reading {
   store::SourceCommit describe(const git::Id& id);
+  void note_dropped(const git::Id& head);
   void source_commits(const git::Id& head);
   void output_commits(const git::Id& head);
   void decommissions(const git::Id& head);
@@ -62,19 +63,33 @@ store::SourceCommit Reading::describe(const git::Id& id) {
   if (commit.parent) before.emplace(clone_, clone_.commit(*commit.parent).tree);
   const SourceChanges changes =
       compare_sources(before ? &*before : nullptr, CommitTree(clone_, commit.tree), settings_, &cache_);
+  const store::Attribution credit = ClonedLog(clone_).attribute(id);
   return {.id = id,
-          .author = commit.author.name,
+          .author = credit.author,
           .subject = commit.subject,
-          .committed_at = commit.author.time,
+          .committed_at = commit.committer.time,
           .added = stored_ids(changes.added),
           .changed = stored_ids(changes.changed),
           .removed = stored_ids(changes.removed),
           .policy_changed = changes.policy,
-          .stacks = stored_ids({changes.stacks.begin(), changes.stacks.end()})};
+          .stacks = stored_ids({changes.stacks.begin(), changes.stacks.end()}),
+          .merger = credit.merger};
+}
+
+void Reading::note_dropped(const git::Id& head) {
+  std::set<git::Id> kept;
+  clone_.walk(head, [&](const git::Commit& commit) { return kept.insert(commit.id).second; });
+  std::vector<git::Id> dropped;
+  for (const store::StoredCommit& stored : store_.read(store::Reader::Daemon).commits({.limit = std::nullopt})) {
+    const git::Id& id = stored.commit.id;
+    if (!kept.contains(id) && !(clone_.has_commit(id) && clone_.contains(head, id))) dropped.push_back(id);
+  }
+  store_.mark_dropped(dropped);
 }
 
 void Reading::source_commits(const git::Id& head) {
   const Unrecorded missing = find_unrecorded(clone_, head, store_.read(store::Reader::Daemon).source_head());
+  if (missing.forced) note_dropped(head);
   std::vector<store::SourceCommit> batch;
   for (const git::Id& id : missing.commits) {
     leave_if_stopped(stop_);
@@ -110,11 +125,14 @@ void Reading::output_commits(const git::Id& head) {
 void Reading::decommissions(const git::Id& head) {
   auto [baseline, unread] = find_unread(clone_, head, store_.read(store::Reader::Daemon).ledger_position());
   std::vector<store::DecommissionEvent> batch;
+  const ClonedLog log(clone_);
+  StageCauses causes(log, settings_, cache_, stop_);
   std::size_t done = 0;
   for (const git::Id& id : unread) {
     leave_if_stopped(stop_);
     const git::Commit commit = clone_.commit(id);
-    std::ranges::move(decommission_events(clone_, baseline, commit, settings_, stop_), std::back_inserter(batch));
+    std::ranges::move(decommission_events(clone_, baseline, commit, causes, settings_, stop_),
+                      std::back_inserter(batch));
     baseline = id;
     ++done;
     if (done % kCommitsPerTransaction != 0 && done != unread.size()) continue;

@@ -18,7 +18,7 @@ class Historian {
   struct Heads {
     git::Id source;     // as decided
     git::Id output;     // our last commit; empty if there is none
-    bool held = false;  // the source is not verified, so none of it counts as decided
+    bool held = false;  // the source is not verified or not published, so none of it counts as decided
     bool operator==(const Heads&) const = default;
   };
 

@@ -1,5 +1,7 @@
 #include "daemon/history/pass_products.hpp"
 
+#include <algorithm>
+
 #include "store/documents.hpp"
 
 namespace stackvend {
@@ -9,8 +11,29 @@ using store::Reached;
 
 Reached reached_if(bool condition) { return condition ? Reached::Yes : Reached::No; }
 
+// What was last accepted stays in service.
+store::Milestones<Reached> milestones_of_refused(const RequestStatus& request) {
+  if (const auto& ladder = request.details.ladder) {
+    const Reached ready = reached_if(std::ranges::all_of(ladder->rungs, &RungStatus::ready));
+    return {Reached::No, Reached::Yes, ready, ready};
+  }
+  const auto any = [&](const auto& test) {
+    return std::ranges::any_of(request.children,
+                               [&](const ChildStatus& child) { return child.published() && test(child); });
+  };
+  if (std::ranges::none_of(request.children, &ChildStatus::published)) return {};
+  if (any([](const ChildStatus& child) { return child.health == ChildHealth::Unknown; }))
+    return {Reached::No, Reached::Yes, Reached::Unknown, Reached::Unknown};
+  return {Reached::No, Reached::Yes, reached_if(!any([](const ChildStatus& child) {
+            return child.health == ChildHealth::NotApplied || child.differs_at;
+          })),
+          reached_if(!any([](const ChildStatus& child) { return child.health != ChildHealth::Ready; }) &&
+                     std::ranges::none_of(request.children, &ChildStatus::gated))};
+}
+
 store::Milestones<Reached> milestones_of(const RequestStatus& request) {
-  if (request.phase == Phase::Refused || request.phase == Phase::Removing || request.phase == Phase::Removed) return {};
+  if (request.phase == Phase::Refused) return milestones_of_refused(request);
+  if (request.phase == Phase::Removing || request.phase == Phase::Removed) return {};
   const bool unseen = request.delivery == Delivery::Unknown;
   return {.accepted = Reached::Yes,
           .published = reached_if(request.delivery != Delivery::Unpublished),
@@ -55,7 +78,8 @@ store::RequestRow row_of(const RequestStatus& request) {
           .gate = request.phase == Phase::Refused ? "" : request.closed_gate,
           .stage = std::string(to_string(request.decommission.stage)),
           .deadline = request.details.expiry ? std::optional(request.details.expiry->deadline) : std::nullopt,
-          .tokens = tokens_of(request)};
+          .tokens = tokens_of(request),
+          .unseen = request.unseen};
 }
 
 }  // namespace stackvend

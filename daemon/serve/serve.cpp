@@ -37,15 +37,11 @@ class Loop {
   void run(const std::stop_token& stop) {
     bool webhook = false;
     while (!stop.stop_requested() && syncer_.state_intact()) {
-      const Clock::time_point started = Clock::now();
-      try {
-        cycle(webhook || started >= next_fetch_ ? Fetch::Always : Fetch::BeforePublishing);
-        vitals_.count_pass("", Clock::now() - started);
-      } catch (const UsageError&) {
-        throw;
-      } catch (const std::exception& failure) {
-        vitals_.count_pass(failure.what(), Clock::now() - started);
-        if (!stop.stop_requested()) back_off(failure);
+      if (retry_ != kFirstRetry && !webhook && Clock::now() < next_fetch_) {
+        syncer_.observe();
+        quiet_until_ = Clock::now() + kClusterQuiet;
+      } else {
+        try_cycle(webhook, stop);
       }
       if (!syncer_.state_intact()) return;
       webhook = triggers_.wait(quiet_until_, std::min(next_fetch_, next_deadline_), stop);
@@ -53,6 +49,19 @@ class Loop {
   }
 
  private:
+  void try_cycle(bool webhook, const std::stop_token& stop) {
+    const Clock::time_point started = Clock::now();
+    try {
+      cycle(webhook || started >= next_fetch_ ? Fetch::Always : Fetch::BeforePublishing);
+      vitals_.count_pass("", Clock::now() - started);
+    } catch (const UsageError&) {
+      throw;
+    } catch (const std::exception& failure) {
+      vitals_.count_pass(failure.what(), Clock::now() - started);
+      if (!stop.stop_requested()) back_off(failure);
+    }
+  }
+
   void cycle(Fetch fetch) {
     const Clock::time_point started = Clock::now();
     // Also before the cycle: stored ladders are watched even while every cycle fails.
@@ -83,7 +92,8 @@ class Loop {
   void back_off(const std::exception& failure) {
     const Clock::duration pause = with_jitter(std::min(retry_, poll_));
     log::error("cycle failed", {{"error", failure.what()}, {"retry_in", std::format("{}ms", pause / 1ms)}});
-    next_fetch_ = next_deadline_ = quiet_until_ = Clock::now() + pause;
+    next_fetch_ = next_deadline_ = Clock::now() + pause;
+    quiet_until_ = Clock::now() + kClusterQuiet;
     retry_ = std::min(retry_ * 2, kLongestRetry);
   }
 

@@ -62,20 +62,47 @@ CycleResult Syncer::cycle(Fetch fetch) {
     recovery_.note_good_cycle();
     return result;
   } catch (const store::Damage& damage) {
-    heads_.reset();
+    forget_heads();
     recovery_.report(Recovery::Part::Database, damage.what());
     throw;
   } catch (const store::Failure&) {
-    heads_.reset();
+    forget_heads();
     throw;
   } catch (const std::exception& failure) {
-    heads_.reset();
+    forget_heads();
     // Pushes that fail flood nothing, and the guard's message would hide their cause.
     if (dynamic_cast<const git::Failure*>(&failure)) flood_guard_.reset();
     if (dynamic_cast<const git::Damage*>(&failure)) recovery_.report(Recovery::Part::Clone, failure.what());
-    if (!inputs_.stop.stop_requested()) record_health(failure.what());
+    if (inputs_.stop.stop_requested()) throw;
+    if (!dynamic_cast<const UsageError*>(&failure)) observe();
+    record_health(failure.what());
     throw;
   }
+}
+
+void Syncer::forget_heads() {
+  if (heads_) heads_before_failure_ = std::exchange(heads_, std::nullopt);
+}
+
+std::optional<Syncer::Heads> Syncer::last_known_heads() const {
+  if (heads_before_failure_) return heads_before_failure_;
+  const store::Summary stored = store_.read(store::Reader::Daemon).summary();
+  const std::optional<git::Id> output = clone_.resolve(accepted_ref());
+  if (!output || !clone_.has_commit(stored.source_commit)) return std::nullopt;
+  return Heads{stored.source_commit, output};
+}
+
+void Syncer::observe() try {
+  const std::optional<Heads> heads = last_known_heads();
+  if (!heads || !state_intact()) return;
+  rest_.reset();
+  const Attempt attempt = decide(*heads, /*unpushed=*/true);
+  const git::Id output = attempt.branch.published ? attempt.branch.published->id : "";
+  historian_.follow({heads->source, output, /*held=*/true});
+  record_status(attempt, heads->source, output);
+  recorder_.cluster_health(health_of(inputs_.cluster));
+} catch (const std::exception& failure) {
+  log::debug("cannot follow the cluster while cycles fail", {{"error", failure.what()}});
 }
 
 CycleResult Syncer::converge(Fetch fetch) {
@@ -86,7 +113,7 @@ CycleResult Syncer::converge(Fetch fetch) {
   rest_.reset();
   int commits = 0;
   while (true) {
-    Attempt attempt = decide();
+    Attempt attempt = decide(*heads_);
     const std::optional<git::Id> tree = next_tree(
         clone_, attempt.branch, attempt.products->write_tree(clone_, attempt.branch.base_tree(), inputs_.stop));
     if (!tree && !attempt.branch.needs_restoring()) {
@@ -167,17 +194,17 @@ bool Syncer::at_rest() const {
   return now >= rest_->decided_at && now < rest_->result.wake_at.value_or(Time::max());
 }
 
-Syncer::Attempt Syncer::decide() {
-  Attempt attempt{locate_output(clone_, heads_->output, clone_.resolve(accepted_ref()),
+Syncer::Attempt Syncer::decide(const Heads& heads, bool unpushed) {
+  Attempt attempt{locate_output(clone_, heads.output, clone_.resolve(accepted_ref()),
                                 {settings_.render.rebind, settings_.rollback})};
   const std::optional<git::Commit>& base = attempt.branch.base;
-  const CommitTree source(clone_, clone_.commit(heads_->source).tree);
+  const CommitTree source(clone_, clone_.commit(heads.source).tree);
   const CommitTree output(clone_, attempt.branch.base_tree());
   refuse_pretence(output);
-  attempt.distrust = verifier_.distrust(clone_, heads_->source, attempt.branch.source());
+  attempt.distrust = verifier_.distrust(clone_, heads.source, attempt.branch.source());
   std::deque<CommitTree> shard_trees;
   std::map<std::string, const Tree*> shards;
-  for (const auto& [name, head] : heads_->shards)
+  for (const auto& [name, head] : heads.shards)
     if (const auto ours = last_of_ours(clone_, head)) shards[name] = &shard_trees.emplace_back(clone_, ours->tree);
   RenderSettings render = settings_.render;
   do {
@@ -187,7 +214,7 @@ Syncer::Attempt Syncer::decide() {
     render.cluster = attempt.view.cluster;
     attempt.products = std::make_unique<PassProducts>(state_.path(), drift_);
     attempt.result = run_pass({.source = source,
-                               .source_commit = heads_->source,
+                               .source_commit = heads.source,
                                .output = &output,
                                .output_commit = base ? base->id : "",
                                .other_shards = shards,
@@ -198,7 +225,8 @@ Syncer::Attempt Syncer::decide() {
                                .cache = &cache_,
                                .on_progress = show_progress,
                                .set_aside = std::bind_front(&PassProducts::take, attempt.products.get()),
-                               .stop = inputs_.stop});
+                               .stop = inputs_.stop,
+                               .unpushed = unpushed});
     throw_if_stopped(attempt.result);
   } while (follow(attempt.result.types_in_use));
   for (auto& [path, content] : mended_records(clone_, attempt.branch, attempt.result.diagnostics))
@@ -265,8 +293,12 @@ void Syncer::record(const Attempt& attempt, const git::Id& output) {
   historian_.follow({heads_->source, output, attempt.distrust.has_value()});
   if (was_idle) historian_.wait(kHistoryGrace, inputs_.stop);
   recorder_.branch_drift({});
+  record_status(attempt, heads_->source, output);
+}
+
+void Syncer::record_status(const Attempt& attempt, const git::Id& source, const git::Id& output) {
   drift_.update(attempt.result, attempt.products->take_children(), *attempt.view.observed, attempt.now);
-  recorder_.status(attempt.result, *attempt.products, heads_->source, output);
+  recorder_.status(attempt.result, *attempt.products, source, output);
   has_status_ = true;
   cache_.acknowledge();
 }

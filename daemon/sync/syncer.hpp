@@ -51,6 +51,9 @@ class Syncer {
   // Passes and pushes until a pass changes nothing. A failure is recorded in the store and thrown; UsageError means
   // that trying again will not help.
   CycleResult cycle(Fetch fetch);
+  // Between cycles that fail: brings the status up to date with the cluster, by the commits that were last fetched. It
+  // asks no Git host, and leaves any failure of its own for the next cycle to find.
+  void observe();
 
   store::Store& store() { return store_; }
   // When false, make a new Syncer: it starts again from Git.
@@ -92,13 +95,16 @@ class Syncer {
   Heads fetch_heads();
   View look() const;
   bool at_rest() const;
-  Attempt decide();
+  void forget_heads();
+  std::optional<Heads> last_known_heads() const;
+  Attempt decide(const Heads& heads, bool unpushed = false);
   bool follow(std::set<ResourceType> types) const;
   void refuse_pretence(const Tree& output) const;
   Time clock() const;
   git::Id commit_for(const Attempt& attempt, const git::Id& tree);
   bool publish(const OutputBranch& branch, const git::Id& commit);
   void record(const Attempt& attempt, const git::Id& output);
+  void record_status(const Attempt& attempt, const git::Id& source, const git::Id& output);
   CycleResult come_to_rest(Attempt attempt);
   void follow_history(const CycleResult& result);
   void note_branch_drift(const OutputBranch& branch);
@@ -122,6 +128,7 @@ class Syncer {
   FloodGuard flood_guard_;
   std::atomic<bool> has_status_;
   std::optional<Heads> heads_;
+  std::optional<Heads> heads_before_failure_;
   std::optional<Rest> rest_;
   std::optional<Time> last_success_;
 };

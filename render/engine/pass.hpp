@@ -69,6 +69,8 @@ struct PassInput {
   bool undivided = false;
   // Ignores a freeze and a rollout, to show where they lead. Never with a cache.
   bool unpaced = false;
+  // The changes cannot be pushed just now, so the statuses must not count on them.
+  bool unpushed = false;
 };
 
 struct PassResult {
@@ -95,6 +97,14 @@ struct PassResult {
 // commit, so a caller that published changes runs another pass.
 PassResult run_pass(const PassInput& input);
 
+// What a commit can do that moves a request to another stage.
+enum class Act {
+  Review,    // sets or drops Delete, or changes an authorization
+  Deadline,  // changes a sandbox's expiry
+  DependantAdded,
+  DependantRemoved,
+};
+
 // The requests whose documents differ between two commits of the source branch, valid or not.
 struct SourceChanges {
   std::vector<Identity> added;
@@ -103,6 +113,8 @@ struct SourceChanges {
   bool policy = false;
   // The stacks that it concerns beyond those: of a dependant or a ladder, or by an entry of the policy that names one.
   std::set<Identity> stacks;
+  std::set<std::pair<Act, Identity>> acts;  // an authorization names no kind
+  std::set<std::string> folders;            // that differ
 };
 SourceChanges compare_sources(const Tree* before, const Tree& after, const RenderSettings& settings,
                               Cache* cache = nullptr);

@@ -123,6 +123,7 @@ Renderer admit_assistant(const Admission& in) {
 std::vector<Lingering> lingering_parts(const Spec& spec) {
   const auto request = spec.as<AssistantGovernance>();
   std::vector<Lingering> all;
+  all.reserve(request.rules.size() + request.servers.size());
   for (const AssistantPart& rule : request.rules)
     all.push_back(Lingering::switchable("the rule " + in_quotes(rule.name), request.accepted && rule.enabled));
   for (const AssistantPart& server : request.servers)

@@ -8,6 +8,7 @@ namespace {
 
 constexpr std::array kChildStates = {"Withheld", "Published", "Held", "Withdrawn"};
 constexpr std::array kChildHealths = {"Unknown", "NotApplied", "Pending", "Ready", "Failing", "Terminating"};
+constexpr std::array kActionTypes = {"Create", "Set", "Replace", "Remove", "Run"};
 
 const Json& member_of(const Json& object, const std::string& key) {
   static const Json missing;
@@ -90,8 +91,14 @@ Details details_in(const Json& json) {
   return details;
 }
 
+Action action_in(const Json& json) {
+  return {named<Action::Type>(text_of(json, "type"), kActionTypes).value_or(Action::Type::Run), text_of(json, "file"),
+          text_of(json, "text"), text_of(json, "note")};
+}
+
 DecommissionStatus decommission_in(const Json& json) {
   DecommissionStatus state{.stage = named<Stage>(text_of(json, "stage"), kStages).value_or(Stage::None),
+                           .actions = each_in(member_of(json, "actions"), action_in),
                            .next = text_of(json, "next"),
                            .blocked_by = text_of(json, "blockedBy"),
                            .delete_requested = json.contains("deleteRequested"),
@@ -106,6 +113,8 @@ DecommissionStatus decommission_in(const Json& json) {
 
 Json as_json(const DecommissionStatus& state) {
   Json json = {{"stage", to_string(state.stage)}};
+  for (const auto& [type, file, text, note] : state.actions)
+    json["actions"].push_back({{"type", to_string(type)}, {"file", file}, {"text", text}, {"note", note}});
   if (!state.can_be_armed()) return json;
   json["next"] = state.next;
   json["dependants"] = state.dependants;
@@ -182,6 +191,7 @@ std::string authorization_entry(const Authorization& authorization) {
 
 std::string_view to_string(ChildState state) { return word_of(state, kChildStates); }
 std::string_view to_string(ChildHealth health) { return word_of(health, kChildHealths); }
+std::string_view to_string(Action::Type type) { return word_of(type, kActionTypes); }
 
 Json as_json(const Diagnostic& diagnostic) {
   Json json = as_json(diagnostic.where);

@@ -18,6 +18,8 @@ inline constexpr auto kPhases =
     std::to_array<std::string_view>({"Refused", "Waiting", "Progressing", "Ready", "Degraded", "Removing", "Removed"});
 
 inline constexpr const char* kUnverifiedCommit = "UnverifiedCommit";
+inline constexpr const char* kNotPublished = "NotPublished";
+inline constexpr const char* kRemovalHeld = "RemovalHeld";
 
 enum class ChildState {
   Withheld,   // wanted, but its gate has not opened yet
@@ -63,8 +65,24 @@ struct Authorization {
 // The line to paste under deletionAuthorizations.
 std::string authorization_entry(const Authorization& authorization);
 
+// One thing for a person to do.
+struct Action {
+  enum class Type {
+    Create,   // a new file with this text
+    Set,      // these fields, in the request or the policy that the file holds
+    Replace,  // the request, with the documents of this text
+    Remove,   // the request or the policy's entry that the text names
+    Run,      // the text is a command
+  };
+  Type type = Type::Run;
+  std::string file;
+  std::string text;
+  std::string note;  // a sentence that leads up to the text
+};
+
 struct DecommissionStatus {
   Stage stage = Stage::None;
+  std::vector<Action> actions;
   // The rest only for a kind that can be armed.
   std::string next;
   std::string blocked_by;
@@ -151,7 +169,8 @@ struct RequestStatus {
   std::vector<ChildStatus> children;
   std::vector<LeftBehind> left_behind;  // what stays in Grafana Cloud and the secret store after a removal
   Diagnostics diagnostics;
-  // These three are not part of its JSON.
+  // These are not part of its JSON.
+  bool unseen = false;      // only the lack of a view of the cluster gives it this phase
   std::string spec_digest;  // of the last accepted spec
   Delivery delivery = Delivery::Unpublished;
   std::string closed_gate;  // the first that withholds a child
@@ -170,6 +189,7 @@ struct Event {
 inline std::string_view to_string(Phase phase) { return word_of(phase, kPhases); }
 std::string_view to_string(ChildState state);
 std::string_view to_string(ChildHealth health);
+std::string_view to_string(Action::Type type);
 
 // {file, line, column, severity, code, field, message, remedy, related: [{file, line, column, note}]}
 Json as_json(const Diagnostic& diagnostic);

@@ -54,7 +54,8 @@ def test_the_daemon_rides_out_an_outage(stackvend, repo, lab, namespace, tmp_pat
         daemon = stackvend.serve(repo, "--kubeconfig", kubeconfig)
         daemon.wait_for(lambda: fleet.healths(daemon.request("orders")) == {"Ready"}, "the first pass")
     daemon.wait_for(lambda: fleet.healths(daemon.request("orders")) == {"Unknown"}, "the outage to show")
-    assert daemon.request("orders")["phase"] != "Ready"
+    stale = daemon.request("orders")
+    assert (stale["phase"], stale["milestones"]["ready"]["reached"], "staleSince" in stale) == ("Ready", None, True)
 
     lab.kube.delete(next(each for each in live if each["kind"] == "OrganizationPreferences"))
     with contextlib.closing(lab.network.expose(API_PORT, relay.port)):

@@ -44,7 +44,7 @@ MANAGED_FIELDS = "forProvider initProvider managementPolicies providerConfigRef 
 SPEC_FIELDS = {
     "ExternalSecret": "data dataFrom refreshInterval refreshPolicy secretStoreRef target",
     "PushSecret": "data deletionPolicy refreshInterval secretStoreRefs selector template updatePolicy",
-    "ProviderConfig": "credentials smUrl stackId stackSecretRef url",
+    "ProviderConfig": "cloudProviderUrl connectionsApiUrl credentials smUrl stackId stackSecretRef url",
 }
 
 

@@ -23,15 +23,17 @@ GIT_ENVIRONMENT = {
 }
 
 
-def git_bytes(folder: Path, *args: object) -> bytes:
+def git_bytes(folder: Path, *args: object, author: str = "") -> bytes:
+    person = {"NAME": author, "EMAIL": f"{author.lower()}@example.org"} if author else {}
+    as_author = {f"GIT_{role}_{key}": value for role in ("AUTHOR", "COMMITTER") for key, value in person.items()}
     command = [program("git"), "-C", str(folder), *map(str, args)]
-    done = subprocess.run(command, env=GIT_ENVIRONMENT, capture_output=True, timeout=120, check=False)
+    done = subprocess.run(command, env=GIT_ENVIRONMENT | as_author, capture_output=True, timeout=120, check=False)
     assert done.returncode == 0, f"{command}: {done.stderr.decode()}"
     return done.stdout
 
 
-def git(folder: Path, *args: object) -> str:
-    return git_bytes(folder, *args).decode().strip()
+def git(folder: Path, *args: object, author: str = "") -> str:
+    return git_bytes(folder, *args, author=author).decode().strip()
 
 
 class Repo:
@@ -48,7 +50,11 @@ class Repo:
         return self.bare
 
     def push(
-        self, files: Mapping[str, str | bytes | None], message: str = "Change requests", branch: str = "main"
+        self,
+        files: Mapping[str, str | bytes | None],
+        message: str = "Change requests",
+        branch: str = "main",
+        author: str = "",
     ) -> str:
         """Commits on top of the branch's head and returns the commit. None removes a file or a directory."""
         if head := self.head(branch):
@@ -61,7 +67,7 @@ class Repo:
             (self.work / name).parent.mkdir(parents=True, exist_ok=True)
             (self.work / name).write_bytes(content.encode() if isinstance(content, str) else content)
         git(self.work, "add", "--all")
-        git(self.work, "commit", "--quiet", "--allow-empty", "--message", message)
+        git(self.work, "commit", "--quiet", "--allow-empty", "--message", message, author=author)
         git(self.work, "push", "--quiet", self.destination, f"HEAD:refs/heads/{branch}")
         return git(self.work, "rev-parse", "HEAD")
 

@@ -92,10 +92,23 @@ ALLOWED_HOST_LIST = loopback
         with (folder / "gitea.log").open("w") as log:
             for step in ("migrate", *(account.format(user, self.password) for user in ("platform", "robot"))):
                 subprocess.run([*command, *step.split()], env=env, stdout=log, stderr=log, check=True)
-            process = subprocess.Popen([*command, "web"], env=env, stdout=log, stderr=log, start_new_session=True)
-        cleanup.callback(process.wait)
-        cleanup.callback(os.killpg, process.pid, signal.SIGKILL)
-        wait_for(lambda: accepts(port) and accepts(self.ssh_port), "Gitea")
+        self._command, self._env, self._port = command, env, port
+        self._process: subprocess.Popen | None = None
+        cleanup.callback(self.stop)
+        self.start()
+
+    def start(self) -> None:
+        with (self.folder / "gitea.log").open("a") as log:
+            self._process = subprocess.Popen(
+                [*self._command, "web"], env=self._env, stdout=log, stderr=log, start_new_session=True
+            )
+        wait_for(lambda: accepts(self._port) and accepts(self.ssh_port), "Gitea")
+
+    def stop(self) -> None:
+        if self._process:
+            os.killpg(self._process.pid, signal.SIGKILL)
+            self._process.wait()
+        self._process = None
 
     def authorization(self, user: str = "platform") -> str:
         return "Basic " + base64.b64encode(f"{user}:{self.password}".encode()).decode()

@@ -51,7 +51,7 @@ void History::run() {
     for (Tenant& each : repository_.tenants)
       if (const RequestStatus* status = stack(each); status && status->reason == kRolloutPending && chance(30))
         each.authorized_uid.clear();
-    if (chance(85)) pass();
+    chance(85) ? void(pass()) : authors_.commit(repository_, repository_.files());
     if (chance(25)) sync(pick(unsynced_.size()));
   }
   mend();
@@ -67,6 +67,7 @@ void History::run() {
   revocations_.check_rest(repository_, world_);
   reached_.insert(revocations_.reached().begin(), revocations_.reached().end());
   reached_.insert(pacing_.reached().begin(), pacing_.reached().end());
+  reached_.insert(authors_.reached().begin(), authors_.reached().end());
 }
 
 const RequestStatus* History::find(const std::string& kind, const std::string& name) const {
@@ -224,6 +225,7 @@ bool History::pass() {
   if (++passes_ > 400) throw Violation("the history does not come to rest");
   const MemoryTree before = world_.output;
   world_.files = repository_.files();
+  authors_.commit(repository_, world_.files);
   const bool committed = world_.pass();
   if (world_.last.stop) throw Violation(world_.last.stop->message);
   if (committed) unsynced_.push_back(world_.output);
@@ -242,6 +244,7 @@ bool History::pass() {
   ladder_referee_.watch_pass(repository_, world_, before);
   revocations_.watch_pass(repository_, world_, before);
   pacing_.watch_pass(repository_, world_, before);
+  authors_.watch_pass(world_, before);
   return committed;
 }
 

@@ -4,6 +4,7 @@
 #include <deque>
 #include <random>
 
+#include "tests/model/author_referee.hpp"
 #include "tests/model/pacing_referee.hpp"
 #include "tests/model/referee.hpp"
 #include "tests/model/revocation_referee.hpp"
@@ -54,6 +55,7 @@ class History {
   LadderReferee ladder_referee_;
   RevocationReferee revocations_;
   PacingReferee pacing_;
+  AuthorReferee authors_;
   bool accident_ = false;
   std::set<std::string> reached_;
   std::set<Slip> slips_;

@@ -77,7 +77,17 @@ TEST_CASE("no history deletes without the three reviews or withdraws what is wan
                             "a handover in a freeze",
                             "waiting in a rollout",
                             "disarmed in a rollout",
-                            "a handover in a rollout"}) {
+                            "a handover in a rollout",
+                            "None credited",
+                            "Armed credited",
+                            "DeletionReady credited",
+                            "ClaimsCleared credited",
+                            "Deleting credited",
+                            "Deleted credited",
+                            "Orphaning credited",
+                            "Orphaned credited",
+                            "a stage credited to an earlier commit",
+                            "a release credited"}) {
     std::cout << "  " << stage << ": " << reached[stage] << '\n';
     CHECK(reached[stage] > 0);
   }

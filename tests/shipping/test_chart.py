@@ -24,7 +24,8 @@ def objects(rendered) -> dict[str, dict]:
 
 
 def rendered_kinds() -> set[str]:
-    return {f"{plural}.{group}" for group, _, _, plural in ask("types") if group.endswith(".grafana.m.crossplane.io")}
+    groups = (".grafana.m.crossplane.io", ".grafana.o.crossplane.io")
+    return {f"{plural}.{group}" for group, _, _, plural in ask("types") if group.endswith(groups)}
 
 
 def test_the_daemon_works_with_the_charts_role_alone_and_is_denied_secrets(stackvend, repo, lab, namespace, tmp_path):

@@ -1,5 +1,6 @@
 #include "web/api/api.hpp"
 
+#include "render/base/text.hpp"
 #include "render/model/status.hpp"
 #include "store/documents.hpp"
 #include "store/names.hpp"
@@ -83,7 +84,9 @@ Response requests(const Call& call) {
 
 Response commits(const Call& call) {
   Parameters given(call.request);
-  return page(call, given, history_query<store::CommitQuery>(given, given.requests()), &store::Snapshot::commits);
+  auto query = history_query<store::CommitQuery>(given, given.requests());
+  if (const auto hash = given.text("commit")) query.hash = lower_case(*hash);
+  return page(call, given, query, &store::Snapshot::commits);
 }
 
 Response drift(const Call& call) {

@@ -42,8 +42,10 @@ std::optional<std::string> Parameters::text(const std::string& name) {
 }
 
 std::optional<std::string> Parameters::one_of(const std::string& name, std::span<const std::string_view> words) {
-  std::optional<std::string> value = text(name);
-  if (!value || std::ranges::find(words, *value) != words.end()) return value;
+  const std::optional<std::string> value = text(name);
+  if (!value) return std::nullopt;
+  for (const std::string_view word : words)
+    if (lower_case(word) == lower_case(*value)) return std::string(word);
   fault_ = std::format("{} must be one of: {}.", name, absl::StrJoin(words, ", "));
   return std::nullopt;
 }

@@ -48,13 +48,21 @@ Json health_view(const Doubt& doubt) { return {{"badge", badge_view(doubt.state)
 Json git_view(const Scene& scene) { return health_view(git_doubt(scene)); }
 Json cluster_view(const Scene& scene) { return health_view(cluster_doubt(scene)); }
 
+std::string outage_line(const Scene& scene) {
+  const bool git = git_doubt(scene).since.has_value(), cluster = cluster_doubt(scene).since.has_value();
+  if (git && cluster) return "Git and the cluster are both out of reach.";
+  if (git) return "Commits are not getting through.";
+  return cluster ? "The cluster is out of reach." : "";
+}
+
 Json alerts_view(const Scene& scene) {
   Json alerts = Json::array();
   const auto add = [&](const char* title, const std::string& message, const std::optional<store::Time>& since) {
     alerts.push_back({{"title", title}, {"message", message}, {"since", scene.time_view(since)}});
   };
   if (const Doubt git = git_doubt(scene); git.since)
-    add(git.state == "Stale" ? "The view of Git is stale" : "Git is failing, so this status may be out of date",
+    add(git.state == "Stale" ? "The view of Git is stale"
+                             : "Git is failing, so later commits may be missing or unpublished",
         git.message, git.since);
   if (const Doubt cluster = cluster_doubt(scene); cluster.since)
     add(cluster.state == "Stale" ? "The view of the cluster is stale" : "The cluster cannot be read, so no gate opens",

@@ -47,6 +47,13 @@ Group gates(const Scene& scene) {
   return group;
 }
 
+Group slow(const Scene& scene) {
+  Group group{"Slow to become Ready", "warn", "attention/slow"};
+  for (store::ClosedGate& each : scene.snapshot.slow_requests(scene.now - kStuckAfter))
+    group.items.push_back({std::move(each.request), std::move(each.message), "since", each.since});
+  return group;
+}
+
 Group tokens(const Scene& scene) {
   Group group{"Tokens near expiry", "warn", "attention/tokens"};
   for (store::TokenExpiry& token : scene.snapshot.token_expiries(scene.now + kExpiryNotice))
@@ -74,6 +81,8 @@ Group open_drift(const Scene& scene) {
 
 Group open_decommissions(const Scene& scene) {
   Group group{"Decommissions", "busy", "decommissions"};
+  for (store::OpenDecommission& held : scene.snapshot.held_removals())
+    group.items.push_back({std::move(held.request), std::move(held.next), "since", held.since});
   for (store::OpenDecommission& open : scene.snapshot.open_decommissions())
     group.items.push_back({std::move(open.request), open.stage + ". " + open.next, "since", open.since});
   return group;
@@ -94,8 +103,8 @@ Json items_view(const Scene& scene, std::span<const Item> items) {
 Json attention_view(const Scene& scene) {
   Json views = Json::array();
   for (const Group& group :
-       std::array{in_phase(scene, "Refused", "bad"), in_phase(scene, "Degraded", "bad"), gates(scene), tokens(scene),
-                  sandboxes(scene), open_drift(scene), open_decommissions(scene)}) {
+       std::array{in_phase(scene, "Refused", "bad"), in_phase(scene, "Degraded", "bad"), gates(scene), slow(scene),
+                  tokens(scene), sandboxes(scene), open_drift(scene), open_decommissions(scene)}) {
     if (group.items.empty()) continue;
     const auto shown = std::span(group.items).first(std::min<std::size_t>(group.items.size(), kShownOnOverview));
     const std::int64_t count = group.count.value_or(std::ssize(group.items));
@@ -111,7 +120,7 @@ Json attention_view(const Scene& scene) {
 
 Response attention(const Call& call) {
   static const std::map<std::string, Group (*)(const Scene&)> lists{
-      {"gates", gates}, {"tokens", tokens}, {"sandboxes", sandboxes}};
+      {"gates", gates}, {"slow", slow}, {"tokens", tokens}, {"sandboxes", sandboxes}};
   const auto list = lists.find(call.arguments.at(0));
   if (list == lists.end()) return not_found(call, "There is no page at this address.");
 

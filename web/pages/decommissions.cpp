@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 
+#include "store/documents.hpp"
 #include "web/pages/pages.hpp"
 #include "web/pages/paging.hpp"
 
@@ -53,7 +54,9 @@ std::vector<StageStep> path_to(const std::string& stage, const Entries& entries)
 
 Json cause_view(const Scene& scene, const store::DecommissionEvent& event) {
   return {{"time", scene.time_view(event.time)},
-          {"author", event.source.author},
+          {"author", store::credit_line(event.source.author, event.source.merger)},
+          {"released_by", event.released_by},
+          {"released_in", scene.source_commit_view(event.released_in)},
           {"subject", event.source.subject},
           {"commit", scene.source_commit_view(event.source.commit)},
           {"output", scene.output_commit_view(event.output_commit)}};
@@ -81,14 +84,21 @@ Json event_view(const Scene& scene, const store::StoredDecommissionEvent& stored
   return view;
 }
 
+Json actions_of(const Scene& scene, const store::RequestId& id) {
+  const std::optional<store::StoredRequest> request = scene.snapshot.request(id);
+  return request ? actions_view(status_of(*request).decommission.actions) : Json::array();
+}
+
 Json open_view(const Scene& scene) {
-  const std::vector<store::OpenDecommission> all = scene.snapshot.open_decommissions();
+  std::vector<store::OpenDecommission> all = scene.snapshot.held_removals();
+  std::ranges::move(scene.snapshot.open_decommissions(), std::back_inserter(all));
   const NumberedPage page(scene.request, "page", kDecommissionsPerPage, std::ssize(all));
   const auto view = [&](const store::OpenDecommission& open) {
     return Json{{"request", request_view(open.request)},
-                {"stage", open.stage},
+                {"stage", open.stage == "None" ? "Held" : open.stage},
                 {"since", scene.time_view(open.since)},
-                {"stages", stages_view(scene, open.request, open.stage)},
+                {"stages", open.stage == "None" ? Json::array() : stages_view(scene, open.request, open.stage)},
+                {"actions", actions_of(scene, open.request)},
                 {"next", open.next},
                 {"blocked_by", open.blocked_by}};
   };
@@ -99,11 +109,9 @@ Json orphans_view(const Scene& scene) {
   const std::vector<store::Orphan> all = scene.snapshot.orphans();
   const NumberedPage page(scene.request, "orphans", kDecommissionsPerPage, std::ssize(all));
   const auto view = [&](const store::Orphan& orphan) {
-    return Json{{"request", request_view(orphan.request)},
-                {"stage", badge_view(orphan.stage)},
-                {"since", scene.time_view(orphan.since)},
-                {"stack", stack_view(orphan.stack)},
-                {"left_behind", orphan.left_behind}};
+    return Json{{"request", request_view(orphan.request)},      {"stage", badge_view(orphan.stage)},
+                {"since", scene.time_view(orphan.since)},       {"stack", stack_view(orphan.stack)},
+                {"actions", actions_of(scene, orphan.request)}, {"left_behind", orphan.left_behind}};
   };
   return {{"rows", view_each(page.of(all), view)}, {"paging", page.view("orphans")}};
 }

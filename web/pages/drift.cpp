@@ -1,3 +1,4 @@
+#include "render/base/text.hpp"
 #include "store/names.hpp"
 #include "web/pages/pages.hpp"
 #include "web/pages/paging.hpp"
@@ -62,7 +63,8 @@ Json list_view(const Scene& scene, const std::optional<store::DriftKind>& kind, 
 
 Response drift(const Call& call) {
   const Scene scene(call);
-  const std::optional<store::DriftKind> kind = store::find_drift_kind(chosen(call.request, "kind").value_or(""));
+  const std::optional<store::DriftKind> kind =
+      store::find_drift_kind(lower_case(chosen(call.request, "kind").value_or("")));
   return scene.page("drift.html", {{"title", "Drift"},
                                    {"tab", "drift"},
                                    {"filtered", kind.has_value()},

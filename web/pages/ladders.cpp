@@ -30,7 +30,8 @@ Json rung_view(const Scene& scene, const std::string& namespace_, const std::str
           {"revision", commit_view(rung.revision, commit_url)},
           {"observed", scene.time_view(rung.observed_at)},
           {"drifted", scene.time_view(rung.drifted_since)},
-          {"files", view_each(rung.files, file_view)}};
+          {"files", view_each(rung.files, file_view)},
+          {"more_files", rung.file_count - std::min(rung.file_count, rung.files.size())}};
 }
 
 }  // namespace
@@ -43,7 +44,7 @@ Json ladder_view(const Scene& scene, const store::StoredRequest& ladder) {
   });
   if (status.reverse) std::reverse(rungs.begin(), rungs.end());
   return {{"request", request_view(ladder.row.id)},
-          {"phase", badge_view(ladder.row.phase)},
+          {"phase", phase_view(ladder)},
           {"message", ladder.row.message},
           {"repository", status.url},
           {"path", status.path},
@@ -55,7 +56,14 @@ Json ladder_history_view(const Scene& scene, const store::RequestFilter& ladders
   const auto event_view = [&](const store::StoredLadderEvent& event) {
     const store::RungLook& look = event.look;
     const bool moved = event.previous_revision != look.revision;
+    const store::Difference difference = look.difference.value_or(store::Difference());
+    const auto recorded_file_view = [](const store::FileDifference& file) {
+      return file_view({file.path, std::string(to_string(file.state)), file.own_change});
+    };
     return Json{{"key", event.sequence},
+                {"source", look.rung.source_rung.value_or("")},
+                {"files", view_each(difference.files, recorded_file_view)},
+                {"more_files", difference.count - std::ssize(difference.files)},
                 {"ladder", request_view(event.ladder)},
                 {"rung", look.rung.name},
                 {"time", scene.time_view(event.observed_at)},

@@ -1,5 +1,6 @@
 #include <array>
 
+#include "render/base/text.hpp"
 #include "web/pages/pages.hpp"
 #include "web/pages/paging.hpp"
 #include "web/pages/views.hpp"
@@ -25,6 +26,8 @@ store::RequestQuery query_in(const Request& request) {
                             .requests = {.namespace_ = chosen(request, "namespace"), .kind = chosen(request, "kind")},
                             .search = chosen(request, "q").value_or(""),
                             .order = store::RequestOrder::Attention};
+  for (const std::string_view phase : kPhases)
+    if (lower_case(phase) == lower_case(query.phase.value_or(""))) query.phase = phase;
   const std::string sort = chosen(request, "sort").value_or("");
   for (const Column& column : kColumns) {
     if (sort != column.key && sort != std::string("-") + column.key) continue;
@@ -90,7 +93,7 @@ Json table_view(const Scene& scene, store::RequestQuery query) {
   query.limit = kRequestsPerPage;
   const auto row_view = [&](const store::StoredRequest& request) {
     return Json{{"request", request_view(request.row.id)},
-                {"phase", badge_view(request.row.phase)},
+                {"phase", phase_view(request)},
                 {"message", request.row.message},
                 {"since", scene.time_view(request.phase_since)}};
   };

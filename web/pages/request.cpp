@@ -90,8 +90,9 @@ Json fields_view(const RequestStatus& status) {
 }
 
 // Null for a kind that is never armed, until it is removed.
-Json decommission_view(const Scene& scene, const store::RequestId& id, const DecommissionStatus& state) {
-  const bool begun = state.stage != Stage::None;
+Json decommission_view(const Scene& scene, const store::RequestId& id, const RequestStatus& status) {
+  const DecommissionStatus& state = status.decommission;
+  const bool begun = state.stage != Stage::None || status.phase == Phase::Removing;
   if (!begun && !state.can_be_armed()) return {};
   Json dependants = Json::array();
   add_fields(dependants, "", state.dependants);
@@ -99,8 +100,8 @@ Json decommission_view(const Scene& scene, const store::RequestId& id, const Dec
           {"stages", stages_view(scene, id, std::string(to_string(state.stage)))},
           {"next", state.next},
           {"blocked_by", state.blocked_by},
-          {"dependants", dependants},
-          {"entry", begun || !state.authorization ? "" : authorization_entry(*state.authorization)}};
+          {"actions", actions_view(state.actions)},
+          {"dependants", begun ? Json::array() : dependants}};
 }
 
 // Where else to look: the stack in Grafana, the ladder that made it, the stack that it is part of.
@@ -112,9 +113,20 @@ Json related_view(const Scene& scene, const store::RequestId& id, const RequestS
           {"stack", id.kind != kStackKind && scene.snapshot.request(stack) ? request_view(stack) : Json()}};
 }
 
-std::string commits_link(const store::RequestId& id) {
-  return "commits?namespace=" + percent_encode(id.namespace_) + "&kind=" + percent_encode(id.kind) +
-         "&name=" + percent_encode(id.name);
+// History links to requests that have no status: one that left nothing behind, or whose name was refused.
+Response request_in_history(const Call& call, const Scene& scene) {
+  const store::RequestId id = call.request_id();
+  const Json timeline = timeline_view(scene, id);
+  const bool is_ladder = id.kind == store::ladder_kind;
+  const bool has_rungs = is_ladder && !scene.snapshot.ladder_events({.requests = store::only(id), .limit = 1}).empty();
+  if (timeline.at("entries").empty() && !has_rungs)
+    return not_found(call, "No request has this namespace, kind and name, and the history knows of none.");
+  return scene.page("gone.html", {{"title", id.name},
+                                  {"tab", is_ladder ? "ladders" : "overview"},
+                                  {"request", request_view(id)},
+                                  {"timeline", timeline},
+                                  {"history", has_rungs ? ladder_history_view(scene, store::only(id)) : Json()},
+                                  {"commits_link", commits_link(id)}});
 }
 
 }  // namespace
@@ -122,7 +134,7 @@ std::string commits_link(const store::RequestId& id) {
 Response request(const Call& call) {
   const Scene scene(call);
   const auto found = scene.snapshot.request(call.request_id());
-  if (!found) return not_found(call, "No request has this namespace, kind and name. It may have been removed.");
+  if (!found) return request_in_history(call, scene);
 
   const store::RequestRow& row = found->row;
   const RequestStatus status = status_of(*found);
@@ -136,7 +148,7 @@ Response request(const Call& call) {
                     {{"title", row.id.name},
                      {"tab", is_ladder ? "ladders" : "overview"},
                      {"request", request_view(row.id)},
-                     {"phase", badge_view(row.phase)},
+                     {"phase", phase_view(*found)},
                      {"since", scene.time_view(found->phase_since)},
                      {"reason", row.reason},
                      {"message", row.message},
@@ -147,7 +159,7 @@ Response request(const Call& call) {
                      {"milestones", milestones_view(scene, *found)},
                      {"ladder", is_ladder ? ladder_view(scene, *found) : Json()},
                      {"history", is_ladder ? ladder_history_view(scene, store::only(row.id)) : Json()},
-                     {"decommission", decommission_view(scene, row.id, status.decommission)},
+                     {"decommission", decommission_view(scene, row.id, status)},
                      {"left_behind", left_behind},
                      {"gates", gates_view(children)},
                      {"tokens", tokens_view(scene, children)},

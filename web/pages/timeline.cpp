@@ -1,5 +1,6 @@
 #include <format>
 
+#include "store/documents.hpp"
 #include "store/names.hpp"
 #include "web/pages/pages.hpp"
 
@@ -17,7 +18,7 @@ struct EntryView {
   const Scene& scene;
 
   Json operator()(const store::SourceEdit& edit) const {
-    return entry_view("idle", "Request " + edit.change, edit.subject, edit.author,
+    return entry_view("idle", "Request " + edit.change, edit.subject, store::credit_line(edit.author, edit.merger),
                       scene.source_commit_view(edit.commit));
   }
   Json operator()(const store::Publication& published) const {
@@ -34,12 +35,14 @@ struct EntryView {
   }
   Json operator()(const store::DecommissionEvent& event) const {
     const Json commit = scene.source_commit_view(event.source.commit);
+    const std::string author = store::credit_line(event.source.author, event.source.merger);
+    const std::string release = event.released_in.empty() ? "" : " Held, and released by " + event.released_by + ".";
     if (const auto* change = std::get_if<store::StageChange>(&event.change))
-      return entry_view("warn", "Stage " + change->stage, change->evidence, event.source.author, commit);
+      return entry_view("warn", "Stage " + change->stage, change->evidence + release, author, commit);
     const auto& extension = std::get<store::Extension>(event.change);
     return entry_view("idle", "Extended to " + extension.extended_to,
-                      std::format("{} (declared requester: {})", extension.reason, extension.requested_by),
-                      event.source.author, commit);
+                      std::format("{} (declared requester: {})", extension.reason, extension.requested_by), author,
+                      commit);
   }
 };
 

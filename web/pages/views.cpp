@@ -47,6 +47,7 @@ Scene::Scene(const Call& call)
 
 Response Scene::page(const std::string& name, Json data) const {
   data["alerts"] = alerts_view(*this);
+  data["outage"] = outage_line(*this);
   data["has_forge"] = summary.channels.contains("forge");
   return plain_page(request, options, name, std::move(data));
 }
@@ -67,6 +68,7 @@ Response plain_page(const Request& request, const Options& options, const std::s
   data["repository"] = options.repository;
   data["version"] = options.version;
   data.emplace("tab", "");
+  data.emplace("outage", "");
   data.emplace("has_forge", false);
   data.emplace("alerts", Json::array());
   return {.content_type = "text/html; charset=utf-8", .body = render_template(name, data)};
@@ -81,7 +83,15 @@ std::string describe_age(store::Time time, store::Time now) {
   return time < now ? describe_span(now - time) + " ago" : "in " + describe_span(time - now);
 }
 
+std::string commits_link(const store::RequestId& id) {
+  return "commits?namespace=" + percent_encode(id.namespace_) + "&kind=" + percent_encode(id.kind) +
+         "&name=" + percent_encode(id.name);
+}
+
 std::string request_link(const store::RequestId& id) {
+  // A browser resolves these before it asks, however they are encoded.
+  const auto is_dots = [](const std::string& part) { return part == "." || part == ".."; };
+  if (is_dots(id.name) || is_dots(id.namespace_)) return commits_link(id);
   return "requests/" + percent_encode(id.namespace_) + "/" + percent_encode(id.kind) + "/" + percent_encode(id.name);
 }
 
@@ -95,6 +105,17 @@ Json badge_view(std::string_view state) {
       {"Ok", "OK"}, {"NotApplied", "Not applied"}, {"NotConfigured", "Not configured"}, {"InSync", "In sync"}};
   return {{"label", labels.contains(state) ? labels.at(state) : state},
           {"tone", tones.contains(state) ? tones.at(state) : "idle"}};
+}
+
+Json phase_view(const store::StoredRequest& request) {
+  if (!request.stale_since) return badge_view(request.row.phase);
+  return {{"label", request.row.phase + " (stale)"}, {"tone", "idle"}};
+}
+
+Json actions_view(const std::vector<Action>& actions) {
+  return view_each(actions, [](const Action& action) {
+    return Json{{"type", to_string(action.type)}, {"file", action.file}, {"text", action.text}, {"note", action.note}};
+  });
 }
 
 Json commit_view(const std::string& id, std::string url) {

@@ -43,9 +43,13 @@ RequestStatus status_of(const store::StoredRequest& request);
 std::string describe_age(store::Time time, store::Time now);
 // Relative to the site's root.
 std::string request_link(const store::RequestId& id);
+std::string commits_link(const store::RequestId& id);
 
 // {label, tone}, for a phase, a child's health, a rung's drift or a component's state.
 Json badge_view(std::string_view state);
+// The same for a request's phase, which may be stale.
+Json phase_view(const store::StoredRequest& request);
+Json actions_view(const std::vector<Action>& actions);
 // {id, short, link}. `url` has {commit} for the ID, or is empty.
 Json commit_view(const std::string& id, std::string url);
 // {name, kind, namespace, link}
@@ -76,6 +80,8 @@ Json git_view(const Scene& scene);
 Json cluster_view(const Scene& scene);
 // What makes every page doubtful: a failing or stale view of Git or of the cluster, or a hold.
 Json alerts_view(const Scene& scene);
+// One line that stays on screen while Git or the cluster cannot be read; empty otherwise.
+std::string outage_line(const Scene& scene);
 // The first few of each list that is not empty.
 Json attention_view(const Scene& scene);
 

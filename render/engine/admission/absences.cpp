@@ -74,15 +74,18 @@ void apply_removal_limit(Absences& absences, Intake& intake, const Policy& polic
       stacks.size() > limit ? std::format("{} stacks", stacks.size())
                             : std::format("{} requests that take something in Grafana with them", deleting.size());
 
-  const Diagnostic cause{.where = {"platform"},
-                         .code = "RemovalLimit",
-                         .field = "spec.removalLimit",
-                         .message = std::format("{} are removed at once, and the limit is {}", counted, limit),
-                         .remedy = "Bring the requests back, or have the platform team raise removalLimit."};
+  const std::size_t needed = std::max(stacks.size(), deleting.size());
+  const Diagnostic cause{
+      .where = policy.place_of(removal_limit_section()),
+      .code = "RemovalLimit",
+      .field = "spec.removalLimit",
+      .message = std::format("{} are removed at once, and the limit is {}", counted, limit),
+      .remedy = std::format("Bring the requests back, or have the platform team set removalLimit: {}.", needed)};
   for (auto& [id, candidate] : intake.candidates)
     if (deleting.contains(id))
       candidate.findings.error(cause.code, "spec", "this would revoke a role, but " + cause.message,
                                "Put the role back, or have the platform team raise removalLimit.");
+  absences.limit_needed = needed;
   std::set<Identity> held = stacks;
   held.merge(deleting);
   for (const Identity& id : stacks)

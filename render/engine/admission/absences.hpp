@@ -20,6 +20,7 @@ struct Absence {
 struct Absences {
   std::map<Identity, Absence> requests;
   std::vector<std::string> holds;
+  std::size_t limit_needed = 0;  // the removalLimit that would let them all go, if the present one does not
 };
 
 // True if this pass takes its first step out.

@@ -6,11 +6,14 @@
 #include "render/engine/admission/tenancy.hpp"
 #include "render/engine/pacing/sections.hpp"
 #include "render/lifecycle/access.hpp"
+#include "render/lifecycle/orphans.hpp"
 
 namespace stackvend {
 namespace {
 
 constexpr std::size_t kDefaultRemovalLimit = 5;
+
+}  // namespace
 
 const Section<std::size_t>& removal_limit_section() {
   static const Section<std::size_t> section{
@@ -21,15 +24,13 @@ const Section<std::size_t>& removal_limit_section() {
   return section;
 }
 
-}  // namespace
-
 const std::vector<const PolicySection*>& policy_sections() {
   static const std::vector<const PolicySection*> all = [] {
     std::vector<const PolicySection*> sections = {&authorization_section(),   &removal_limit_section(),
                                                   &namespace_owner_section(), &unlisted_namespaces_section(),
                                                   &email_domains_section(),   &access_removal_section(),
                                                   &freeze_section(),          &rollout_section(),
-                                                  &request_secrets_section()};
+                                                  &request_secrets_section(), &cleared_orphans_section()};
     for (const Kind& kind : kinds())
       for (const PolicySection* section : kind.policy)
         if (std::ranges::find(sections, section) == sections.end()) sections.push_back(section);

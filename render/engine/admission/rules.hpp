@@ -16,6 +16,7 @@ Review review_of(const Kind& kind, const Identity& id, const std::string& uid, c
                  const Policy& policy, Time now);
 Authorization authorization_for(const Kind& kind, const Identity& id, const std::string& uid, const Json& spec);
 
+const Section<std::size_t>& removal_limit_section();
 // How many stacks, or requests that delete something, may wait to start removal. An invalid limit counts as 0.
 std::size_t removal_limit(const Policy& policy);
 

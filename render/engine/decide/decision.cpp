@@ -9,6 +9,7 @@
 #include "render/input/yaml/text_forms.hpp"
 #include "render/ledger/ledger.hpp"
 #include "render/lifecycle/access.hpp"
+#include "render/lifecycle/orphans.hpp"
 #include "render/lifecycle/protection.hpp"
 #include "render/lifecycle/withdrawal.hpp"
 #include "render/model/fingerprint.hpp"
@@ -276,6 +277,7 @@ class Decider {
 
   void close_record() {
     record_.claims.clear();
+    if (is_cleared(*published_, pass_.policy)) record_.left_behind.clear();
     // Deleting a stack destroys what is in it.
     if (record_.decommission.stage == Stage::Deleted) std::erase_if(record_.left_behind, std::not_fn(outlives_stack));
   }

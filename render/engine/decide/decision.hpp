@@ -29,6 +29,7 @@ struct DependantsView {
   bool one_just_left = false;
   std::vector<std::string> names;
   std::multiset<std::string> kinds;
+  std::map<Identity, std::string> files;  // of those that are still asked for; a ladder stands for its members
 };
 
 struct Decision {

@@ -16,6 +16,7 @@
 #include "render/engine/group/journal.hpp"
 #include "render/engine/group/relations.hpp"
 #include "render/engine/incremental/stored_records.hpp"
+#include "render/engine/status/guidance.hpp"
 #include "render/engine/status/report.hpp"
 #include "render/lifecycle/withdrawal.hpp"
 
@@ -100,6 +101,7 @@ class Pass {
     admit_all(intake_, ledger_, group_.stacks, policy_, input_);
     mention_doubtful(intake_, ledger_, hindsight_.late_refusals);
     Absences absences = explain_absences(intake_, source_, own_, policy_);
+    limit_needed_ = absences.limit_needed;
     pacer_.freeze(intake_, absences);
     for (const auto& [id, candidate] : intake_.candidates) {
       if (!candidate.refused()) admitted_.insert(id);
@@ -268,7 +270,7 @@ class Pass {
     if (!decision) return std::nullopt;
     Report report = report_recovery(*decision, input_.observed);
     report.status.diagnostics = found;
-    enter(*decision, std::move(report));
+    enter(*decision, std::move(report), SourceState::Accepted);
     return std::move(decision->record);
   }
 
@@ -296,7 +298,8 @@ class Pass {
       std::erase_if(report.status.left_behind, std::not_fn(outlives_stack));
       report.status.details.shown.erase(kRemainingAccess);
     }
-    enter(decision, std::move(report));
+    enter(decision, std::move(report), absence.in_source,
+          absence.cause && absence.cause->code == "RemovalLimit" ? limit_needed_ : 0);
     leave_absent(absence, std::move(decision.record));
   }
 
@@ -333,7 +336,7 @@ class Pass {
     report.status.path = candidate.path;
     report.status.details.shown.update(candidate.details);
     report.status.diagnostics = found;
-    enter(decision, std::move(report));
+    enter(decision, std::move(report), SourceState::Refused);
   }
 
   std::vector<const Memory*> neighbours_of(const Candidate& candidate) const {
@@ -396,7 +399,7 @@ class Pass {
     if (rendered.wake_at) journal_.wake_at(*rendered.wake_at);
     if (!decision) return journal_.enter(std::move(report.status));
     pacer_.follow_soak(*decision, report.status);
-    enter(*decision, std::move(report));
+    enter(*decision, std::move(report), SourceState::Refused);
   }
 
   void accept(Candidate& candidate, Rendering::Result& rendered, const RolloutState& rollout) {
@@ -407,6 +410,7 @@ class Pass {
     if (!decision.printed.empty())
       notes_.printed.push_back({{rank_of(*candidate.kind), candidate.id}, std::move(decision.printed)});
     Report report = report_accepted(decision, rendered, input_.observed);
+    report.status.unseen |= report.status.reason == "ClusterUnknown" && relations_.has_unseen_member(candidate.id);
     decision.record.rollout = rollout;
     pacer_.follow_soak(decision, report.status);
     for (const auto& [code, field, message, remedy] : rendered.violations)
@@ -418,14 +422,24 @@ class Pass {
       report.status.diagnostics.push_back(std::move(mistake));
     journal_.observe(rendered.also_observed);
     if (rendered.wake_at) journal_.wake_at(*rendered.wake_at);
-    enter(decision, std::move(report));
+    enter(decision, std::move(report), SourceState::Accepted);
   }
 
-  void enter(const Decision& decision, Report report) {
+  const Candidate* accepted_parent(const Record& record) const {
+    const auto found = record.parent ? intake_.candidates.find(*record.parent) : intake_.candidates.end();
+    return found == intake_.candidates.end() || found->second.refused() ? nullptr : &found->second;
+  }
+
+  void enter(const Decision& decision, Report report, SourceState in_source, std::size_t limit_needed = 0) {
     const Record& record = decision.record;
-    relations_.enter(decision, report);
-    if (const Record* before = own_.find(record.id); !before || *before != record) link_record(record);
+    const Record* before = own_.find(record.id);
     std::erase_if(report.status.left_behind, [&](const LeftBehind& left) { return left.expired(input_.now); });
+    describe_decommission(decision,
+                          {policy_, input_.settings.api_group, in_source, accepted_parent(record), limit_needed},
+                          report.status);
+    if (input_.unpushed) mark_unpushed(report.status, decision, before);
+    relations_.enter(decision, report);
+    if (!before || *before != record) link_record(record);
     for (const LeftBehind& left : report.status.left_behind)
       if (left.until) journal_.wake_at(*left.until);
     if (input_.settings.serves(record.id.namespace_))
@@ -449,6 +463,7 @@ class Pass {
   std::map<Identity, Diagnostic> broken_;
   Relations relations_{input_.observed};
   std::set<Identity> admitted_;  // before ownership and rendering, which can refuse more
+  std::size_t limit_needed_ = 0;
   std::map<Identity, TokenTerms> token_terms_;
   std::deque<Record> absent_records_;
   std::vector<const Record*> absent_;
@@ -468,7 +483,8 @@ GroupResult decide_group(const PassInput& input, const Policy& policy, const Gro
                           .now = input.now,
                           .print_child = input.print_child,
                           .stop = input.stop,
-                          .unpaced = input.unpaced};
+                          .unpaced = input.unpaced,
+                          .unpushed = input.unpushed};
   Hindsight hindsight;
   for (std::optional<std::size_t> known; known != hindsight.size();) {
     known = hindsight.size();

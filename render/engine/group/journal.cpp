@@ -70,6 +70,8 @@ std::optional<Event> event_for(const Record* before, const Decision& decision) {
   if (before->decommission.stage != now.decommission.stage)
     return event(now.decommission.removed() ? EventType::Removed : EventType::Advanced,
                  std::format("{} -> {}{}", to_string(before->decommission.stage), stage, revoked));
+  if (now.decommission.removed() && now.left_behind.empty() && !before->left_behind.empty())
+    return event(EventType::Rendered, "what it left behind is listed no more");
   if (decision.recovers) return event(EventType::Rendered, "published for a new cluster, with its recorded names");
   const std::string handovers = join(handover_steps(*before, now), "; ");
   if (before->spec != now.spec)

@@ -13,10 +13,14 @@ void Relations::count(const Identity& referred, const Identity& dependant, Depen
 }
 
 void Relations::count_as_dependant(const Candidate& candidate) {
-  for (const Identity& referred : candidate.references) count(referred, candidate.id, Dependants::Remain);
+  const auto add = [&](const Identity& referred) {
+    count(referred, candidate.id, Dependants::Remain);
+    dependants_[referred].files[candidate.parent.value_or(candidate.id)] = candidate.path;
+  };
+  std::ranges::for_each(candidate.references, add);
   if (!candidate.record) return;
   for (const Identity& referred : candidate.record->references)
-    if (std::ranges::count(candidate.references, referred) == 0) count(referred, candidate.id, Dependants::Remain);
+    if (std::ranges::count(candidate.references, referred) == 0) add(referred);
 }
 
 void Relations::count_as_dependant(const Absence& absence, const Record& now) {
@@ -52,6 +56,7 @@ void Relations::enter(const Decision& decision, const Report& report) {
                                             {std::format("the {} {} to be {}", noun, record.id.name, awaited)}),
                             record.memory, !armed && status.phase != Phase::Removing && status.phase != Phase::Removed};
   }
+  if (record.parent && status.unseen) unseen_.insert(*record.parent);
   if (record.parent && status.phase != Phase::Ready)
     obstacles_[*record.parent].push_back(
         {status.phase == Phase::Degraded, status.reason, record.id.name + ": " + status.message});

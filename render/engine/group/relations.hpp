@@ -20,6 +20,7 @@ class Relations {
   std::vector<Referred> referred_by(const Candidate& candidate) const;
   // The troubles of the requests that it expands into.
   std::vector<Rendering::Obstacle> obstacles_of(const Identity& parent) const;
+  bool has_unseen_member(const Identity& parent) const { return unseen_.contains(parent); }
 
  private:
   void count(const Identity& referred, const Identity& dependant, Dependants state);
@@ -28,6 +29,7 @@ class Relations {
   std::map<Identity, DependantsView> dependants_;
   std::map<Identity, Referred> referred_;
   std::map<Identity, std::vector<Rendering::Obstacle>> obstacles_;
+  std::set<Identity> unseen_;
 };
 
 }  // namespace stackvend

@@ -1,4 +1,5 @@
 #include <set>
+#include <unordered_set>
 
 #include "render/base/jobs.hpp"
 #include "render/base/text.hpp"
@@ -20,7 +21,9 @@ struct Reading {
   std::vector<std::pair<std::string, std::string>> outside;
   std::vector<std::pair<Identity, std::string>> digests;
 
-  std::multimap<Identity, std::string> stacks;  // that each request refers to or expands into
+  std::multimap<Identity, std::string> stacks;                      // that each request refers to or expands into
+  std::set<std::pair<Identity, std::string>> lifecycles, expiries;  // of those that have Delete, or a deadline
+  std::set<std::string> strangers;                                  // the names of documents whose kind is none of ours
   bool heavy = false;
 
   void take(const Folder& folder, const RenderSettings& settings) {
@@ -29,8 +32,11 @@ struct Reading {
     outside = folder.outside;
     for (const Document& document : folder.documents) {
       const Identity id = identity_of(document.root, settings);
+      if (!find_kind(id.kind)) strangers.insert(id.name);
       if (!find_kind(id.kind) || id.name.empty()) continue;
       const Json whole = document.root.to_json();
+      if (text_at(whole, "/spec/lifecycle/externalResources") == "Delete") lifecycles.emplace(id, "Delete");
+      if (const Json expiry = value_at(whole, "/spec/expiry"); !expiry.is_null()) expiries.emplace(id, expiry.dump());
       digests.emplace_back(id, sha256_hex(whole.dump()));
       stacks.emplace(id, text_at(whole, "/spec/stackRef/name"));
       for (const Json& rung : value_at(whole, "/spec/rungs")) stacks.emplace(id, text_at(rung, "/slug"));
@@ -63,8 +69,9 @@ std::vector<Entry> folders_of(const Tree* tree) {
 }
 
 // The folders that two trees may not have in common, as each has them.
-std::pair<Readings, Readings> differing_folders(const Tree* before, const Tree& after, const Outlines& outlines) {
-  const std::vector<Entry> were = folders_of(before), are = folders_of(&after);
+std::pair<Readings, Readings> differing_folders(const Tree* before, const Tree& after, const std::vector<Entry>& are,
+                                                const Outlines& outlines) {
+  const std::vector<Entry> were = folders_of(before);
   OutsideFiles outside_before(before ? *before : after), outside_after(after);
   const auto is_the_same = [&](const Entry& was, const Entry& is) {
     const auto known = was.id == is.id ? outlines.find(is.name) : outlines.end();
@@ -95,20 +102,64 @@ std::pair<Readings, Readings> differing_folders(const Tree* before, const Tree& 
 std::map<Identity, std::string> requests_in(const Readings& folders) {
   std::map<Identity, std::string> digests;
   for (const Reading& folder : folders)
-    for (const auto& [id, digest] : folder.digests) digests[id] = digest;
+    for (const auto& [id, digest] : folder.digests) digests[id] += digest;
   return digests;
 }
 
-// A request that a broken file hides has been changed, not removed; and when the file is mended, not added.
+// A request that a broken file or a typo in its kind hides has been changed, not removed; and when that is mended, not
+// added.
 std::set<Identity> hidden_by_faults(const Readings& readable, const Readings& broken) {
-  std::set<std::string> faulty;
-  for (const Reading& folder : broken)
+  std::set<std::string> faulty, strangers;
+  for (const Reading& folder : broken) {
     if (!folder.complete) faulty.insert(folder.path);
+    strangers.insert(folder.strangers.begin(), folder.strangers.end());
+  }
   std::set<Identity> hidden;
   for (const Reading& folder : readable)
-    if (faulty.contains(folder.path))
-      for (const auto& [id, digest] : folder.digests) hidden.insert(id);
+    for (const auto& [id, digest] : folder.digests)
+      if (faulty.contains(folder.path) || strangers.contains(id.name)) hidden.insert(id);
   return hidden;
+}
+
+// A duplicate that comes or goes changes a request that another folder has all along.
+void note_duplicates(SourceChanges& changes, const Outlines& untouched) {
+  if (changes.added.empty() && changes.removed.empty()) return;
+  for (const auto& [name, folder] : untouched)
+    for (const Identity& id : folder.requests)
+      for (std::vector<Identity>* ids : {&changes.added, &changes.removed}) {
+        if (!std::ranges::binary_search(*ids, id)) continue;
+        std::erase(*ids, id);
+        changes.changed.push_back(id);
+      }
+}
+
+void add_acts(SourceChanges& changes, const Readings& earlier, const Readings& later) {
+  for (const auto& [act, member] :
+       {std::pair(Act::Review, &Reading::lifecycles), {Act::Deadline, &Reading::expiries}}) {
+    std::set<std::pair<Identity, std::string>> was, is;
+    for (const Reading& folder : earlier) was.insert((folder.*member).begin(), (folder.*member).end());
+    for (const Reading& folder : later) is.insert((folder.*member).begin(), (folder.*member).end());
+    for (const auto* side : {&was, &is})
+      for (const auto& each : *side)
+        if (was.contains(each) != is.contains(each)) changes.acts.emplace(act, each.first);
+  }
+  const auto add_dependants = [&](Act act, const Readings& folders, const std::vector<Identity>& ids) {
+    for (const Reading& folder : folders)
+      for (const auto& [id, slug] : folder.stacks)
+        if (!slug.empty() && std::ranges::binary_search(ids, id))
+          changes.acts.emplace(act, Identity{std::string(kStackKind), id.namespace_, slug});
+  };
+  add_dependants(Act::DependantAdded, later, changes.added);
+  add_dependants(Act::DependantRemoved, earlier, changes.removed);
+}
+
+void add_folders(SourceChanges& changes, const Readings& earlier, const Readings& later) {
+  std::map<std::string, std::string> ids;
+  for (const Reading& folder : earlier) ids[folder.path] = folder.entry.id;
+  for (const Reading& folder : later)
+    if (const auto was = ids.extract(folder.path); !was || was.mapped() != folder.entry.id)
+      changes.folders.insert(folder.path);
+  for (const auto& [path, id] : ids) changes.folders.insert(path);
 }
 
 std::string platform_id(const Tree* tree) {
@@ -136,17 +187,22 @@ void add_stacks_of_policy(SourceChanges& changes, const Tree& before, const Tree
   using Names = PolicyNames::Entry::Names;
   const auto entries_in = [&](const Tree& tree) {
     const Policy policy(read_platform(tree), settings.api_group, policy_sections());
-    std::set<std::tuple<std::string, std::string, Json>> entries;
+    std::set<std::tuple<std::string, std::string, std::string, Json>> entries;
     for (const PolicyNames names(policy); const PolicyNames::Entry& entry : names.entries())
       if (entry.names == Names::Token || entry.names == Names::Request)
         entries.emplace(entry.namespace_, entry.names == Names::Token ? split(entry.name, '-').front() : entry.name,
-                        entry.as_written);
+                        entry.field, entry.as_written);
     return entries;
   };
   const auto was = entries_in(before), is = entries_in(after);
   for (const auto& entries : {&was, &is})
-    for (const auto& entry : *entries)
-      if (was.contains(entry) != is.contains(entry)) add_stack(changes, std::get<0>(entry), std::get<1>(entry));
+    for (const auto& entry : *entries) {
+      if (was.contains(entry) == is.contains(entry)) continue;
+      const auto& [in_namespace, name, field, as_written] = entry;
+      add_stack(changes, in_namespace, name);
+      if (field == "spec." + authorization_section().key())
+        changes.acts.emplace(Act::Review, Identity{"", in_namespace, name});
+    }
 }
 
 }  // namespace
@@ -154,10 +210,14 @@ void add_stacks_of_policy(SourceChanges& changes, const Tree& before, const Tree
 SourceChanges compare_sources(const Tree* before, const Tree& after, const RenderSettings& settings, Cache* cache) {
   Outlines own;
   Outlines& outlines = cache ? cache->contents().outlines : own;
-  auto [earlier, later] = differing_folders(before, after, outlines);
+  const std::vector<Entry> are = folders_of(&after);
+  auto [earlier, later] = differing_folders(before, after, are, outlines);
   for (Readings* side : {&earlier, &later}) read_all(*side, settings);
-  for (const Reading& folder : earlier) outlines.erase(folder.entry.name);
-  for (const Reading& folder : later) outlines[folder.entry.name] = {folder.entry.id, folder.outside};
+  // The cache may be of any other commit.
+  std::unordered_set<std::string> untouched;
+  for (const Entry& entry : are) untouched.insert(entry.name);
+  for (const Reading& folder : later) untouched.erase(folder.entry.name);
+  std::erase_if(outlines, [&](const auto& outline) { return !untouched.contains(outline.first); });
 
   const auto was = requests_in(earlier), is = requests_in(later);
   const std::set<Identity> broken = hidden_by_faults(earlier, later), mended = hidden_by_faults(later, earlier);
@@ -171,7 +231,14 @@ SourceChanges compare_sources(const Tree* before, const Tree& after, const Rende
   }
   for (const auto& [id, digest] : was)
     if (!is.contains(id)) (broken.contains(id) ? changes.changed : changes.removed).push_back(id);
+  note_duplicates(changes, outlines);
+  for (const Reading& folder : later) {
+    Outline& outline = outlines[folder.entry.name] = {folder.entry.id, folder.outside};
+    for (const auto& [id, digest] : folder.digests) outline.requests.push_back(id);
+  }
   std::ranges::sort(changes.changed);
+  add_acts(changes, earlier, later);
+  add_folders(changes, earlier, later);
   for (const Readings* side : {&earlier, &later}) add_stacks_of_requests(changes, *side);
   if (before && changes.policy) add_stacks_of_policy(changes, *before, after, settings);
   return changes;

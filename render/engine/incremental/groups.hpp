@@ -73,6 +73,7 @@ class Groups {
 struct Outline {
   std::string id;
   std::vector<std::pair<std::string, std::string>> outside;  // as in Folder
+  std::vector<Identity> requests;
 };
 using Outlines = std::unordered_map<std::string, Outline>;  // by name
 

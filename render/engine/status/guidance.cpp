@@ -1,7 +1,8 @@
-#include "render/engine/status/report.hpp"
+#include "render/engine/status/guidance.hpp"
 
 #include "render/base/text.hpp"
 #include "render/engine/admission/rules.hpp"
+#include "render/engine/status/actions.hpp"
 
 namespace stackvend {
 namespace {
@@ -9,6 +10,7 @@ namespace {
 struct Step {
   std::string next;
   std::string blocked_by;
+  std::vector<Action> actions;
   bool awaits_deadline = false;
 };
 
@@ -19,65 +21,120 @@ Authorization authorization_for(const Record& record, const Kind& kind) {
   return stackvend::authorization_for(kind, record.id, record.uid, record.spec);
 }
 
-Step before_arming(const Decision& decision) {
+Step before_arming(const Decision& decision, const GuidanceContext& context) {
   const Review& review = decision.review;
-  if (!review.intent)
+  const Record& record = decision.record;
+  if (record.parent)
+    return {
+        "A rung cannot be armed while it is part of its ladder. Only if it is to be deleted: first replace the ladder "
+        "with the requests that it stands for, which changes nothing in Grafana Cloud.",
+        "", context.parent ? std::vector{dissolve(*context.parent, context.api_group)} : std::vector<Action>()};
+  const Authorization needed = authorization_for(record, *decision.kind);
+  std::vector<Action> actions;
+  if (!record.uid.empty() && find_entries(authorization_section(), record, context.policy, needed.profile).empty())
+    actions.push_back(authorize(needed, context.api_group));
+  if (!review.intent) {
+    actions.push_back(set_lifecycle(record, "Delete"));
     return {
         "Review 1, only if it is to be deleted: the platform adds the authorization entry, and the request sets "
-        "lifecycle.externalResources to Delete."};
+        "lifecycle.externalResources to Delete.",
+        "", actions};
+  }
   if (!review.authorized)
-    return {"Review 1: the platform adds the authorization entry to deletionAuthorizations.", "no exact authorization"};
-  if (decision.record.decommission.needs_new_review)
-    return {kRearm, "the request returned during Deleting, or the cluster was lost"};
+    return {"Review 1: the platform adds the authorization entry to deletionAuthorizations.", "no exact authorization",
+            actions};
+  if (record.decommission.needs_new_review)
+    return {kRearm, "the request returned during Deleting, or the cluster was lost", {set_lifecycle(record, "Retain")}};
   if (!review.due && review.intent->deadline)
-    return {"It arms by itself at " + format_time(*review.intent->deadline) + ".", "the deadline has not passed", true};
+    return {
+        "It arms by itself at " + format_time(*review.intent->deadline) + ".", "the deadline has not passed", {}, true};
   return {"It arms when the request is accepted."};
 }
 
-Step next_step(const Decision& decision) {
-  const Decommission& state = decision.record.decommission;
+std::vector<Action> remove_dependants(const Decision& decision) {
+  std::vector<Action> actions;
+  for (const auto& [id, file] : decision.dependants.files) actions.push_back(remove_request(id, file));
+  return actions;
+}
+
+Step while_armed(const Decision& decision) {
+  const Record& record = decision.record;
+  const DependantsView& dependants = decision.dependants;
   const bool evident = decision.evidence.verdict == Evidence::Verdict::Met;
   const std::string awaited =
       evident || decision.evidence.detail.empty() ? "" : "waiting for " + decision.evidence.detail;
-  switch (state.stage) {
-    case Stage::None:
-      return before_arming(decision);
-    case Stage::Armed:
-    case Stage::DeletionReady:
-      if (state.combined_reviews) return {kRearm, "Reviews 1 and 2 arrived together"};
-      if (state.stage == Stage::Armed) return {"Wait for DeletionReady. Do not remove anything yet.", awaited};
-      if (decision.dependants.names.empty()) return {"Wait for ClaimsCleared.", awaited};
-      return {"Review 2: remove the requests that depend on it, and wait for ClaimsCleared.",
-              join_some(decision.dependants.names, 10)};
-    case Stage::ClaimsCleared:
-      return {"Review 3: remove the request, in a change of its own. That deletes it for good.", awaited};
-    case Stage::Deleting:
-    case Stage::Orphaning:
-      return {state.stage == Stage::Deleting ? "Wait for Deleted, and keep the authorization until then."
-                                             : "Wait for Orphaned.",
-              decision.removal_awaits ? "waiting for " + *decision.removal_awaits : ""};
-    case Stage::Deleted:
-      return {"Check Grafana Cloud and the secret store, then remove the authorization."};
-    default:
-      return {"Delete what was left behind by hand, or add the request again to adopt it."};
+  if (record.decommission.stage == Stage::ClaimsCleared)
+    return {
+        "Review 3: remove the request, in a change of its own that keeps its authorization. That deletes it for good.",
+        awaited,
+        {remove_request(record.id, record.path)}};
+  if (record.decommission.combined_reviews)
+    return {kRearm, "Reviews 1 and 2 arrived together", {set_lifecycle(record, "Retain")}};
+  if (record.decommission.stage == Stage::Armed)
+    return {"Wait for DeletionReady. Do not remove anything yet.", awaited, look_at_children(record)};
+  if (!dependants.files.empty())
+    return {"Review 2: remove the requests that depend on it, and wait for ClaimsCleared.",
+            join_some(dependants.names, 10), remove_dependants(decision)};
+  return {"Wait for ClaimsCleared.", dependants.names.empty() ? awaited : join_some(dependants.names, 10),
+          look_at_children(record)};
+}
+
+Step while_removing(const Decision& decision) {
+  const std::string awaited = decision.removal_awaits ? "waiting for " + *decision.removal_awaits : "";
+  if (decision.record.decommission.stage == Stage::Deleting)
+    return {"Wait for Deleted, and keep the authorization until then.", awaited, look_at_children(decision.record)};
+  if (decision.dependants.files.empty()) return {"Wait for Orphaned.", awaited, look_at_children(decision.record)};
+  return {"Remove the requests that depend on it, or add it again. It is not Orphaned while one of them remains.",
+          awaited, remove_dependants(decision)};
+}
+
+Step after_removal(const Record& record, const RequestStatus& status, const GuidanceContext& context) {
+  Step step;
+  std::vector<std::string> sentences;
+  for (const Location& entry : find_entries(authorization_section(), record, context.policy))
+    step.actions.push_back(remove_authorization(record, entry));
+  if (!step.actions.empty())
+    sentences.emplace_back("Check Grafana Cloud and the secret store, then remove the authorization.");
+  if (!status.left_behind.empty()) {
+    sentences.emplace_back("Delete what was left behind by hand, or add the request again to adopt it.");
+    step.actions.push_back(clear_orphan(record, context.api_group));
   }
+  step.next = sentences.empty() ? "Nothing is left to do." : join(sentences, " ");
+  return step;
+}
+
+Step while_held(const GuidanceContext& context) {
+  Step step{"Lift the hold on its removal, or bring the request back.", "its removal is held"};
+  if (context.limit_needed > 0)
+    step.actions = {raise_removal_limit(context.policy.place_of(removal_limit_section()), context.limit_needed)};
+  return step;
+}
+
+Step next_step(const Decision& decision, const RequestStatus& status, const GuidanceContext& context) {
+  const Decommission& state = decision.record.decommission;
+  if (context.in_source == SourceState::Missing) return while_held(context);
+  if (state.removed()) return after_removal(decision.record, status, context);
+  if (state.removing()) return while_removing(decision);
+  if (!decision.kind || !decision.kind->deletion) return {};
+  if (!state.armed()) return before_arming(decision, context);
+  Step step = while_armed(decision);
+  if (context.in_source == SourceState::Refused) step.blocked_by = "the request is refused";
+  return step;
 }
 
 }  // namespace
 
-void describe_decommission(const Decision& decision, SourceState in_source, RequestStatus& status) {
+void describe_decommission(const Decision& decision, const GuidanceContext& context, RequestStatus& status) {
   const Record& record = decision.record;
   const Decommission& state = record.decommission;
-  status.decommission = {state.stage};
+  Step step = next_step(decision, status, context);
+  status.decommission = {state.stage, step.actions};
   const Kind* kind = decision.kind;
   if (!kind || !kind->deletion) return;
 
-  Step step = next_step(decision);
-  if (in_source == SourceState::Refused && state.armed()) step.blocked_by = "the request is refused";
-  if (in_source == SourceState::Missing)
-    step = {"Lift the hold on its removal, or bring the request back.", "its removal is held"};
   status.decommission = {
       .stage = state.stage,
+      .actions = std::move(step.actions),
       .next = step.next,
       .blocked_by = step.blocked_by,
       .delete_requested = decision.review.intent.has_value(),

@@ -74,8 +74,7 @@ Report warn_of_lapse(Report report) {
   return report;
 }
 
-RequestStatus outline(const Decision& decision, SourceState in_source, const Details& details,
-                      const Observation& observed) {
+RequestStatus outline(const Decision& decision, const Details& details, const Observation& observed) {
   const Record& record = decision.record;
   RequestStatus status{
       .id = record.id, .uid = record.uid, .path = record.path, .unit = record.directory(), .details = details};
@@ -84,7 +83,7 @@ RequestStatus outline(const Decision& decision, SourceState in_source, const Det
     decision.kind->describe({decision.kind->spec, record.spec}, record, observed, status.details);
   if (decision.kind && decision.kind->access) describe_remaining_access(*decision.kind, record, status.details);
   if (record.parent) status.details.parent = record.parent->name;
-  describe_decommission(decision, in_source, status);
+  status.decommission.stage = record.decommission.stage;
   status.left_behind.assign(record.left_behind.begin(), record.left_behind.end());
   status.children.reserve(record.children.size());
   for (std::size_t i = 0; i < record.children.size(); ++i) {
@@ -110,6 +109,7 @@ struct Tally {
   std::size_t waiting = 0;
   std::optional<std::string> first_blocker;
   bool all_ready = true;
+  bool lacks_crd = false;
   bool any_unapplied = false;  // also one that is failing, or that we have yet to adopt
 
   Tally(const Decision& decision, const RequestStatus& status, const Observation& observed) {
@@ -128,6 +128,7 @@ struct Tally {
     if (child.state == ChildState::Withheld) return;
     ++published;
     const std::string name = name_of(child);
+    lacks_crd = lacks_crd || seen.uninstalled;
     any_unapplied = any_unapplied || child.health == ChildHealth::NotApplied || child.differs_at;
     if (child.health == ChildHealth::Failing)
       failing.push_back(name + " reports " + child.detail());
@@ -185,7 +186,7 @@ Delivery delivery_of(const Tally& tally, const std::vector<Rendering::Obstacle>&
   const auto obstructed = [&](std::string_view reason) {
     return std::ranges::count(obstacles, reason, &Rendering::Obstacle::reason) > 0;
   };
-  if (tally.published == 0 && tally.first_blocker) return Delivery::Unpublished;
+  if ((tally.published == 0 && tally.first_blocker) || obstructed(kNotPublished)) return Delivery::Unpublished;
   if (tally.any_unapplied || obstructed("NotApplied")) return Delivery::Unapplied;
   return !tally.unknown.empty() || obstructed("ClusterUnknown") ? Delivery::Unknown : Delivery::Applied;
 }
@@ -202,13 +203,15 @@ Verdict judge_unrendered(const Decision& decision, SourceState in_source, const 
   if (in_source == SourceState::Missing && cause->code == kFrozen)
     return {Phase::Removing, kFrozen, as_sentence(*cause)};
   if (in_source == SourceState::Missing)
-    return {Phase::Removing, "RemovalHeld",
+    return {Phase::Removing, kRemovalHeld,
             "The request is gone from the source, and its removal is held: " + to_string(*cause)};
   if (state.stage == Stage::Deleted)
     return {Phase::Removed, stage,
             "Every child is gone from the cluster, under a policy that deleted it in Grafana Cloud."};
   if (state.removed() && decision.kind && decision.kind->access && decision.record.left_behind.empty())
     return {Phase::Removed, stage, "Every child is gone from the cluster, and none of its access is left in Grafana."};
+  if (state.removed() && decision.record.left_behind.empty())
+    return {Phase::Removed, stage, "Every child is gone from the cluster, and nothing is left behind."};
   if (state.removed())
     return {Phase::Removed, stage,
             "Every child is gone from the cluster. What they made stays in Grafana Cloud and the secret store."};
@@ -228,12 +231,14 @@ Report conclude(RequestStatus status, Verdict verdict, bool serving = false) {
 }  // namespace
 
 Report report_accepted(const Decision& decision, const Rendering::Result& rendered, const Observation& observed) {
-  RequestStatus status = outline(decision, SourceState::Accepted, rendered.details, observed);
+  RequestStatus status = outline(decision, rendered.details, observed);
   const Tally tally(decision, status, observed);
   status.delivery = delivery_of(tally, rendered.obstacles);
   const auto withheld = std::ranges::find(status.children, ChildState::Withheld, &ChildStatus::state);
   if (withheld != status.children.end()) status.closed_gate = withheld->gate;
   Verdict verdict = judge(tally, rendered.obstacles);
+  status.unseen =
+      verdict.phase == Phase::Progressing && !tally.unknown.empty() && !tally.lacks_crd && !decision.files_changed;
   if (verdict.phase == Phase::Ready && decision.record.revokes())
     verdict = {Phase::Progressing, "Revoking", awaited_withdrawal(decision)};
   return conclude(std::move(status), std::move(verdict), tally.all_ready && rendered.obstacles.empty());
@@ -242,7 +247,7 @@ Report report_accepted(const Decision& decision, const Rendering::Result& render
 Report report_unrendered(const Decision& decision, SourceState in_source, const Diagnostic* cause,
                          const Observation& observed) {
   return warn_of_lapse(
-      conclude(outline(decision, in_source, decision.details, observed), judge_unrendered(decision, in_source, cause)));
+      conclude(outline(decision, decision.details, observed), judge_unrendered(decision, in_source, cause)));
 }
 
 Report report_postponed(const Candidate& candidate, const Decision* decision, const Rendering::Result& rendered,
@@ -251,7 +256,7 @@ Report report_postponed(const Candidate& candidate, const Decision* decision, co
   if (!decision) return conclude({.id = candidate.id, .path = candidate.path}, waiting);
   Details details = rendered.details;
   details.handovers = decision->details.handovers;
-  RequestStatus status = outline(*decision, SourceState::Refused, details, observed);
+  RequestStatus status = outline(*decision, details, observed);
   status.path = candidate.path;
   const Tally tally(*decision, status, observed);
   // What is published goes on serving its dependants, and can still fail.
@@ -263,12 +268,13 @@ Report report_postponed(const Candidate& candidate, const Decision* decision, co
 }
 
 Report report_recovery(const Decision& decision, const Observation& observed) {
-  return conclude(outline(decision, SourceState::Accepted, {}, observed),
+  return conclude(outline(decision, {}, observed),
                   {Phase::Progressing, "Recovering", "Published anew for a cluster that lacks its objects."});
 }
 
 void mark_refused(RequestStatus& status, const Diagnostic& cause) {
   status = conclude(std::move(status), refusal(cause)).status;
+  status.unseen = false;
 }
 
 Report report_unrecorded(const Identity& id, const std::string& path, const Diagnostic& cause) {

@@ -24,15 +24,11 @@ Report report_postponed(const Candidate& candidate, const Decision* decision, co
 
 Report report_recovery(const Decision& decision, const Observation& observed);
 
+// Takes out of a status all that only a push would make true. `published` is null for a new request.
+void mark_unpushed(RequestStatus& status, const Decision& decision, const Record* published);
+
 void mark_refused(RequestStatus& status, const Diagnostic& cause);
 // For a refused request that has no record, or none that can be read.
 Report report_unrecorded(const Identity& id, const std::string& path, const Diagnostic& cause);
-
-// Fills in status.decommission: where it stands, and what comes next.
-void describe_decommission(const Decision& decision, SourceState in_source, RequestStatus& status);
-
-// Errors that refuse nothing: Delete without its authorization, two reviews in one change, a removal too early.
-// `where` is the request's lifecycle field, or its last file.
-Diagnostics review_mistakes(const Record* published, const Decision& decision, const Location& where);
 
 }  // namespace stackvend

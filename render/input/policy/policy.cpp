@@ -104,7 +104,9 @@ Policy::Policy(const Folder& platform, const std::string& api_group, const std::
   std::map<std::string, std::vector<const Member*>> given;
   std::map<std::string, Diagnostics> misspellings;
   Diagnostics notes;
-  for (const Node* spec : find_specs(platform, api_group, keys, diagnostics_)) {
+  const auto specs = find_specs(platform, api_group, keys, diagnostics_);
+  if (!specs.empty()) first_spec_ = specs.front()->position.location();
+  for (const Node* spec : specs) {
     for (const Member& member : spec->members) {
       const std::optional<std::string> meant = nearest(member.key, keys);
       Diagnostic unknown{.where = member.position.location(),
@@ -145,6 +147,11 @@ void Policy::distrust(Diagnostic cause, const PolicySection& kept) {
   usable_ = false;
   diagnostics_ = {std::move(cause)};
   std::erase_if(sections_, [&](const auto& section) { return section.first != kept.key(); });
+}
+
+Location Policy::place_of(const PolicySection& section) const {
+  const Location& given = contents(section).whole.where;
+  return given.line > 0 ? given : first_spec_;
 }
 
 const Policy::Contents& Policy::contents(const PolicySection& section) const {

@@ -76,6 +76,8 @@ class Policy {
   // False if it is missing or cannot be parsed or merged.
   bool usable() const { return usable_; }
   const Diagnostics& diagnostics() const { return diagnostics_; }
+  // Where a section is given, or else where it could be added.
+  Location place_of(const PolicySection& section) const;
 
   // The look-ups give nothing if the value is absent or invalid. An invalid one also refuses the request, with an
   // error on its `field`.
@@ -126,6 +128,7 @@ class Policy {
 
   std::map<std::string, Contents> sections_;
   std::set<std::string> secrets_;
+  Location first_spec_{"platform"};
   Diagnostics diagnostics_;
   bool usable_ = true;
 };

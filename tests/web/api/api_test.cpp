@@ -106,7 +106,7 @@ TEST_CASE_METHOD(Fixture, "a mistyped filter is refused with what is allowed") {
     return Json::parse(response.body).at("error").at("message").get<std::string>();
   };
   CHECK(refusal("/api/v1/requests?phse=Ready").find("It takes: phase, namespace") != std::string::npos);
-  CHECK(refusal("/api/v1/requests?phase=ready").find("Progressing, Ready") != std::string::npos);
+  CHECK(refusal("/api/v1/requests?phase=redy").find("Progressing, Ready") != std::string::npos);
   CHECK(refusal("/api/v1/drift?kind=Stack").find("unapplied, provider") != std::string::npos);
   CHECK(refusal("/api/v1/commits?since=yesterday").find("2030-01-20T00:00:00Z") != std::string::npos);
 }

@@ -100,7 +100,7 @@ TEST_CASE_METHOD(Fixture, "a commit of many requests names twelve and counts the
   std::vector<store::SourceCommit> commits{{.id = "a"}};
   for (char name = 'a'; name <= 'm'; ++name) commits[0].added.push_back(stack({name}));
   store.record_source_commits(commits, noon);
-  CHECK_THAT(get("/commits").body, ContainsSubstring(">l</a> and 1 more"));
+  CHECK_THAT(get("/commits").body, ContainsSubstring(">l</a> <a href=\"./commits/a#requests\">and 1 more"));
 }
 
 TEST_CASE_METHOD(Fixture, "assets come from the binary, with their types") {

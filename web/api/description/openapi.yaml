@@ -78,6 +78,10 @@ paths:
       operationId: listCommits
       summary: First-parent commits of the source branch, newest first.
       parameters:
+        - name: commit
+          in: query
+          description: The start of its ID, or of the ID of an output commit that was made from it.
+          schema: {type: string}
         - $ref: "#/components/parameters/Namespace"
         - $ref: "#/components/parameters/Kind"
         - $ref: "#/components/parameters/Name"
@@ -517,6 +521,9 @@ components:
         unit: {type: string, description: Its folder under manifests/<namespace>/ on the output branch.}
         phase: {$ref: "#/components/schemas/Phase"}
         phaseSince: {$ref: "#/components/schemas/Time"}
+        staleSince:
+          $ref: "#/components/schemas/Time"
+          description: There while the cluster cannot be read. The phase and reason are then the last ones known.
         reason: {type: string, description: A stable code.}
         message: {type: string}
         milestones:
@@ -560,11 +567,22 @@ components:
 
     Decommission:
       type: object
-      description: A kind that cannot be armed has only `stage`.
+      description: A kind that cannot be armed has only `stage` and `actions`.
       required: [stage]
       properties:
         stage: {$ref: "#/components/schemas/Stage"}
         next: {type: string, description: The next step.}
+        actions:
+          type: array
+          description: The edits that make up the next step, for one commit; or a command that shows what it waits for.
+          items:
+            type: object
+            required: [type, file, text, note]
+            properties:
+              type: {type: string, enum: [Create, Set, Replace, Remove, Run]}
+              file: {type: string, description: In the requests repository. Empty for Run.}
+              text: {type: string, description: "YAML to write, the Kind/name or UID of what to remove, or the command."}
+              note: {type: string}
         blockedBy: {type: string}
         deleteRequested: {type: boolean}
         evidence: {type: string, description: Why the stage was entered.}
@@ -660,10 +678,56 @@ components:
             centralStack: {type: string}
             ready: {type: boolean}
             refusedSide: {type: string, enum: [projectStack, centralStack]}
+        alertReceiver:
+          type: object
+          description: Where an on-call request takes alerts.
+          additionalProperties: {type: string}
+        switching:
+          type: object
+          description: While an on-call request changes its type of integration.
+          properties: {from: {type: string}, to: {type: string}, awaits: {type: string}}
+        accounts:
+          type: array
+          description: Service accounts, each with name, secretPath, id and tokenExpiration.
+          items: {type: object, additionalProperties: {type: string}}
+        networks:
+          type: array
+          description: Private networks, each with name, secret, expiresAt and nextTokenAt.
+          items: {type: object, additionalProperties: {type: string}}
+        apps:
+          type: array
+          description: Frontend apps.
+          items: {type: object, properties: {name: {type: string}, id: {type: string}}}
+        entries:
+          type: object
+          description: By a child's logical name, the entry of the profile that it stands for.
+          additionalProperties: {type: string}
+        resources: {$ref: "#/components/schemas/Allowance", description: Of Asserts.}
+        running: {$ref: "#/components/schemas/Allowance", description: Of machine learning.}
+        terms:
+          type: object
+          description: Of the Assistant.
+          properties: {requested: {type: boolean}, observed: {type: [boolean, "null"]}}
+        autoApproved:
+          type: object
+          description: By MCP server, the tools that run without asking.
+          additionalProperties: {$ref: "#/components/schemas/Texts"}
+        totals:
+          type: object
+          description: Of a stack inventory, whose two lists may be cut.
+          properties: {observedAndManaged: {type: integer}, observedButUnmanaged: {type: integer}}
+        observedAndManaged: {type: array, items: {type: object, additionalProperties: {type: string}}}
+        observedButUnmanaged: {type: array, items: {type: object, additionalProperties: {type: string}}}
+        unavailable: {$ref: "#/components/schemas/Texts", description: The kinds that an inventory cannot list.}
         promotionDirection: {$ref: "#/components/schemas/PromotionDirection"}
         repository: {$ref: "#/components/schemas/ContentRepository"}
         rungs: {type: array, items: {$ref: "#/components/schemas/Rung"}}
         note: {type: string, description: What a ladder's drift does not prove.}
+
+    Allowance:
+      type: object
+      required: [used, max]
+      properties: {used: {type: integer}, max: {type: integer}}
 
     Commit:
       type: object
@@ -680,6 +744,8 @@ components:
         removed: {type: array, items: {$ref: "#/components/schemas/RequestId"}}
         policyChanged: {type: boolean}
         forced: {type: boolean, description: It is the first commit seen after a force-push.}
+        dropped: {type: boolean, description: A force-push took it off the branch.}
+        merger: {type: [string, "null"], description: "Who merged it. `author` then names the authors of what was merged."}
         signer: {type: [string, "null"], description: This and the next are there if its signature was checked.}
         unverified: {type: [string, "null"], description: Why it has no signer.}
         decided: {type: boolean, description: A pass has judged it or a later commit.}
@@ -763,8 +829,11 @@ components:
         outputCommit: {type: string}
         sourceCommit:
           type: string
-          description: The head when the stage was entered, or the commit that added the extension.
-        author: {type: [string, "null"], description: Of that commit. Signatures are not checked.}
+          description: The commit that caused the stage, or added the extension. If none did, the head at that time.
+        author: {type: [string, "null"], description: "Of that edit, as Git has it. Null if no commit caused the stage."}
+        merger: {type: [string, "null"]}
+        releasedIn: {type: [string, "null"], description: The commit that lifted the hold on a removal.}
+        releasedBy: {type: [string, "null"]}
         authorEmail: {type: [string, "null"]}
         subject: {type: [string, "null"]}
         stackId: {type: [string, "null"]}
