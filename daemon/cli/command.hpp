@@ -100,5 +100,8 @@ ExitCode run_command_line(int argc, char** argv);
 std::map<std::string, std::string> read_config_file(const std::filesystem::path& file,
                                                     const std::set<std::string>& known,
                                                     const std::set<std::string>& lists);
+// The API group and the default namespace, if the file is there and has them. Whoever opens a pull request can write
+// it, so no other key counts.
+std::map<std::string, std::string> read_repository_settings(const std::filesystem::path& file);
 
 }  // namespace stackvend

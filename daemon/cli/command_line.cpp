@@ -1,4 +1,5 @@
 #include "daemon/cli/command.hpp"
+#include "daemon/cli/starter/starter.hpp"
 
 #include <CLI/CLI.hpp>
 #include <format>
@@ -34,6 +35,20 @@ std::string help_of(const Flag& flag) {
   return flag.required ? help + " (required)" : help;
 }
 
+std::string help_of(const Command& command, const std::string& operand) {
+  static const std::map<std::string, std::string> helps{
+      {"DIR", "The requests repository (default .)"},
+      {"init DIR", "Where to write the repository"},
+      {"NAME", "Only this request: NAME, NAMESPACE/NAME or NAMESPACE/KIND/NAME"},
+      {"new NAME", "The request's name, and a stack's slug"},
+      {"ENTRY", "An entry of the catalog; without one, they are listed"},
+      {"TOPIC", "decommissions (the default), commits, drift or ladders"},
+      {"FILE", "The copy to write, which must not exist"},
+      {"KIND", "Only this kind of request, or policy"}};
+  const auto own = helps.find(command.name + " " + operand);
+  return own == helps.end() ? helps.at(operand) : own->second;
+}
+
 std::vector<std::string> operand_names(const Command& command) {
   return command.operand.empty() ? std::vector<std::string>{} : split(command.operand, ' ');
 }
@@ -48,7 +63,8 @@ std::string examples_of(const Command& command) {
 
 void declare(CLI::App& app, const Command& command) {
   CLI::App* parser = app.add_subcommand(command.name, command.summary);
-  for (const std::string& operand : operand_names(command)) parser->add_option(operand)->type_name("");
+  for (const std::string& operand : operand_names(command))
+    parser->add_option(operand)->description(help_of(command, operand))->type_name("");
   for (const Flag& flag : command.flags) {
     const std::string names = (flag.letter != '\0' ? std::format("-{},--", flag.letter) : "--") + flag.name;
     CLI::Option* option = flag.value_name.empty() ? parser->add_flag(names) : parser->add_option(names);
@@ -67,6 +83,14 @@ std::map<std::string, std::string> configured(const Arguments& arguments, const 
     }
   known.erase("config");
   return read_config_file(arguments.file("config"), known, lists);
+}
+
+// A command that works on a checkout takes that repository's own settings, where nothing else gives them.
+std::map<std::string, std::string> repository_settings(const Command& command, const Arguments& arguments) {
+  const auto takes = [&](const char* flag) { return std::ranges::count(command.flags, flag, &Flag::name) > 0; };
+  if (!takes("api-group") || takes("repo") || command.name == "init") return {};
+  const std::string directory = command.operand == "DIR" ? arguments.operand.value_or("") : arguments.text("directory");
+  return read_repository_settings(std::filesystem::path(directory) / kStarterConfigFile);
 }
 
 void validate(const Flag& flag, const Arguments& arguments) {
@@ -93,7 +117,8 @@ Arguments gather(const CLI::App& parser, const Command& command, const std::vect
     else if (const auto value = from_environment(flag.name))
       arguments.values[flag.name] = *value;
   }
-  const auto file = configured(arguments, commands);
+  auto file = configured(arguments, commands);
+  file.merge(repository_settings(command, arguments));
   for (const Flag& flag : command.flags) {
     if (file.contains(flag.name)) arguments.values.try_emplace(flag.name, file.at(flag.name));
     if (flag.fallback) arguments.values.try_emplace(flag.name, *flag.fallback);

@@ -35,4 +35,15 @@ std::map<std::string, std::string> read_config_file(const std::filesystem::path&
   return values;
 }
 
+std::map<std::string, std::string> read_repository_settings(const std::filesystem::path& file) {
+  if (std::error_code unreachable; !std::filesystem::is_regular_file(file, unreachable)) return {};
+  const PlainDocuments parsed = parse_yaml(read_whole_file(file), file.string());
+  if (!parsed.errors.empty()) throw UsageError(to_string(parsed.errors.front()));
+  std::map<std::string, std::string> values;
+  for (const Json& document : parsed.documents)
+    for (const std::string key : {"api-group", "default-namespace"})
+      if (const std::string value = text_at(document, "/" + key); !value.empty()) values[key] = value;
+  return values;
+}
+
 }  // namespace stackvend

@@ -16,9 +16,9 @@ ExitCode run_init(const Arguments& arguments) {
   1. Put your organizations and regions in platform/, and your platform team in .github/CODEOWNERS.
   2. Set the repository variables STACKVEND_URL and STACKVEND_SHA256, as README.md describes.
   3. Start a request: stackvend new minimal NAME
-  4. Check it: stackvend check --config {}
+  4. Check it: stackvend check
 )",
-                           files.size(), directory, kStarterConfigFile);
+                           files.size(), directory);
   return ExitCode::Done;
 }
 

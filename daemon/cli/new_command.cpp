@@ -24,11 +24,10 @@ const FileSet& find_entry(const Catalog& catalog, const std::string& name) {
   throw UsageError(std::format("the catalog has no entry \"{}\". {}", name, choose_from(name, known)));
 }
 
-void print_advice(const NewRequest& request, const fs::path& repository, const std::string& directory) {
+void print_advice(const NewRequest& request, const std::string& directory) {
   std::cout << "Wrote " << directory << ". Edit these fields of spec (* cannot be changed once it is merged):\n";
   for (const std::string& line : request.advice) std::cout << "  " << format_table({{line}});
-  const std::string config = fs::exists(repository / kStarterConfigFile) ? kStarterConfigFile : "";
-  std::cout << "Then run: stackvend check" << (config.empty() ? "" : " --config " + config) << '\n';
+  std::cout << "Then run: stackvend check\n";
 }
 
 ExitCode run_new(const Arguments& arguments) {
@@ -43,7 +42,8 @@ ExitCode run_new(const Arguments& arguments) {
   if (arguments.operands.size() < 2)
     throw UsageError(std::format("name the request too, as in: stackvend new {} billing", entry_name));
   const std::string& name = arguments.operands.back();
-  const NewRequest request = instantiate(entry_name, entry, {name, arguments.text("stack")});
+  const NewRequest request =
+      instantiate(entry_name, entry, {name, arguments.text("stack"), arguments.text("namespace")});
   if (!fs::is_directory(repository / "enabled") && !fs::is_directory(repository / "platform"))
     throw UsageError(
         "there is no enabled/ or platform/ here; run this at the top of a requests repository, name one "
@@ -52,7 +52,7 @@ ExitCode run_new(const Arguments& arguments) {
   if (fs::exists(fs::symlink_status(repository / directory)))
     throw UsageError(directory + " exists already; choose another name");
   create_files(repository, request.files);
-  print_advice(request, repository, directory);
+  print_advice(request, directory);
   return ExitCode::Done;
 }
 
@@ -60,6 +60,7 @@ ExitCode run_new(const Arguments& arguments) {
 
 Command new_command() {
   const Flags own{{"stack", "SLUG", "The stack that the request belongs to, for an entry with a stackRef"},
+                  {"namespace", "NAME", "The requests' metadata.namespace, if it is not the default one"},
                   {"directory", "DIR", "The requests repository", ".", {}, 'C'}};
   return {"new",
           "List the catalog, or start a request from one of its entries",
@@ -68,7 +69,7 @@ Command new_command() {
           run_new,
           {{"List the catalog", ""},
            {"Write enabled/billing, a stack with that slug", "minimal billing"},
-           {"From an entry that belongs to an existing stack", "team-access billing-oncall --stack billing"}}};
+           {"From an entry that belongs to an existing stack", "team billing-oncall --stack billing"}}};
 }
 
 }  // namespace stackvend

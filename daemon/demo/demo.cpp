@@ -35,21 +35,22 @@ void seed(const fs::path& directory, const std::string& branch, const git::Signa
 }
 
 void print_welcome(const std::string& address, const fs::path& repository, const fs::path& content) {
-  std::cout << std::format(
-                   "Status page: {0}\n"
-                   "Repository:  {1}\n"
-                   "Content:     {2}\n"
-                   "\n"
-                   "Argo CD, the cluster and Grafana Cloud are simulated. To change a request:\n"
-                   "  git clone --no-local '{1}' /tmp/requests && cd /tmp/requests\n"
-                   "  edit a file under enabled/, then: git commit -am 'Try it' && git push\n"
-                   "Two are wrong on purpose, for you to mend: enabled/support and enabled/maps.\n"
-                   "The manifests are on the branch \"rendered\". To promote along the ladder \"storefront\":\n"
-                   "  git clone --no-local '{2}' /tmp/content && cd /tmp/content\n"
-                   "  git push origin origin/staging:production\n"
-                   "A push to its branch \"development\" makes staging drift. Ctrl-C ends the demo.\n",
-                   address, repository.string(), content.string())
-            << std::flush;
+  std::cout
+      << std::format(
+             "Status page: {0}\n"
+             "Repository:  {1}\n"
+             "Content:     {2}\n"
+             "\n"
+             "Argo CD, the cluster and Grafana Cloud are simulated. To change a request:\n"
+             "  git clone --no-local '{1}' /tmp/requests && cd /tmp/requests\n"
+             "  edit a file under enabled/, then: git commit -am 'Try it' && git push\n"
+             "The manifests are on the branch \"rendered\". Of the sample requests, two are wrong on purpose, for\n"
+             "you to mend: enabled/support and enabled/maps. To promote along their ladder \"storefront\":\n"
+             "  git clone --no-local '{2}' /tmp/content && cd /tmp/content\n"
+             "  git push origin origin/staging:production\n"
+             "A push to its branch \"development\" makes staging drift. Ctrl-C ends the demo.\n",
+             address, repository.string(), content.string())
+      << std::flush;
 }
 
 }  // namespace

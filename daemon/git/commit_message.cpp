@@ -2,25 +2,30 @@
 
 #include <sstream>
 
+#include "daemon/support/printable.hpp"
 #include "daemon/support/version.hpp"
+#include "render/base/text.hpp"
 
 namespace stackvend {
 namespace {
 
 constexpr std::string_view kFoldersLead = "Written as ";
+constexpr std::size_t kMostNamedInSubject = 3;
+constexpr std::size_t kLongestSubject = 100;
 
 struct Wording {
   EventType type;
   std::string_view name;
   std::string_view verb;
+  std::string_view outcome;
 };
 
 constexpr std::array kWordings{
-    Wording{EventType::Added, "Added", "Add"},
-    Wording{EventType::Changed, "Changed", "Change"},
-    Wording{EventType::Rendered, "Rendered", "Update the children of"},
-    Wording{EventType::Advanced, "Advanced", "Advance the removal of"},
-    Wording{EventType::Removed, "Removed", "Remove"},
+    Wording{EventType::Added, "Added", "Add", "added"},
+    Wording{EventType::Changed, "Changed", "Change", "changed"},
+    Wording{EventType::Rendered, "Rendered", "Update the children of", "rendered anew"},
+    Wording{EventType::Advanced, "Advanced", "Advance the removal of", "further in their removal"},
+    Wording{EventType::Removed, "Removed", "Remove", "removed"},
 };
 
 const Wording& wording(EventType type) { return *std::ranges::find(kWordings, type, &Wording::type); }
@@ -40,9 +45,24 @@ std::string subject(const std::vector<Event>& events, const CommitCause& cause) 
   if (events.empty() && is_rollback(cause)) return std::format("Roll back to stackvend {}", version());
   if (events.empty()) return cause.previous ? "Update the ledger" : "Start the ledger";
   const Event& first = events.front();
-  if (events.size() == 1) return one_line(std::format("{} {}", wording(first.type).verb, to_string(first.request)));
   const bool alike = std::ranges::all_of(events, [&](const Event& event) { return event.type == first.type; });
-  return std::format("{} {} requests", alike ? wording(first.type).verb : "Update", events.size());
+  const bool is_edit = first.type == EventType::Added || first.type == EventType::Changed;
+  if (events.size() == 1 && is_edit)
+    return one_line(std::format("{} {}", wording(first.type).verb, to_string(first.request)));
+  std::vector<std::string> parts;
+  if (!alike) {
+    for (const Wording& each : kWordings)
+      if (const auto count = std::ranges::count(events, each.type, &Event::type); count > 0)
+        parts.push_back(std::format("{} {}", count, each.outcome));
+    return "Requests: " + join(parts, ", ");
+  }
+  parts.reserve(events.size());
+  for (const Event& event : events) parts.push_back(event.request.name);
+  const std::string names = join_some(parts, kMostNamedInSubject);
+  const bool same_step =
+      std::ranges::all_of(events, [&](const Event& event) { return event.summary == first.summary; });
+  if (is_edit || !same_step) return one_line(std::format("{} {}", wording(first.type).verb, names));
+  return excerpt(one_line(names + ": " + first.summary.substr(0, first.summary.find(", as "))), 0, kLongestSubject);
 }
 
 std::string why(const CommitCause& cause) {

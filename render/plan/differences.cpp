@@ -108,6 +108,18 @@ void add_differences(std::vector<Difference>& found, const std::string& object, 
     found.push_back({object, field, std::make_optional(before), std::make_optional(after)});
 }
 
+void add_new_fields(std::vector<Difference>& found, const std::string& object, const std::string& field,
+                    const Json& value) {
+  if (value.is_object()) {
+    for (const auto& [key, inner] : value.items()) add_new_fields(found, object, field_in(field, key), inner);
+  } else if (value.is_array()) {
+    for (std::size_t i = 0; i < value.size(); ++i)
+      add_new_fields(found, object, std::format("{}[{}]", field, i), value[i]);
+  } else if (!value.is_null()) {
+    found.push_back({object, field, std::nullopt, std::make_optional(value)});
+  }
+}
+
 std::vector<FileEdit> edits_under(const std::string& directory, const Tree& before, const Tree& after) {
   EntriesByPath was, is;
   collect_files(before, before.find(directory), directory, was);

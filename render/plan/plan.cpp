@@ -8,6 +8,7 @@
 #include "render/engine/decide/output.hpp"
 #include "render/engine/decide/token_turns.hpp"
 #include "render/engine/pacing/sections.hpp"
+#include "render/input/fields/validate.hpp"
 #include "render/input/yaml/text_forms.hpp"
 #include "render/ledger/ledger.hpp"
 #include "render/lifecycle/access.hpp"
@@ -217,7 +218,20 @@ class Comparison {
     for (const ChildStatus& child : status_.children)
       if (child.state == ChildState::Published && !was_published(child)) created.push_back("creates " + name_of(child));
     if (is_new() || !created.empty())
-      add(Effect::Create, is_new() ? "new request" : "new children", std::move(created));
+      add(Effect::Create, is_new() ? "new request" : "new children", std::move(created),
+          is_new() && !after_.parent ? fields_asked_for() : std::vector<Difference>());
+  }
+
+  // Without the blocks that hold nothing but their defaults.
+  std::vector<Difference> fields_asked_for() const {
+    Diagnostics missing;
+    const Json defaults =
+        validate(node_from_json(Json::object(), {}), find_kind(after_.id.kind)->spec, "spec", missing);
+    std::vector<Difference> fields;
+    for (const auto& [key, value] : after_.spec.items())
+      if (!value.is_object() || value != value_at(defaults, "/" + key))
+        add_new_fields(fields, "request", field_in("spec", key), value);
+    return fields;
   }
 
   void gated_children() {

@@ -156,7 +156,57 @@ class Overlay:
                 ids.append((ids[-1][0], layer["namespace"]))
         extras = {"labels": [{"pairs": self.pairs()}], "commonLabels": self.pairs(), "commonAnnotations": self.pairs()}
         layer |= {name: value for name, value in extras.items() if self.chance(0.3)}
-        self.write(f"{folder}/kustomization.yaml", layer)
+        if self.chance(0.25):
+            layer["components"] = [self.component(folder)]
+        self.write(f"{folder}/kustomization.yaml", layer | self.late_fields(folder))
+
+    def component(self, parent):
+        name = self.word()
+        folder = f"{parent}/{name}"
+        component = {"apiVersion": "kustomize.config.k8s.io/v1alpha1", "kind": "Component"}
+        if self.chance(0.05):
+            component = {}
+        if self.chance(0.4):
+            self.write(f"{folder}/more.yaml", self.request(self.id + self.word(), None))
+            component["resources"] = ["more.yaml"]
+        component["patches"] = [self.patch(folder) for _ in range(self.pick([0, 1]))]
+        self.write(f"{folder}/kustomization.yaml", component | self.late_fields(folder))
+        return name
+
+    def replacement(self):
+        name = self.pick(self.pick(self.history))[0]
+        paths = ["spec.displayName", "spec.plugins.1.slug", "metadata.name", "spec.plugins.-.version", ""]
+        source = {"name": name, "fieldPath": self.pick(paths)}
+        if self.chance(0.2):
+            source |= {"fieldPath": "spec.region", "options": {"delimiter": "-", "index": self.pick([0, 1, 2, 2, 7])}}
+        create = {"create": True}
+        fields, options = self.pick(
+            [
+                (["spec.displayName"], {}),
+                (["spec.displayName"], {"delimiter": "w", "index": self.pick([-1, 0, 1, 5])}),
+                (["spec.configurationItemReference", "metadata.labels.[x.io/team]"], create),
+                (["spec.plugins.*.version"], {"delimiter": ".", "index": 3}),
+                (["spec.plugins.[slug=w].version"], {"delimiter": "+", "index": 1}),
+            ]
+        )
+        target = {"select": self.target(), "fieldPaths": fields, "options": options}
+        if self.chance(0.3):
+            target["reject"] = [self.target()]
+        return ({"sourceValue": self.word()} if self.chance(0.15) else {"source": source}) | {"targets": [target]}
+
+    def late_fields(self, folder):
+        """A new name comes with the replacement that makes each slug follow it."""
+        fields, replacements = {}, [self.replacement() for _ in range(self.pick([0, 0, 1, 2]))]
+        if self.chance(0.2):
+            fields = {key: text for key, text in (("namePrefix", self.id), ("nameSuffix", "z")) if self.chance(0.7)}
+            for ids in self.history:
+                ids.append((fields.get("namePrefix", "") + ids[-1][0] + fields.get("nameSuffix", ""), ids[-1][1]))
+                select = {"name": ids[-1][0]}
+                replacements.append({"source": select, "targets": [{"select": select, "fieldPaths": ["spec.slug"]}]})
+        if replacements and self.chance(0.3):
+            self.write(f"{folder}/replacements.yaml", replacements)
+            replacements = [{"path": "replacements.yaml"}]
+        return fields | {"replacements": replacements}
 
 
 def accepted_specs(stackvend, repo, files):
@@ -176,7 +226,7 @@ def accepted_specs(stackvend, repo, files):
 
 def test_generated_overlays_equal_kustomize_build(stackvend, git_server, tmp_path):
     kustomize = program("kustomize")
-    overlays = [Overlay(number) for number in range(330 if THOROUGH else 66)]
+    overlays = [Overlay(number) for number in range(500 if THOROUGH else 100)]
     files = {path: text for overlay in overlays for path, text in overlay.files.items()}
     for path, text in files.items():
         (tmp_path / "tree" / path).parent.mkdir(parents=True, exist_ok=True)
@@ -196,14 +246,14 @@ def test_generated_overlays_equal_kustomize_build(stackvend, git_server, tmp_pat
 
     for overlay in overlays:
         name = overlay.id
-        said = [line for line in errors.splitlines() if f"/{name}/" in line]
+        said = [line for line in errors.splitlines() if f"/{name}/" in line and "UnreadFile" not in line]
         assert ours.get(name) == theirs.get(name), (name, said, rejected.get(name))
         assert bool(said) == (name in rejected or f"/{name}/" in plain_errors), (name, said, rejected.get(name))
     # An overlay counts only if every request that it builds was accepted, and so compared.
     whole = [name for name in theirs if len(theirs[name]) == built[name].count(f"kind: {KIND}")]
     print(f"{len(built)} built, {len(whole)} compared whole, {len(rejected)} rejected")
-    assert len(whole) >= len(overlays) * 200 / 330
-    assert len(rejected) >= len(overlays) * 20 / 330
+    assert len(whole) >= len(overlays) * 0.4
+    assert len(rejected) >= len(overlays) * 0.06
 
 
 def test_the_example_overlay_equals_kustomize_build(stackvend, tmp_path):

@@ -71,7 +71,8 @@ def test_new_changes_only_the_names_and_never_overwrites(stackvend, starter, nam
     assert "displayName, organization*" in advice
     assert "exists already" in stackvend.run("new", "bare", name, "-C", starter, expect=2).stderr
     original = (starter / "catalog/sso/stack.yaml").read_text()
-    assert (starter / f"enabled/{name}/stack.yaml").read_text() == original.replace("examplesso", written)
+    expected = original.replace("examplesso", written).replace("Single sign-on example", written)
+    assert (starter / f"enabled/{name}/stack.yaml").read_text() == expected
 
 
 def test_without_a_catalog_the_embedded_one_serves(stackvend, starter):

@@ -68,6 +68,44 @@ def test_the_daemon_starts_on_the_charts_settings(stackvend, repo, tmp_path):
     assert (daemon.http(container["livenessProbe"]["httpGet"]["path"])[0], daemon.http("/")[0]) == (200, 401)
 
 
+def test_each_option_takes_effect_and_the_api_server_accepts_it(lab, namespace, tmp_path):
+    digest = "sha256:" + "0" * 64
+    options = {
+        "image": {"digest": digest, "pullPolicy": "Always"},
+        "replicas": 2,
+        "podLabels": {"team": "platform"},
+        "serviceAccount": {"name": "own", "annotations": {"role": "reader"}},
+        "extraVolumes": [{"name": "roots", "configMap": {"name": "roots"}}],
+        "extraVolumeMounts": [{"name": "roots", "mountPath": "/etc/roots"}],
+        "ingress": {"enabled": True, "host": "vending.example.org", "tlsSecretName": "vending"},
+        "serviceMonitor": {"enabled": True, "labels": {"release": "prometheus"}},
+    }
+    chart = objects(helm(tmp_path, namespace, settings=REPO, secrets=TOKEN, **options))
+    pod = chart["StatefulSet"]["spec"]["template"]
+    (container,) = pod["spec"]["containers"]
+    assert (container["image"], container["imagePullPolicy"]) == (f"stackvend@{digest}", "Always")
+    assert (chart["StatefulSet"]["spec"]["replicas"], pod["metadata"]["labels"]["team"]) == (2, "platform")
+    assert options["extraVolumes"][0] in pod["spec"]["volumes"]
+    assert options["extraVolumeMounts"][0] in container["volumeMounts"]
+    assert chart["ServiceAccount"]["metadata"]["annotations"] == {"role": "reader"}
+    assert pod["spec"]["serviceAccountName"] == chart["ClusterRoleBinding"]["subjects"][0]["name"] == "own"
+    assert chart["Ingress"]["spec"]["tls"] == [{"hosts": ["vending.example.org"], "secretName": "vending"}]
+    (endpoint,) = chart.pop("ServiceMonitor")["spec"]["endpoints"]
+    assert endpoint["authorization"] == {"credentials": TOKEN["api-token-file"]}
+    (tmp_path / "chart.yaml").write_text(yaml.safe_dump_all(chart.values()))
+    lab.kubectl("apply", "--dry-run=server", "--validate=strict", "-f", tmp_path / "chart.yaml")
+
+
+@pytest.mark.parametrize(
+    ("values", "named"),
+    [({"replica": 2}, "replica"), ({"image": {"sha": "0"}}, "sha"), ({"replicas": "two"}, "replicas")],
+)
+def test_a_value_that_the_chart_would_ignore_is_refused(tmp_path, values, named):
+    done = helm(tmp_path, settings=REPO, secrets=TOKEN, **values)
+    assert done.returncode != 0
+    assert named in done.stderr
+
+
 def test_a_long_number_stays_whole(tmp_path):
     chart = objects(helm(tmp_path, settings=REPO | {"github-installation-id": 123456789}, secrets=TOKEN))
     assert yaml.safe_load(chart["ConfigMap"]["data"]["config.yaml"])["github-installation-id"] == "123456789"

@@ -17,6 +17,7 @@ struct Edit {
   Position where;
   std::string from;
   std::string to;
+  bool is_new_line = false;  // `to` goes below the line, and starts in that column
 };
 
 void require_valid(const std::string& what, const std::string& value, const Field& field) {
@@ -57,6 +58,7 @@ class Renamer {
     // Stacks come first, so that they get the name itself and their dependants can follow.
     std::ranges::stable_sort(requests, std::greater(), [](const Node* root) { return is_stack(*root); });
     for (Node* root : requests) name_request(*root);
+    for (Node* root : requests) set_namespace(*root->find("metadata"));
     for (Node* root : requests) follow_references(*root->find("spec"));
     if (!names_.stack.empty() && !stack_used_)
       throw UsageError("this entry refers to no stack outside itself; leave out --stack");
@@ -68,6 +70,15 @@ class Renamer {
     if (node == nullptr || !node->scalar.is_string()) return;
     edits_.push_back({node->position, node->scalar.get<std::string>(), value});
     node->scalar = value;
+  }
+
+  void set_namespace(Node& metadata) {
+    if (names_.namespace_.empty()) return;
+    require_valid("--namespace", names_.namespace_, field::dns_label("", ""));
+    if (Node* given = metadata.find("namespace")) return set(given, names_.namespace_);
+    const Position where = metadata.member("name")->position;
+    edits_.push_back({where, "", "namespace: \"" + names_.namespace_ + '"', true});
+    metadata.members.push_back({"namespace", where, {.position = where, .scalar = names_.namespace_}});
   }
 
   void set_slug(Node* node, const std::string& what, const std::string& slug) {
@@ -94,6 +105,7 @@ class Renamer {
     const std::string old_name = root.text_at("metadata.name"), name = next_name(root);
     if (is_stack(root)) {
       set_slug(node_at(root, "spec.slug"), "NAME, the stack's slug", name);
+      set(node_at(root, "spec.displayName"), name);
       stacks_[old_name] = name;
     } else {
       others_[old_name] = name;
@@ -109,6 +121,7 @@ class Renamer {
         std::string slug = name + rung.text_at("name");
         std::erase_if(slug, [](char c) { return c == '-' || c == '.'; });
         set_slug(rung.find("slug"), "NAME, as part of a rung's slug", slug);
+        set(rung.find("displayName"), name + " " + rung.text_at("name"));
       }
   }
 
@@ -151,6 +164,12 @@ bool needs_quotes(const std::string& word) {
 void apply_edit(const Edit& edit, std::vector<std::string>& lines) {
   if (edit.where.line < 1 || std::cmp_greater(edit.where.line, lines.size())) return;
   std::string& line = lines[edit.where.line - 1];
+  if (edit.is_new_line) {
+    const bool crlf = line.ends_with('\r');
+    line += '\n' + std::string(static_cast<std::size_t>(std::max(edit.where.column, 1) - 1), ' ') + edit.to +
+            (crlf ? "\r" : "");
+    return;
+  }
   const std::size_t at = line.find(edit.from, std::max(edit.where.column, 1) - 1);
   if (at == std::string::npos) return;
   const bool quoted = at > 0 && (line[at - 1] == '"' || line[at - 1] == '\'');

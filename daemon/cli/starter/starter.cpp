@@ -55,7 +55,8 @@ FileSet starter_repository(const RenderSettings& settings) {
   files["enabled/README.md"] = kEnabledReadme;
   files[kStarterSchemaFile] = json_schema(document_types(settings.api_group)).dump(2) + "\n";
   files[kStarterConfigFile] = std::format(
-      "# For --config. The daemon must run with the same values.\napi-group: \"{}\"\ndefault-namespace: \"{}\"\n",
+      "# check, plan and new read this. The daemon must run with the same values.\napi-group: "
+      "\"{}\"\ndefault-namespace: \"{}\"\n",
       settings.api_group, settings.default_namespace);
   return files;
 }

@@ -38,7 +38,8 @@ std::vector<Node> documents_in(const std::string& path, const std::string& conte
 
 struct NewNames {
   std::string name;
-  std::string stack;  // for requests that refer to a stack outside the entry
+  std::string stack;       // for requests that refer to a stack outside the entry
+  std::string namespace_;  // empty to leave it as the entry has it
 };
 
 struct NewRequest {

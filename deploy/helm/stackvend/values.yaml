@@ -1,6 +1,8 @@
 image:
   repository: stackvend # build it from the Dockerfile, and push it to your registry
   tag: "" # the chart's appVersion
+  digest: "" # sha256:..., in place of the tag
+  pullPolicy: "" # the cluster's default
 imagePullSecrets: []
 
 # Any flag of `stackvend serve`, without its dashes. `repo` is required.
@@ -19,6 +21,29 @@ secrets: {}
 #  notify-url-file: {name: stackvend, key: notify-url}
 
 env: [] # such as https_proxy
+envFrom: []
+
+serviceAccount:
+  create: true
+  name: "" # the release's
+  annotations: {}
+rbac:
+  create: true # the read-only ClusterRole, and its binding
+
+service:
+  type: ClusterIP
+  annotations: {}
+ingress:
+  enabled: false
+  className: ""
+  host: ""
+  tlsSecretName: ""
+  annotations: {}
+serviceMonitor: # for the Prometheus Operator. It sends the API token, if there is one
+  enabled: false
+  interval: 60s
+  labels: {}
+  tlsConfig: {}
 
 # Replicas on one branch are safe, and each has its own history. They add availability, not speed.
 # Each sends its own notifications.
@@ -33,6 +58,11 @@ resources:
   limits: {memory: 2Gi}
 
 podAnnotations: {}
+podLabels: {}
+extraVolumes: []
+extraVolumeMounts: []
+priorityClassName: ""
+topologySpreadConstraints: []
 nodeSelector: {}
 tolerations: []
 affinity: {}

@@ -96,6 +96,19 @@ class Reader {
     enter(std::move(candidate));
   }
 
+  void warn_of_unread(const Folder& folder) {
+    for (const UnreadDocument& unread : folder.unread)
+      if (find_kind(unread.kind))
+        intake_.unplaced.push_back(
+            {.where = unread.where,
+             .severity = Severity::Warning,
+             .code = "UnreadFile",
+             .message = "this looks like a request, and its file is not read",
+             .remedy = folder.kustomization.empty()
+                           ? "End the file's name in .yaml, or take it out of enabled/."
+                           : "List it under resources in " + folder.kustomization + ", or take it out of enabled/."});
+  }
+
   Intake finish() {
     // Only the request that keeps its identity is expanded.
     for (auto& [id, contenders] : contenders_)
@@ -216,6 +229,7 @@ Intake take_in(const Source& source, const Ledger& ledger, const Policy& policy,
   for (const Diagnostic& error : source.errors) reader.unreadable(error.where.file, {error});
   for (const auto& folder : source.folders) {
     reader.unreadable(folder->path, folder->errors);
+    reader.warn_of_unread(*folder);
     for (const Document& document : folder->documents)
       if (const auto defect = defect_in([&] { reader.read(*folder, document); }))
         reader.unreadable(folder->path, {internal_error(document.root.position.location(), *defect)});

@@ -153,8 +153,14 @@ void PolicyNames::check_usages() {
 }
 
 void PolicyNames::match(const Folder& folder, Matches& matches) const {
-  for (std::size_t i = 0; i < entries_.size(); ++i)
-    if (entries_[i].names == Names::Directory && owns_directory(entries_[i].name, folder.path)) matches.push_back(i);
+  for (std::size_t i = 0; i < entries_.size(); ++i) {
+    if (entries_[i].names != Names::Directory) continue;
+    const std::string& glob = entries_[i].name;
+    const auto is_owned = [&](const Document& each) {
+      return owns_file(glob, folder, each.root.position.location().file);
+    };
+    if (owns_directory(glob, folder.path) || std::ranges::any_of(folder.documents, is_owned)) matches.push_back(i);
+  }
 }
 
 void PolicyNames::match_namespace(const std::string& name, Matches& matches) const {

@@ -19,6 +19,17 @@ Diagnostic waits_in_vain(const Candidate& dependant) {
           .remedy = "Correct its namespace or its stackRef, or remove it."};
 }
 
+// A warning, as a request may be merged before its stack.
+void warn_of_missing_stack(Candidate& dependant, const Intake& intake) {
+  if (intake.candidates.contains(dependant.stack_id())) return;
+  std::string remedy = "Correct the name. If that stack is yet to be requested, this waits for it.";
+  for (const auto& [id, other] : intake.candidates)
+    if (id.kind == kStackKind && id.name == dependant.stack)
+      remedy = "That stack is in the namespace " + id.namespace_ + ". Give this request the same metadata.namespace.";
+  dependant.findings.warn("NoSuchStack", "spec.stackRef.name",
+                          "the namespace " + dependant.id.namespace_ + " has no stack " + dependant.stack, remedy);
+}
+
 std::optional<Diagnostic> find_lookalike(const Record& gone, Intake& intake) {
   std::optional<Diagnostic> sign;
   for (auto& [id, newcomer] : intake.candidates) {
@@ -59,11 +70,13 @@ std::optional<Diagnostic> find_leftover(const Record& gone, const Folder& folder
 }  // namespace
 
 void mention_doubtful(Intake& intake, const Ledger& ledger, const LateRefusals& late) {
-  for (const auto& [id, candidate] : intake.candidates) {
+  for (auto& [id, candidate] : intake.candidates) {
     if (candidate.parent || candidate.refused()) continue;
+    const bool is_adrift = !candidate.stack.empty() && !stack_exists(candidate, intake, ledger, late);
+    if (is_adrift) warn_of_missing_stack(candidate, intake);
     if (const auto refusal = late.find(id); refusal != late.end())
       intake.mention(*candidate.document, {id.kind, refusal->second, false});
-    else if (!candidate.stack.empty() && !stack_exists(candidate, intake, ledger, late))
+    else if (is_adrift)
       intake.mention(*candidate.document, {id.kind, waits_in_vain(candidate), false});
   }
 }

@@ -134,18 +134,32 @@ bool owns_directory(const std::string& glob, const std::string& directory) {
                              [&](const std::string& form) { return matches_glob(form, glob); });
 }
 
+bool owns_file(const std::string& glob, const Folder& folder, const std::string& file) {
+  // A kustomization can patch whatever lies below it, so only its own directory counts.
+  if (!folder.kustomization.empty()) return owns_directory(glob, folder.path);
+  for (std::size_t end = folder.path.size(); end != std::string::npos; end = file.find('/', end + 1))
+    if (owns_directory(glob, file.substr(0, end))) return true;
+  return false;
+}
+
 bool check_namespace_owner(Candidate& candidate, const Policy& policy) {
   const auto owner =
       policy.entry(namespace_owner_section(), candidate.id.namespace_, candidate.findings, "metadata.namespace");
   if (!owner) return check_listed(candidate, policy);
-  const std::string& directory = candidate.folder->path;
-  if (std::ranges::any_of(owner->paths, [&](const std::string& glob) { return owns_directory(glob, directory); }))
+  const Folder& folder = *candidate.folder;
+  if (std::ranges::any_of(owner->paths,
+                          [&](const std::string& glob) { return owns_file(glob, folder, candidate.path); }))
     return true;
+  const std::string directory =
+      folder.kustomization.empty() ? candidate.path.substr(0, candidate.path.rfind('/')) : folder.path;
+  const bool lies_deeper = !folder.kustomization.empty() && candidate.path.rfind('/') > folder.path.size();
+  std::string remedy = "Move the request to " + join(owner->paths, " or ") + ", or use another namespace.";
+  if (lies_deeper)
+    remedy = "All that " + folder.kustomization +
+             " builds counts as lying beside it. Remove that file, or use another namespace.";
   candidate.findings.error("NamespaceNotOwned", "metadata.namespace",
                            "the namespace " + candidate.id.namespace_ + " takes no requests from " + directory,
-                           owner->paths.empty()
-                               ? "Use another namespace."
-                               : "Move the request to " + join(owner->paths, " or ") + ", or use another namespace.");
+                           owner->paths.empty() ? "Use another namespace." : remedy);
   return false;
 }
 

@@ -26,6 +26,8 @@ const Section<std::vector<std::string>>& email_domains_section();
 
 // `glob` is one of an owner's paths.
 bool owns_directory(const std::string& glob, const std::string& directory);
+// Whether it owns a directory that holds this file of the folder, at any depth.
+bool owns_file(const std::string& glob, const Folder& folder, const std::string& file);
 
 // Refuses the candidate, and returns false, if its directory may not use its namespace.
 bool check_namespace_owner(Candidate& candidate, const Policy& policy);

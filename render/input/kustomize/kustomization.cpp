@@ -14,18 +14,13 @@ namespace {
 constexpr std::size_t kStepsPerPattern = 256;
 
 std::string rewrite_for(const std::string& field, const std::vector<std::string>& known) {
-  static const std::string rename = "Rename each request with a JSON patch of /metadata/name and /spec/slug.";
   static const std::string literal = "Set the values themselves under patches.";
   static const std::string generated = "Commit the requests as files, and list them under resources.";
   static const std::string unused = "Remove it: only requests are read here, and it does not apply to them.";
   static const std::map<std::string, std::string> rewrites = {
       {"patchesStrategicMerge", "Move each entry to patches, as `- path: FILE` or `- patch: TEXT`."},
       {"patchesJson6902", "Move the entries to patches as they are."},
-      {"components", "List the component's files under resources, and its patches under patches."},
       {"fields", "Remove it, and set the fields under patches."},
-      {"namePrefix", rename},
-      {"nameSuffix", rename},
-      {"replacements", literal},
       {"vars", literal},
       {"transformers", literal},
       {"generators", generated},
@@ -50,11 +45,10 @@ bool does_nothing(const Member& field) {
   const bool is_idle = matches(field.key, "^(metadata|generatorOptions|sortOptions)$") && field.value.is_map();
   return is_idle ||
          (is_empty(field.value) &&
-          matches(
-              field.key,
-              "^(metadata|generatorOptions|sortOptions|buildMetadata|components|configMapGenerator|configurations|crds|"
-              "generators|helmCharts|helmGlobals|images|namePrefix|nameSuffix|openapi|patchesJson6902|"
-              "patchesStrategicMerge|replacements|replicas|secretGenerator|transformers|validators|vars)$"));
+          matches(field.key,
+                  "^(metadata|generatorOptions|sortOptions|buildMetadata|configMapGenerator|configurations|crds|"
+                  "generators|helmCharts|helmGlobals|images|openapi|patchesJson6902|"
+                  "patchesStrategicMerge|replicas|secretGenerator|transformers|validators|vars)$"));
 }
 
 // The first line after `line` on which something in `node` starts.
@@ -74,22 +68,29 @@ class Decoder {
  public:
   Decoder(const Node& root, Work& work) : root_(&root), work_(&work) {}
 
-  Kustomization decode() {
+  Kustomization decode(Role role) {
     Kustomization out;
     const Node& root = *root_;
     if (!fields(root, "a kustomization",
                 {"apiVersion", "kind", "resources", "bases", "namespace", "patches", "labels", "commonLabels",
-                 "commonAnnotations"}))
+                 "commonAnnotations", "components", "namePrefix", "nameSuffix", "replacements"}))
       return out;
-    require(root, "apiVersion", "kustomize.config.k8s.io/v1beta1");
-    require(root, "kind", "Kustomization");
+    const bool is_component = role == Role::Component;
+    require(root, "apiVersion", is_component ? "kustomize.config.k8s.io/v1alpha1" : "kustomize.config.k8s.io/v1beta1");
+    require(root, "kind", is_component ? "Component" : "Kustomization");
+    if (is_component && root.text_at("kind").empty())
+      work_->refuse(root.position, "InvalidKustomization",
+                    "this is named under components, and does not say that it is one",
+                    "Write kind: Component, or name its directory under resources.");
     if (std::ranges::all_of(root.members, says_nothing))
       work_->refuse(root.position, "EmptyKustomization", "the kustomization is empty",
                     "List the requests under resources. To have none, write `resources: []`.");
-    for (const char* key : {"resources", "bases"})
-      for (const Node& item : list(root, key))
-        if (expect(item.scalar.is_string(), item, std::string("an entry of ") + key, "a path"))
-          out.resources.push_back({text_of(item), item.position});
+    add_paths(root, "resources", out.resources);
+    add_paths(root, "bases", out.resources);
+    add_paths(root, "components", out.components);
+    for (const Node& item : list(root, "replacements")) out.replacements.push_back(replacement(item, true));
+    out.prefix = text(root, "namePrefix");
+    out.suffix = text(root, "nameSuffix");
     for (const Node& item : list(root, "patches")) add_patch(item, out.patches);
     out.space = text(root, "namespace");
     for (const Node& item : list(root, "labels")) {
@@ -103,11 +104,63 @@ class Decoder {
     return out;
   }
 
+  Replacement replacement(const Node& map, bool may_be_a_file) {
+    Replacement out{.position = map.position};
+    if (may_be_a_file && given(map, "path") && fields(map, "a replacement that names a file", {"path"}))
+      out.file = text(map, "path");
+    if (!out.file.value.empty() || !fields(map, "a replacement", {"source", "sourceValue", "targets"})) return out;
+    const Node* source = given(map, "source");
+    if (given(map, "sourceValue")) out.literal = text(map, "sourceValue");
+    if ((source != nullptr) == out.literal.has_value() || !given(map, "targets"))
+      work_->refuse(map.position, "InvalidReplacement",
+                    "a replacement needs targets, and one of source and sourceValue", "Add what is missing.");
+    if (source &&
+        fields(*source, "source", {"group", "version", "kind", "name", "namespace", "fieldPath", "options"})) {
+      out.source = {text(*source, "name").value, text(*source, "namespace").value, text(*source, "kind").value,
+                    text(*source, "group").value, text(*source, "version").value};
+      out.source_path = text(*source, "fieldPath");
+      out.slice = slice(*source);
+    }
+    if (out.source_path.value.empty()) out.source_path = {"metadata.name", map.position};
+    for (const Node& item : list(map, "targets")) out.targets.push_back(replacement_target(item));
+    return out;
+  }
+
  private:
+  ReplacementTarget replacement_target(const Node& map) {
+    ReplacementTarget out;
+    if (!fields(map, "an entry of targets", {"select", "reject", "fieldPaths", "options"})) return out;
+    if (const Node* select = given(map, "select"))
+      out.select = target(*select);
+    else
+      work_->refuse(map.position, "InvalidReplacement", "this target selects nothing",
+                    "Add a select, such as `select: {kind: GrafanaCloudStackRequest}`.");
+    for (const Node& item : list(map, "reject")) out.reject.push_back(target(item));
+    add_paths(map, "fieldPaths", out.paths);
+    if (out.paths.empty()) out.paths.push_back({"metadata.name", map.position});
+    out.slice = slice(map);
+    if (const Node* options = given(map, "options")) out.create = flag(*options, "create");
+    return out;
+  }
+
+  Slice slice(const Node& map) {
+    const Node* options = given(map, "options");
+    if (!options || !fields(*options, "options", {"delimiter", "index", "create"})) return {};
+    const Node* index = given(*options, "index");
+    const bool has_index = index && expect(index->scalar.is_number_integer(), *index, "index", "a whole number");
+    return {text(*options, "delimiter").value, has_index ? index->scalar.get<std::int64_t>() : 0};
+  }
+
+  void add_paths(const Node& map, const std::string& key, std::vector<Text>& paths) {
+    for (const Node& item : list(map, key))
+      if (expect(item.scalar.is_string(), item, "an entry of " + key, "a path"))
+        paths.push_back({text_of(item), item.position});
+  }
+
   static bool says_nothing(const Member& field) {
     const bool is_collection = field.value.is_list() || field.value.is_map();
     return field.key == "apiVersion" || field.key == "kind" || does_nothing(field) ||
-           (is_empty(field.value) && (!is_collection || field.key == "bases"));
+           (is_empty(field.value) && (!is_collection || matches(field.key, "^(bases|components|replacements)$")));
   }
 
   static const Node* given(const Node& map, std::string_view key) {
@@ -223,6 +276,13 @@ class Decoder {
 
 }  // namespace
 
-Kustomization decode_kustomization(const Node& root, Work& work) { return Decoder(root, work).decode(); }
+Kustomization decode_kustomization(const Node& root, Role role, Work& work) { return Decoder(root, work).decode(role); }
+
+std::vector<Replacement> decode_replacements(const Node& root, Work& work) {
+  std::vector<Replacement> all;
+  for (const Node& item : root.is_list() ? std::span(root.items) : std::span(&root, 1))
+    all.push_back(Decoder(root, work).replacement(item, false));
+  return all;
+}
 
 }  // namespace stackvend::kustomize

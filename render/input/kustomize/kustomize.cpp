@@ -59,18 +59,49 @@ class Build {
   }
 
  private:
-  Resources build(const Found& directory, const Position& named_at) {
-    const Kustomization kustomization = read_kustomization(directory, named_at);
+  // A component goes on from the resources that its parent has so far.
+  Resources build(const Found& directory, const Position& named_at, Role role = Role::Base, Resources resources = {}) {
+    if (open_.size() >= kMostDepth) {
+      work_.refuse(named_at, "KustomizeTooDeep", "kustomizations are nested more than 16 deep", "Flatten them.");
+      return resources;
+    }
+    const Kustomization kustomization = read_kustomization(directory, named_at, role);
     open_.push_back(directory.path);
-    Resources resources;
     for (const Text& path : kustomization.resources) std::ranges::move(load(path), std::back_inserter(resources));
     refuse_duplicates(resources, work_);
+    for (const Text& path : kustomization.components)
+      if (const std::optional<Found> found = find(path); found && is_component_directory(*found, path.position))
+        resources = build(*found, path.position, Role::Component, std::move(resources));
     for (const PatchEntry& entry : kustomization.patches)
       if (!work_.exhausted()) apply_patch(resources, entry, read_patch(entry), work_);
     set_metadata(resources, kustomization, work_);
+    for (const Replacement& entry : kustomization.replacements)
+      for (const Replacement& each : entry.file.value.empty() ? std::vector{entry} : read_replacements(entry.file))
+        if (!work_.failed()) apply_replacement(resources, each, work_);
     refuse_duplicates(resources, work_);
     open_.pop_back();
     return resources;
+  }
+
+  bool is_component_directory(const Found& found, const Position& named_at) {
+    if (found.entry.type != EntryType::Directory)
+      work_.refuse(named_at, "InvalidKustomization", in_quotes(found.path) + " is a file, not a component",
+                   "Name a directory whose kustomization.yaml has kind: Component.");
+    return found.entry.type == EntryType::Directory;
+  }
+
+  std::vector<Replacement> read_replacements(const Text& path) {
+    const std::optional<Found> found = find(path);
+    if (!found) return {};
+    const std::vector<Document> documents =
+        found->entry.type == EntryType::File ? read(*found, path.position) : std::vector<Document>();
+    if (documents.size() != 1) {
+      work_.refuse(path.position, "InvalidReplacement", in_quotes(found->path) + " is no file with one document",
+                   "Put one replacement in it, or a list of them.");
+      return {};
+    }
+    for (const Diagnostic& error : documents[0].errors) work_.report(error);
+    return decode_replacements(documents[0].root, work_);
   }
 
   std::optional<Found> kustomization_file(const Found& directory, const Position& named_at) {
@@ -88,7 +119,7 @@ class Build {
     return std::nullopt;
   }
 
-  Kustomization read_kustomization(const Found& directory, const Position& named_at) {
+  Kustomization read_kustomization(const Found& directory, const Position& named_at, Role role) {
     const std::optional<Found> file = kustomization_file(directory, named_at);
     if (!file) return {};
     const std::vector<Document> documents = read(*file, named_at);
@@ -103,7 +134,7 @@ class Build {
       work_.refuse(documents[1].root.position, "InvalidKustomization",
                    "Kustomize would ignore this second document of the kustomization", "Remove the --- above it.");
     for (const Diagnostic& error : documents[0].errors) work_.report(error);
-    return decode_kustomization(documents[0].root, work_);
+    return decode_kustomization(documents[0].root, role, work_);
   }
 
   // Each file is parsed once, however often it is named.
@@ -172,10 +203,6 @@ class Build {
   }
 
   Resources load_base(const Found& directory, const Position& named_at) {
-    if (open_.size() >= kMostDepth) {
-      work_.refuse(named_at, "KustomizeTooDeep", "kustomizations are nested more than 16 deep", "Flatten them.");
-      return {};
-    }
     Resources resources = build(directory, named_at);
     for (Resource& resource : resources)
       resource.document.reached.push_back({named_at.location(), "used as a base here"});

@@ -23,6 +23,12 @@ bool Resource::was_ever(const ResourceId& wanted) const {
          });
 }
 
+std::vector<ResourceId> Resource::ids_as_written() const {
+  std::vector<ResourceId> ids = earlier;
+  ids.emplace_back(id).space = metadata_text(document.root, "namespace");
+  return ids;
+}
+
 ResourceId id_of(const Node& root) {
   ResourceId id{.name = metadata_text(root, "name"),
                 .space = metadata_text(root, "namespace"),

@@ -26,6 +26,8 @@ struct Resource {
 
   const ResourceId& original() const { return earlier.empty() ? id : earlier.front(); }
   bool was_ever(const ResourceId& wanted) const;
+  // The earlier ones, and the present one without a default namespace.
+  std::vector<ResourceId> ids_as_written() const;
 };
 
 ResourceId id_of(const Node& root);

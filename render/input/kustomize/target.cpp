@@ -43,7 +43,30 @@ bool satisfies(const Node& root, std::string_view section, const std::vector<Req
   });
 }
 
+bool has_selected_labels(const Target& target, const Resource& resource) {
+  return satisfies(resource.document.root, "labels", target.labels) &&
+         satisfies(resource.document.root, "annotations", target.annotations);
+}
+
+bool had_selected_id(const Target& target, const Resource& resource) {
+  return std::ranges::any_of(resource.ids_as_written(), [&](const ResourceId& id) {
+    return target.name.matches(id.name) && target.space.matches(id.space) && target.kind.matches(id.kind) &&
+           target.group.matches(id.group) && target.version.matches(id.version);
+  });
+}
+
 }  // namespace
+
+bool Target::selects_for_replacement(const Resource& resource) const {
+  return had_selected_id(*this, resource) && has_selected_labels(*this, resource);
+}
+
+bool Target::rejects(const Resource& resource) const {
+  const bool names_an_id =
+      !std::ranges::all_of(std::array{&group, &version, &kind, &name, &space}, &Pattern::is_default);
+  const bool has_selector = !labels.empty() || !annotations.empty();
+  return (names_an_id && had_selected_id(*this, resource)) || (has_selector && has_selected_labels(*this, resource));
+}
 
 std::optional<Pattern> Pattern::parse(const std::string& text) {
   Pattern pattern;
@@ -75,9 +98,7 @@ bool Target::selects(const Resource& resource) const {
   const ResourceId& first = resource.original();
   return (name.matches(now.name) || name.matches(first.name)) &&
          (space.matches(now.space) || space.matches(first.space)) && kind.matches(now.kind) &&
-         group.matches(now.group) && version.matches(now.version) &&
-         satisfies(resource.document.root, "labels", labels) &&
-         satisfies(resource.document.root, "annotations", annotations);
+         group.matches(now.group) && version.matches(now.version) && has_selected_labels(*this, resource);
 }
 
 }  // namespace stackvend::kustomize

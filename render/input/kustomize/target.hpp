@@ -18,6 +18,7 @@ class Pattern {
  public:
   static std::optional<Pattern> parse(const std::string& text);
   bool matches(const std::string& text) const;
+  bool is_default() const { return !expression_; }
 
  private:
   std::shared_ptr<const re2::RE2> expression_;
@@ -42,6 +43,9 @@ struct Target {
   std::vector<Requirement> annotations;
 
   bool selects(const Resource& resource) const;
+  // A replacement goes by every identity that a resource has had, and rejects it by that or by its labels alone.
+  bool selects_for_replacement(const Resource& resource) const;
+  bool rejects(const Resource& resource) const;
 };
 
 }  // namespace stackvend::kustomize

@@ -135,6 +135,14 @@ void apply_operations(Resources& resources, const PatchEntry& entry, const Node&
   }
 }
 
+void add_affix(Resource& resource, const Text& affix, const std::string& renamed, Work& work) {
+  Node* name = resource.document.root.find("metadata")->find("name");
+  if (affix.value.empty() || !name || !work.spend(renamed.size(), affix.position)) return;
+  remember_id(resource);
+  name->scalar = renamed;
+  resource.id.name = renamed;
+}
+
 void set_pairs(Node& metadata, const std::string& section, const std::vector<Member>& pairs, Work& work) {
   for (const Member& pair : pairs) {
     if (const Node* old = metadata.find(section); !old || old->is_null())
@@ -197,6 +205,8 @@ void set_metadata(Resources& resources, const Kustomization& kustomization, Work
       set_member(*metadata, {"namespace", space.position, value});
       resource.id.space = space.value;
     }
+    add_affix(resource, kustomization.prefix, kustomization.prefix.value + resource.id.name, work);
+    add_affix(resource, kustomization.suffix, resource.id.name + kustomization.suffix.value, work);
     set_pairs(*metadata, "labels", kustomization.labels, work);
     set_pairs(*metadata, "annotations", kustomization.annotations, work);
   }

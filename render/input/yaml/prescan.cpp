@@ -11,6 +11,8 @@
 namespace stackvend {
 namespace {
 
+constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
+
 bool is_space(char c) { return c == ' ' || c == '\t' || c == '\n' || c == '\0'; }
 bool is_flow_indicator(char c) { return c == ',' || c == '[' || c == ']' || c == '{' || c == '}'; }
 
@@ -34,6 +36,7 @@ class Prescan {
   Prescan(std::string& text, const ReadLimits& limits) : text_(text), limits_(limits) {}
 
   void run() {
+    is_json_ = std::string_view("{[/").find(text_[skip(0, " \t\n")]) != std::string_view::npos;
     start_line();
     while (at_ < text_.size()) step();
     end_document();
@@ -78,6 +81,11 @@ class Prescan {
       fail_at(text_, at_,
               {"ConflictMarker", "this line is left over from a merge conflict",
                "Keep one side of the conflict and remove the marker lines."});
+    if (from(skip(at_, " ")).starts_with("```"))
+      fail_at(text_, at_,
+              {"MarkdownFence", "this line is a fence from a Markdown code block",
+               "Remove the lines of backticks above and below the request."});
+    if (from(skip(at_, " ")).starts_with(kNoBreakSpace)) refuse_no_break_space(skip(at_, " "));
     if (is_document_marker(at_)) {
       end_document();
       if (peek() == '-' && ++documents_ > limits_.documents)
@@ -88,6 +96,17 @@ class Prescan {
     } else if (!in_flow()) {
       refuse_tab_indent();
     }
+  }
+
+  void refuse_no_break_space(std::size_t offset) const {
+    fail_at(text_, offset,
+            {"NoBreakSpace", "this is a no-break space, as web pages and chats leave them, which YAML takes for text",
+             "Type an ordinary space in its place."});
+  }
+
+  void refuse_json_comment() const {
+    if (is_json_ && (from(at_).starts_with("//") || from(at_).starts_with("/*")) && (at_ == 0 || text_[at_ - 1] != ':'))
+      fail_at(text_, at_, {"JsonComment", "JSON has no comments", "Remove it, or start it with # in a .yaml file."});
   }
 
   void refuse_tab_indent() const {
@@ -146,8 +165,13 @@ class Prescan {
 
   void plain() {
     count_value();
+    refuse_json_comment();
+    bool may_be_key = !in_flow() && skip(line_, " -") == at_;
     for (++at_; at_ < text_.size(); ++at_) {
       const char c = peek();
+      if (c == '/' && is_space(text_[at_ - 1])) refuse_json_comment();
+      if (c == ':' && may_be_key && from(at_ + 1).starts_with(kNoBreakSpace)) refuse_no_break_space(at_ + 1);
+      may_be_key = may_be_key && c != ' ';
       if ((c == ':' && is_space(peek(1))) || (c == '#' && is_space(text_[at_ - 1]))) return;
       if (in_flow() && (is_flow_indicator(c) || (c == '\n' && is_document_marker(at_ + 1)))) return;
       if (!in_flow() && c == '\n') return skip_continuation();
@@ -210,6 +234,7 @@ class Prescan {
   std::size_t line_ = 0;          // where the current line starts
   std::size_t entry_column_ = 0;  // of the latest key or dash
   std::size_t value_indent_ = 0;  // the least indentation of a line that belongs to that entry's value
+  bool is_json_ = false;
   bool entry_starts_ = true;
   bool after_quote_ = false;
   std::size_t values_ = 0;

@@ -31,12 +31,26 @@ void select_organization(Stack& stack, const Admission& in) {
 void select_network(Stack& stack, const Admission& in) {
   const auto network = in.policy.entry(network_profile_section(), stack.profile, in.findings, "spec.profile");
   stack.network = network.value_or(NetworkProfile());
-  if (!network && !in.findings.failed_at("spec.profile") &&
-      !in.policy.contents(network_profile_section()).entries.empty())
-    in.findings.warn("TokensUnrestricted", "spec.profile",
-                     "no entry of tokenUseNetworkProfiles is named " + in_quotes(stack.profile) +
-                         ", so this stack's tokens work from anywhere",
-                     "If that is meant, the platform team can add an entry without allowedSubnets.");
+  if (network || in.findings.failed_at("spec.profile")) return;
+  std::vector<std::string> known;
+  for (const auto& entry : in.policy.all_entries(network_profile_section())) known.push_back(entry.name);
+  if (known.empty()) return;
+  const std::string message = "no entry of tokenUseNetworkProfiles is named " + in_quotes(stack.profile);
+  const std::string if_meant = "the platform team can add an entry without allowedSubnets.";
+  const bool is_as_accepted = in.accepted && in.accepted->as<StackSpec>().profile == stack.profile;
+  if (const auto meant = nearest(stack.profile, known); meant && !is_as_accepted)
+    in.findings.error("NotInPolicy", "spec.profile", message + ", and a slip here would lift the limit on subnets",
+                      "Did you mean " + *meant + "? If not, " + if_meant);
+  else
+    in.findings.warn("TokensUnrestricted", "spec.profile", message + ", so this stack's tokens work from anywhere",
+                     "If that is meant, " + if_meant);
+}
+
+void check_display_name(const Stack& stack, const Admission& in) {
+  if (matches(stack.display_name, R"([\p{Cc}\x{202A}-\x{202E}\x{2066}-\x{2069}])"))
+    in.findings.warn("ControlCharacter", "spec.displayName", "holds a line break or another control character",
+                     "Write it on one line, without escapes such as \\n or \\t. A block that starts with | or > ends "
+                     "in a line break.");
 }
 
 void select_profiles(Stack& stack, const Admission& in) {
@@ -154,6 +168,7 @@ Stack admit_stack(const Admission& in) {
                       in_quotes(stack.slug) + " differs from metadata.name, " + in_quotes(in.id.name),
                       "Make the two equal.");
   select_organization(stack, in);
+  check_display_name(stack, in);
   select_network(stack, in);
   select_profiles(stack, in);
   check_usage_rule(stack, in);

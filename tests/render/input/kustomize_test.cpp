@@ -100,7 +100,7 @@ TEST_CASE("An explicitly empty kustomization builds to nothing", "[kustomize]") 
 }
 
 TEST_CASE("All errors of a build are reported together", "[kustomize]") {
-  CHECK(codes(build("namePrefix: x\nresources: [gone]\npatches: [{patch: '- op: x', target: {}}]")) ==
+  CHECK(codes(build("vars: [x]\nresources: [gone]\npatches: [{patch: '- op: x', target: {}}]")) ==
         Codes{"UnsupportedKustomize", "BaseNotFound", "InvalidPatch"});
 }
 

@@ -347,7 +347,8 @@ TEST_CASE("a repository's refusals and warnings") {
     repository(world, patch);
     world.publish();
     CHECK(world.errors().empty());
-    CHECK(world.warnings() == Strings{std::string("GrafanaMayReject spec.repository.") + field});
+    CHECK(world.warnings() ==
+          Strings{std::string("GrafanaMayReject spec.repository.") + field, "NoSuchStack spec.stackRef.name"});
   }
 }
 

@@ -3,6 +3,16 @@ app.kubernetes.io/name: stackvend
 app.kubernetes.io/instance: {{ .Release.Name | quote }}
 {{- end }}
 
+{{- define "stackvend.account" -}}
+{{ .Values.serviceAccount.name | default .Release.Name }}
+{{- end }}
+
+{{- define "stackvend.image" -}}
+{{- with .Values.image }}
+{{- .repository }}{{ if .digest }}@{{ .digest }}{{ else }}:{{ .tag | default $.Chart.AppVersion }}{{ end }}
+{{- end }}
+{{- end }}
+
 {{- define "stackvend.settings" -}}
 {{- $settings := deepCopy .Values.settings }}
 {{- $_ := required "Set settings.repo to the URL of the requests repository" $settings.repo }}

@@ -1,9 +1,13 @@
+{{- if .Values.serviceAccount.create }}
 apiVersion: v1
 kind: ServiceAccount
 metadata:
-  name: {{ .Release.Name }}
+  name: {{ include "stackvend.account" . }}
   namespace: {{ .Release.Namespace }}
   labels: {{- include "stackvend.labels" . | nindent 4 }}
+  annotations: {{ toJson .Values.serviceAccount.annotations }}
+{{- end }}
+{{- if .Values.rbac.create }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -24,5 +28,6 @@ roleRef:
   name: {{ .Release.Namespace }}-{{ .Release.Name }}
 subjects:
   - kind: ServiceAccount
-    name: {{ .Release.Name }}
+    name: {{ include "stackvend.account" . }}
     namespace: {{ .Release.Namespace }}
+{{- end }}

@@ -13,12 +13,14 @@ spec:
     matchLabels: {{- include "stackvend.labels" . | nindent 6 }}
   template:
     metadata:
-      labels: {{- include "stackvend.labels" . | nindent 8 }}
+      labels: {{- merge (include "stackvend.labels" . | fromYaml) .Values.podLabels | toYaml | nindent 8 }}
       annotations:
         checksum/settings: {{ include "stackvend.settings" . | sha256sum }}
         {{- with .Values.podAnnotations }}{{ toYaml . | nindent 8 }}{{ end }}
     spec:
-      serviceAccountName: {{ .Release.Name }}
+      serviceAccountName: {{ include "stackvend.account" . }}
+      priorityClassName: {{ .Values.priorityClassName | quote }}
+      topologySpreadConstraints: {{ toJson .Values.topologySpreadConstraints }}
       # A Service named stackvend would otherwise add STACKVEND_* variables, which are settings.
       enableServiceLinks: false
       imagePullSecrets: {{ toJson .Values.imagePullSecrets }}
@@ -34,9 +36,13 @@ spec:
         seccompProfile: {type: RuntimeDefault}
       containers:
         - name: stackvend
-          image: "{{ .Values.image.repository }}:{{ .Values.image.tag | default .Chart.AppVersion }}"
+          image: {{ include "stackvend.image" . | quote }}
+          {{- with .Values.image.pullPolicy }}
+          imagePullPolicy: {{ . }}
+          {{- end }}
           args: [serve, --config, /etc/stackvend/config.yaml]
           env: {{ toJson .Values.env }}
+          envFrom: {{ toJson .Values.envFrom }}
           ports:
             - {name: http, containerPort: 8080}
           startupProbe: # the database is checked before the port opens
@@ -59,7 +65,9 @@ spec:
             - {name: settings, mountPath: /etc/stackvend, readOnly: true}
             - {name: secrets, mountPath: /run/secrets/stackvend, readOnly: true}
             - {name: scratch, mountPath: /tmp}
+            {{- with .Values.extraVolumeMounts }}{{ toYaml . | nindent 12 }}{{ end }}
       volumes:
+        {{- with .Values.extraVolumes }}{{ toYaml . | nindent 8 }}{{ end }}
         - name: settings
           configMap: {name: {{ .Release.Name }}}
         - name: scratch
