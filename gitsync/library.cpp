@@ -1,5 +1,7 @@
 #include "gitsync/library.hpp"
 
+#include <git2/sys/mempack.h>
+
 #include <git2/sys/alloc.h>
 
 #include <algorithm>
@@ -15,8 +17,8 @@ namespace {
 
 constexpr std::size_t kOpenPacks = 16;
 constexpr std::size_t kWindowBytes = 2 << 20;
-constexpr std::size_t kMappedBytes = 16 << 20;
-constexpr ssize_t kCachedBytes = 32 << 20;  // a push walks every tree of the branch
+constexpr std::size_t kMappedBytes = 8 << 20;
+constexpr ssize_t kCachedBytes = 4 << 20;
 
 void apply_silence_timeout(int milliseconds) {
   net::usual_silence() = std::chrono::milliseconds(milliseconds);
@@ -33,6 +35,9 @@ void set_up() {
   check(git_libgit2_opts(GIT_OPT_SET_MWINDOW_SIZE, kWindowBytes), "limit mapped packs");
   check(git_libgit2_opts(GIT_OPT_SET_MWINDOW_MAPPED_LIMIT, kMappedBytes), "limit mapped packs");
   check(git_libgit2_opts(GIT_OPT_SET_CACHE_MAX_SIZE, kCachedBytes), "limit the object cache");
+  // Mended commits and hollow trees differ from their IDs. Files are checked as they are read, and damage to the rest
+  // is found by zlib's checksum, as in Git itself.
+  check(git_libgit2_opts(GIT_OPT_ENABLE_STRICT_HASH_VERIFICATION, 0), "allow stand-ins for objects");
   // The account's own Git settings, such as URL rewriting, must not change where we publish.
   for (const int level : {GIT_CONFIG_LEVEL_SYSTEM, GIT_CONFIG_LEVEL_XDG, GIT_CONFIG_LEVEL_GLOBAL})
     check(git_libgit2_opts(GIT_OPT_SET_SEARCH_PATH, level, ""), "ignore Git's settings");
@@ -105,10 +110,23 @@ git_oid parse_id(std::string_view hex) {
   return id;
 }
 
-std::string to_hex(const git_oid& id) { return git_oid_tostr_s(&id); }
+std::string to_hex(const git_oid& id) {
+  std::string hex(GIT_OID_SHA1_HEXSIZE, '0');
+  git_oid_fmt(hex.data(), &id);
+  return hex;
+}
 
 ObjectsPtr objects_of(git_repository* repository) {
   return acquire<git_odb_free>("open the objects", git_repository_odb, repository);
+}
+
+git_odb_backend* add_stand_ins(git_repository* repository) {
+  git_odb_backend* memory = nullptr;
+  check(git_mempack_new(&memory), "keep objects in memory");
+  // As an alternate it is read first, and never written.
+  check(git_odb_add_alternate(objects_of(repository).get(), memory, std::numeric_limits<short>::max()),
+        "keep objects in memory");
+  return memory;
 }
 
 std::vector<git_oid> all_ids(git_odb* objects) {

@@ -53,8 +53,13 @@ git_oid parse_id(std::string_view hex);
 std::string to_hex(const git_oid& id);
 
 ObjectsPtr objects_of(git_repository* repository);
+// What is written to it takes the place of the object with that ID, for this handle alone, which owns it.
+git_odb_backend* add_stand_ins(git_repository* repository);
 std::vector<git_oid> all_ids(git_odb* objects);
 CommitPtr find_commit(git_repository* repository, std::string_view id);
 TreePtr find_tree(git_repository* repository, const git_oid& id);
+inline bool is_tree(const git_tree_entry* entry) {
+  return entry != nullptr && git_tree_entry_type(entry) == GIT_OBJECT_TREE;
+}
 
 }  // namespace stackvend::git

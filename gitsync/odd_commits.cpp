@@ -1,6 +1,5 @@
 #include "gitsync/odd_commits.hpp"
 
-#include <git2/sys/mempack.h>
 #include <git2/sys/odb_backend.h>
 
 #include <mutex>
@@ -41,10 +40,7 @@ void show_mended_commits(git_repository* repository) {
   const std::scoped_lock lock(mended_mutex);
   if (mended.empty()) return;
   const ObjectsPtr objects = objects_of(repository);
-  git_odb_backend* memory = nullptr;
-  check(git_mempack_new(&memory), "mend a commit");
-  // As an alternate it is read first, and never written.
-  check(git_odb_add_alternate(objects.get(), memory, std::numeric_limits<short>::max()), "mend a commit");
+  git_odb_backend* memory = add_stand_ins(repository);
   for (const auto& [hex, text] : mended) {
     const git_oid id = parse_id(hex);
     // They are known for the whole process, and this may be another repository.
@@ -68,8 +64,6 @@ bool mend_odd_commits(const std::filesystem::path& directory) try {
     mended[to_hex(id)] = mended_text({static_cast<const char*>(git_odb_object_data(raw.get())), size});
     found = true;
   }
-  // From here on, damage is found by zlib's checksum alone, as in Git itself.
-  if (found) check(git_libgit2_opts(GIT_OPT_ENABLE_STRICT_HASH_VERIFICATION, 0), "mend a commit");
   return found;
 } catch (const Failure&) {
   return false;

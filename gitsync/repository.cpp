@@ -1,3 +1,5 @@
+#include <openssl/sha.h>
+
 #include "gitsync/repository_state.hpp"
 
 namespace stackvend::git {
@@ -89,10 +91,11 @@ RepositoryPtr open_bare(const fs::path& directory) {
   return repository;
 }
 
+// libgit2's own SHA-1 looks for forged collisions, at several times the cost. It still does as objects are stored.
 Id blob_id(std::string_view content) {
-  start_library();
+  const std::string object = ("blob " + std::to_string(content.size()) + '\0').append(content);
   git_oid id{};
-  check(git_odb_hash(&id, content.empty() ? "" : content.data(), content.size(), GIT_OBJECT_BLOB), "hash a file");
+  SHA1(reinterpret_cast<const unsigned char*>(object.data()), object.size(), id.id);
   return to_hex(id);
 }
 
@@ -265,7 +268,9 @@ std::string Repository::read(const Id& blob) const {
   const git_oid id = parse_id(blob);
   const auto found =
       state_->reading([&] { return acquire<git_blob_free>("read a file", git_blob_lookup, state_->get(), &id); });
-  return {static_cast<const char*>(git_blob_rawcontent(found.get())), git_blob_rawsize(found.get())};
+  std::string content(static_cast<const char*>(git_blob_rawcontent(found.get())), git_blob_rawsize(found.get()));
+  if (blob_id(content) != blob) throw Damage("the stored file " + blob + " is not what its ID says");
+  return content;
 }
 
 }  // namespace stackvend::git

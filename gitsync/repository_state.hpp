@@ -1,6 +1,7 @@
 #pragma once
 
 #include <list>
+#include <unordered_map>
 
 #include "gitsync/odd_commits.hpp"
 #include "gitsync/repository.hpp"
@@ -13,7 +14,7 @@ struct Repository::State {
   bool writable = false;
   bool found_sound = false;  // since the last fetch that worked
   int jobs_since_opening = 0;
-  RepositoryPtr for_transfers;  // kept for its cache of trees; a transfer that is given up on takes it along
+  std::unordered_map<Id, double> weights;  // of trees, for merge()
   // Last used first. libgit2 caches no large tree, and told to, it would keep every past version.
   std::list<std::shared_ptr<git_tree>> large_trees;
 

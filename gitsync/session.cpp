@@ -89,7 +89,6 @@ int keep_ref_status(const char* /*ref*/, const char* status, void* payload) {
 
 struct Shared {
   Session session;
-  RepositoryPtr handle;
   std::mutex mutex;
   std::condition_variable_any finished;
   bool done = false;
@@ -100,15 +99,15 @@ void work(Shared& shared, const std::filesystem::path& clone, const std::functio
   try {
     Session& session = shared.session;
     session.token = read_token(session.remote.credentials);
-    if (!shared.handle) shared.handle = open_bare(clone);
+    RepositoryPtr handle = open_bare(clone);
     const auto attempt = [&] {
       // Anonymous, so that the URL is never written to the clone's settings.
       const auto remote = acquire<git_remote_free>("use the repository's URL", git_remote_create_anonymous,
-                                                   shared.handle.get(), session.remote.url.c_str());
+                                                   handle.get(), session.remote.url.c_str());
       session.credential_offered = false;
       job(session, remote.get());
     };
-    despite_odd_commits(clone.c_str(), attempt, [&] { shared.handle = open_bare(clone); });
+    despite_odd_commits(clone.c_str(), attempt, [&] { handle = open_bare(clone); });
   } catch (...) {
     shared.failure = std::current_exception();
   }
@@ -185,7 +184,6 @@ void run_session(Repository& repository, const Remote& remote, const Limits& lim
   if (running_in(clone) >= kMostAbandoned)
     throw Failure("earlier transfers that passed their deadline have not ended yet");
   const auto shared = std::make_shared<Shared>();
-  shared->handle = std::move(repository.state().for_transfers);
   shared->session.remote = remote;
   shared->session.most_bytes = limits.most_bytes;
   std::unique_lock lock(shared->mutex);
@@ -200,7 +198,6 @@ void run_session(Repository& repository, const Remote& remote, const Limits& lim
   lock.unlock();
   thread.join();
   if (shared->failure) std::rethrow_exception(shared->failure);
-  repository.state().for_transfers = std::move(shared->handle);
 }
 
 }  // namespace stackvend::git

@@ -33,7 +33,12 @@ bool Repository::is_sound(const std::stop_token& stop) try {
   const ObjectsPtr objects = objects_of(fresh.get());
   for (const git_oid& id : all_ids(objects.get())) {
     if (stop.stop_requested()) return true;
-    acquire<git_odb_object_free>("read an object", git_odb_read, objects.get(), &id);
+    const auto object = acquire<git_odb_object_free>("read an object", git_odb_read, objects.get(), &id);
+    git_oid actual{};
+    check(git_odb_hash(&actual, git_odb_object_data(object.get()), git_odb_object_size(object.get()),
+                       git_odb_object_type(object.get())),
+          "hash an object");
+    if (git_oid_equal(&actual, &id) == 0) return false;
   }
   state_->reopen();
   state_->reading([&] { gather(state_->get(), references_of(state_->get(), "refs")); });

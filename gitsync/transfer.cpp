@@ -1,5 +1,6 @@
 #include "gitsync/transfer.hpp"
 
+#include "gitsync/hollow_trees.hpp"
 #include "gitsync/repository_state.hpp"
 #include "gitsync/session.hpp"
 
@@ -59,6 +60,8 @@ void download(Session& session, git_remote* remote, const Heads& heads) {
 }
 
 PushResult upload(Session& session, git_remote* remote, const Update& update) {
+  connect(session, remote, GIT_DIRECTION_PUSH);
+  hollow_out_known_trees(remote, update);
   if (update.expected) session.expected = parse_id(*update.expected);
   std::string refspec = update.commit + ":" + branch_ref(update.branch);
   char* pointer = refspec.data();

@@ -99,7 +99,6 @@ void Repository::upkeep() {
     pack_loose(repository, state_->directory / "objects");
   const std::vector<fs::path> packs = packs_to_merge(state_->directory);
   if (!packs.empty() && !transfers_running(state_->directory)) merge_packs(repository, packs);
-  state_->for_transfers.reset();
   state_->reopen();
 }
 

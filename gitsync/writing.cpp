@@ -1,6 +1,9 @@
 #include <git2/sys/mempack.h>
 #include <git2/sys/odb_backend.h>
 
+#include <future>
+#include <thread>
+
 #include "gitsync/repository_state.hpp"
 
 namespace stackvend::git {
@@ -8,7 +11,8 @@ namespace {
 
 // A file for each object is slow, so many changes go straight into packs.
 constexpr std::size_t kMostLooseChanges = 1000;
-constexpr std::ptrdiff_t kChangesPerPack = 10'000;
+constexpr std::ptrdiff_t kChangesAtOnce = 20'000;
+constexpr unsigned kMostWriters = 4;
 
 using Builder = Owned<git_treebuilder, git_treebuilder_free>;
 using Change = PathChanges::const_iterator;
@@ -39,25 +43,19 @@ void drop(const Builder& builder, const std::string& name) {
 
 std::optional<git_oid> subtree(const Builder& builder, const std::string& name) {
   const git_tree_entry* entry = git_treebuilder_get(builder.get(), name.c_str());
-  if (entry == nullptr || git_tree_entry_type(entry) != GIT_OBJECT_TREE) return std::nullopt;
+  if (!is_tree(entry)) return std::nullopt;
   return *git_tree_entry_id(entry);
 }
 
 struct Destination {
   git_repository* repository = nullptr;
-  git_odb_backend* pack = nullptr;  // without one, objects are loose
+  bool files_are_stored = false;
 };
 
 git_oid write_blob(const Destination& to, const std::string& name, const std::string& content) {
-  const std::string action = "write " + name;
+  if (to.files_are_stored) return parse_id(blob_id(content));
   git_oid id{};
-  if (to.pack == nullptr) {
-    check(git_blob_create_from_buffer(&id, to.repository, content.data(), content.size()), action);
-    return id;
-  }
-  // Past the object database, which would list the folder of packs again for each file that it lacks.
-  check(git_odb_hash(&id, content.data(), content.size(), GIT_OBJECT_BLOB), action);
-  check(to.pack->write(to.pack, &id, content.data(), content.size(), GIT_OBJECT_BLOB), action);
+  check(git_blob_create_from_buffer(&id, to.repository, content.data(), content.size()), "write " + name);
   return id;
 }
 
@@ -94,20 +92,62 @@ void apply(const Destination& to, const Builder& builder, Change first, Change l
   }
 }
 
-git_oid apply_as_pack(const std::filesystem::path& directory, const std::optional<git_oid>& base, Change first,
-                      Change last) {
+// What `fill` writes, through the repository or straight to the backend, becomes one pack.
+void write_pack(const std::filesystem::path& directory,
+                const std::function<void(git_repository*, git_odb_backend*)>& fill) {
   const RepositoryPtr repository = open_bare(directory);
-  const auto objects = objects_of(repository.get());
   git_odb_backend* memory = nullptr;
   check(git_mempack_new(&memory), "start a pack");
-  check(git_odb_add_backend(objects.get(), memory, std::numeric_limits<short>::max()), "start a pack");
-  const Builder builder = builder_from(repository.get(), base);
-  apply({repository.get(), memory}, builder, first, last, 0);
-  const git_oid tree = finish(builder);
+  check(git_odb_add_backend(objects_of(repository.get()).get(), memory, std::numeric_limits<short>::max()),
+        "start a pack");
+  fill(repository.get(), memory);
+
   const auto pack = acquire<git_packbuilder_free>("start a pack", git_packbuilder_new, repository.get());
   check(git_mempack_write_thin_pack(memory, pack.get()), "fill a pack");
-  if (git_packbuilder_object_count(pack.get()) > 0)
-    check(git_packbuilder_write(pack.get(), nullptr, 0, nullptr, nullptr), "write a pack");
+  if (git_packbuilder_object_count(pack.get()) == 0) return;
+  // git_packbuilder_write would map the file anew for each object. The indexer stalls on more than half a window.
+  constexpr std::size_t kBytesAtOnce = 256U << 10U;
+  git_buf bytes{};
+  const Owned<git_buf, git_buf_dispose> release(&bytes);
+  check(git_packbuilder_write_buf(&bytes, pack.get()), "fill a pack");
+  const std::filesystem::path packs = directory / "objects" / "pack";
+  const auto indexer = acquire<git_indexer_free>("write a pack", git_indexer_new, packs.c_str(), 0U, nullptr, nullptr);
+  git_indexer_progress progress{};
+  for (std::size_t done = 0; done < bytes.size; done += kBytesAtOnce)
+    check(git_indexer_append(indexer.get(), bytes.ptr + done, std::min(kBytesAtOnce, bytes.size - done), &progress),
+          "write a pack");
+  check(git_indexer_commit(indexer.get(), &progress), "write a pack");
+}
+
+void store_files(const std::filesystem::path& directory, Change first, Change last) {
+  write_pack(directory, [&](git_repository* /*repository*/, git_odb_backend* memory) {
+    for (const auto& [path, content] : std::ranges::subrange(first, last)) {
+      if (!content) continue;
+      // Past the object database, which would list the folder of packs again for each file that it lacks.
+      const git_oid id = parse_id(blob_id(*content));
+      check(memory->write(memory, &id, content->data(), content->size(), GIT_OBJECT_BLOB), "write " + path);
+    }
+  });
+}
+
+// Compressing the files takes most of the time, so each core gets a part of them.
+git_oid apply_as_packs(const std::filesystem::path& directory, const std::optional<git_oid>& base, Change first,
+                       Change last) {
+  const std::ptrdiff_t part =
+      1 + std::distance(first, last) / std::clamp(std::thread::hardware_concurrency(), 1U, kMostWriters);
+  std::vector<std::future<void>> writers;
+  for (Change from = first; from != last;) {
+    const auto to = std::ranges::next(from, part, last);
+    writers.push_back(std::async(std::launch::async, store_files, directory, std::exchange(from, to), to));
+  }
+  for (std::future<void>& writer : writers) writer.get();
+
+  git_oid tree{};
+  write_pack(directory, [&](git_repository* repository, git_odb_backend* /*memory*/) {
+    const Builder builder = builder_from(repository, base);
+    apply({repository, true}, builder, first, last, 0);
+    tree = finish(builder);
+  });
   return tree;
 }
 
@@ -119,8 +159,8 @@ Id Repository::write_tree(const std::optional<Id>& base, const PathChanges& chan
   if (changes.size() > kMostLooseChanges) {
     std::optional<git_oid> tree = parse_optional(base);
     for (auto first = changes.begin(); first != changes.end();) {
-      const auto last = std::ranges::next(first, kChangesPerPack, changes.end());
-      tree = apply_as_pack(state_->directory, tree, std::exchange(first, last), last);
+      const auto last = std::ranges::next(first, kChangesAtOnce, changes.end());
+      tree = apply_as_packs(state_->directory, tree, std::exchange(first, last), last);
     }
     state_->reopen();  // drops the trees that a large pass has read
     return to_hex(*tree);

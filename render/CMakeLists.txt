@@ -6,7 +6,7 @@ find_path(UTFCPP_INCLUDE utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
 
 stackvend_library(stackvend_render)
 target_link_libraries(stackvend_render
-  PUBLIC nlohmann_json::nlohmann_json absl::strings absl::time
+  PUBLIC nlohmann_json::nlohmann_json absl::flat_hash_map absl::strings absl::time
   PRIVATE yaml-cpp::yaml-cpp re2::re2 OpenSSL::Crypto CURL::libcurl)
 target_include_directories(stackvend_render SYSTEM PRIVATE "${UTFCPP_INCLUDE}")
 

@@ -83,20 +83,17 @@ std::string request_document(const StoredRequest& request) {
   return text + to_text(ages_json(request)).substr(1);
 }
 
-std::string status_document(const Snapshot& snapshot, const Summary& summary, const RequestFilter& filter) {
-  // To grow is to hold the text twice, while room that is never written to costs nothing.
-  constexpr std::size_t kRoomPerRequest = 10'000;
-  const RequestQuery query{.requests = filter};
-  std::string text;
-  text.reserve(snapshot.count_requests(query) * kRoomPerRequest);
-  append_unclosed(text, to_text(as_json(summary)));
-  text += R"("requests":[)";
+void write_status_document(const Snapshot& snapshot, const Summary& summary, const RequestFilter& filter,
+                           const std::function<void(std::string_view)>& write) {
+  std::string start;
+  append_unclosed(start, to_text(as_json(summary)));
+  write(start + R"("requests":[)");
   std::string_view separator;
-  snapshot.for_each_request(query, [&](const StoredRequest& request) {
-    text.append(std::exchange(separator, ",")).append(request_document(request));
+  snapshot.for_each_request({.requests = filter}, [&](const StoredRequest& request) {
+    write(std::exchange(separator, ","));
+    write(request_document(request));
   });
-  text += "]}";
-  return text;
+  write("]}");
 }
 
 Json as_json(const Summary& summary) {

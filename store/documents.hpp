@@ -9,7 +9,9 @@
 namespace stackvend::store {
 
 // The text of `status -o json` and of GET /api/v1/status: the summary's keys, and "requests".
-std::string status_document(const Snapshot& snapshot, const Summary& summary, const RequestFilter& filter = {});
+// It comes in parts, as a fleet's is too much to hold.
+void write_status_document(const Snapshot& snapshot, const Summary& summary, const RequestFilter& filter,
+                           const std::function<void(std::string_view)>& write);
 
 // {source: {branch, commit}, output: {branch, commit}, decidedAt, holds, diagnostics, phases,
 //  health: {git, cluster: {state, message, since, lastOkAt}}}

@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "web/http/connections.hpp"
+#include "web/http/long_body.hpp"
 #include "web/http/tls.hpp"
 #include "web/http/workers.hpp"
 #include "web/site.hpp"
@@ -37,9 +38,17 @@ Request convert(const httplib::Request& from) {
   return request;
 }
 
-httplib::ContentProviderWithoutLength in_pieces(std::string body) {
-  return [whole = std::make_shared<const std::string>(std::move(body))](std::size_t sent, httplib::DataSink& sink) {
-    if (sent < whole->size()) return sink.write(&(*whole)[sent], std::min(large_reply, whole->size() - sent));
+httplib::ContentProviderWithoutLength in_pieces(Response response) {
+  return [whole = std::make_shared<const Response>(std::move(response)), unpacked = std::size_t{0},
+          sent = std::size_t{0}](std::size_t /*offset*/, httplib::DataSink& sink) mutable {
+    std::string piece;
+    if (unpacked < whole->packed_start.size()) {
+      piece = unpack_piece(whole->packed_start[unpacked++]);
+    } else {
+      piece = whole->body.substr(sent, large_reply);
+      sent += piece.size();
+    }
+    if (!piece.empty()) return sink.write(piece.data(), piece.size());
     sink.done();
     return true;
   };
@@ -48,10 +57,11 @@ httplib::ContentProviderWithoutLength in_pieces(std::string body) {
 void reply(Response response, httplib::Response& to) {
   to.status = response.status;
   for (const auto& [name, value] : response.headers) to.set_header(name, value);
-  if (response.body.size() > large_reply)
-    to.set_chunked_content_provider(response.content_type, in_pieces(std::move(response.body)));
-  else if (!response.content_type.empty())
-    to.set_content(std::move(response.body), response.content_type);
+  const std::string type = response.content_type;
+  if (response.body.size() > large_reply || !response.packed_start.empty())
+    to.set_chunked_content_provider(type, in_pieces(std::move(response)));
+  else if (!type.empty())
+    to.set_content(std::move(response.body), type);
 }
 
 std::optional<Response> refuse_body(const httplib::Request& request) {

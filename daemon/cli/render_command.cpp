@@ -38,7 +38,7 @@ ExitCode run_render(const Arguments& arguments) {
                 .now = arguments.time("now").value_or(wall_clock()),
                 .print_child = [&](const Json& manifest) { return json ? manifest.dump(2) : emit_yaml(manifest); },
                 .on_progress = show_progress,
-                .set_aside = [](const auto& /*changes*/, const auto& /*statuses*/) { return Receipt(); }});
+                .set_aside = [](const auto&... /*decided*/) { return Receipt(); }});
   print_children(result.children, json);
   print_problems(result.diagnostics, result.holds);
   return result.refused() ? ExitCode::Refused : ExitCode::Done;

@@ -84,11 +84,14 @@ ExitCode run_status(const Arguments& arguments) {
   const store::Store store = open_store(arguments);
   const store::Snapshot snapshot = store.read();
   if (name && snapshot.requests({.requests = filter, .limit = 1}).empty()) throw no_such_request(snapshot, *name);
-  if (arguments.text("output") == "json")
-    std::cout << store::status_document(snapshot, snapshot.summary(), filter) << '\n';
-  else
+  if (arguments.text("output") == "json") {
+    store::write_status_document(snapshot, snapshot.summary(), filter,
+                                 [](std::string_view part) { std::cout << part; });
+    std::cout << '\n';
+  } else {
     std::cout << format_table(overview(snapshot)) << '\n'
               << (name ? detail_text(snapshot, filter) : fleet_text(snapshot));
+  }
   return ExitCode::Done;
 }
 

@@ -21,10 +21,9 @@ ObjectKey key_of(const ResourceType& type, const PackedObject& object) {
 class Snapshot : public Observation {
  public:
   Lookup look(const ObjectKey& key) const override {
-    const auto type = std::ranges::find_if(
-        tables, [&](const auto& entry) { return entry.first.kind == key.kind && entry.first.group == key.group; });
-    if (type == tables.end()) return {.uninstalled = uninstalled.contains({key.group, key.kind})};
-    const PackedObject* object = type->second->find(key);
+    const ObjectTable* table = table_of(key.group, key.kind);
+    if (!table) return {.uninstalled = uninstalled.contains({key.group, key.kind})};
+    const PackedObject* object = table->find(key);
     if (object == nullptr) return {Presence::Absent};
     return {Presence::Present, std::make_shared<const ObservedObject>(object->unpack())};
   }
@@ -40,15 +39,24 @@ class Snapshot : public Observation {
 
   std::optional<std::vector<ObjectKey>> changes_since(const Observation& kept) const override {
     const auto* earlier = dynamic_cast<const Snapshot*>(&kept);
-    if (!earlier || uninstalled != earlier->uninstalled ||
-        !std::ranges::equal(tables | std::views::keys, earlier->tables | std::views::keys))
-      return std::nullopt;
+    if (!earlier) return std::nullopt;
     std::vector<ObjectKey> changed;
-    for (std::size_t i = 0; i < tables.size(); ++i)
-      tables[i].second->for_each_difference(*earlier->tables[i].second, [&](const PackedObject& object) {
-        changed.push_back(key_of(tables[i].first, object));
-      });
+    for (const auto& [type, table] : tables)
+      if (const ObjectTable* was = earlier->table_of(type.group, type.kind))
+        table->for_each_difference(*was, [&](const PackedObject& object) { changed.push_back(key_of(type, object)); });
+    for (const auto& [one, other] : {std::pair(this, earlier), std::pair(earlier, this)}) {
+      for (const auto& [type, table] : one->tables)
+        if (!other->table_of(type.group, type.kind)) changed.push_back({.kind = type.kind});
+      for (const auto& [group, kind] : one->uninstalled)
+        if (!other->uninstalled.contains({group, kind})) changed.push_back({.kind = kind});
+    }
     return changed;
+  }
+
+  const ObjectTable* table_of(const std::string& group, const std::string& kind) const {
+    const auto found = std::ranges::find_if(
+        tables, [&](const auto& entry) { return entry.first.kind == kind && entry.first.group == group; });
+    return found == tables.end() ? nullptr : found->second.get();
   }
 
   std::vector<std::pair<ResourceType, std::shared_ptr<const ObjectTable>>> tables;

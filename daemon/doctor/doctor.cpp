@@ -131,14 +131,13 @@ class Examination {
       const OutputBranch branch = locate_output(clone_, output_, std::nullopt, {render.rebind, settings_.rollback});
       const CommitTree output(clone_, branch.base_tree());
       const Observation unknown;
-      const PassResult result =
-          run_pass({.source = source,
-                    .output = &output,
-                    .settings = render,
-                    .observed = unknown,
-                    .now = wall_clock(),
-                    .set_aside = [](const auto& /*changes*/, const auto& /*statuses*/) { return Receipt(); },
-                    .stop = limits_.stop});
+      const PassResult result = run_pass({.source = source,
+                                          .output = &output,
+                                          .settings = render,
+                                          .observed = unknown,
+                                          .now = wall_clock(),
+                                          .set_aside = [](const auto&... /*decided*/) { return Receipt(); },
+                                          .stop = limits_.stop});
       if (result.stop) throw std::runtime_error(result.stop->message + result.stop->for_the_daemon);
       needs.types.insert(result.types_in_use.begin(), result.types_in_use.end());
       return branch.base ? "it fits these settings" : "the first pass will begin one";

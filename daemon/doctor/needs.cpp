@@ -31,13 +31,15 @@ Needs needs_of(const Tree& source, const RenderSettings& settings, const std::st
     return Receipt();
   };
   const AssumedObservation all_ready;
-  const PassResult result = run_pass({.source = source,
-                                      .settings = settings,
-                                      .observed = all_ready,
-                                      .now = wall_clock(),
-                                      .print_child = note_child,
-                                      .set_aside = note_statuses,
-                                      .stop = stop});
+  const PassResult result =
+      run_pass({.source = source,
+                .settings = settings,
+                .observed = all_ready,
+                .now = wall_clock(),
+                .print_child = note_child,
+                .set_aside = [&](const auto& changes, const auto& statuses,
+                                 const auto& /*before*/) { return note_statuses(changes, statuses); },
+                .stop = stop});
   note_statuses({}, result.requests);
   std::erase_if(needs.provider_configs, [&](const auto& each) { return rendered_configs.contains(each); });
   needs.types = result.types_in_use;

@@ -170,7 +170,8 @@ void DriftTracker::update_provider(Time now) {
 }
 
 void DriftTracker::update_strays(const Observation& observed, Time now) {
-  const auto changed = scanned_ ? observed.changes_since(*scanned_) : std::nullopt;
+  auto changed = scanned_ ? observed.changes_since(*scanned_) : std::nullopt;
+  if (changed && std::ranges::any_of(*changed, [](const ObjectKey& key) { return key.name.empty(); })) changed.reset();
   Open next = changed ? open_[DriftKind::Stray] : Open();
   const auto add_if_stray = [&](const ObjectKey& key) {
     if (!settings_.serves(key.namespace_) || std::ranges::binary_search(all_owned_, link_of(key))) return;

@@ -9,7 +9,7 @@ namespace stackvend {
 namespace {
 
 // Each batch is in memory twice over, and rewrites the trees above it.
-constexpr std::size_t kFilesPerBatch = 5000;
+constexpr std::size_t kFilesPerBatch = 10'000;
 
 }  // namespace
 

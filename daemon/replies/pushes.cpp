@@ -81,14 +81,15 @@ std::string first_mistake(const store::Snapshot& snapshot, const std::vector<sto
   return "";
 }
 
-Push push_of(const git::Id& head, const store::Snapshot& snapshot, const Pushes& known, const SyncSettings& settings) {
+Push push_of(const git::Id& head, const store::Snapshot& snapshot, const Pushes& known, const SyncSettings& settings,
+             Cache& cache) {
   const git::Repository clone = git::Repository::open_read_only(settings.state / "clone.git");
   const git::Commit commit = clone.commit(head);
   const bool follows = !known.open.empty() && clone.has_commit(known.open.back().commit);
   const std::optional<git::Id> previous = follows ? known.open.back().commit : commit.parent;
   const CommitTree before(clone, previous ? std::optional(clone.commit(*previous).tree) : std::nullopt),
       after(clone, commit.tree);
-  const SourceChanges changes = compare_sources(&before, after, settings.render);
+  const SourceChanges changes = compare_sources(&before, after, settings.render, &cache);
   Push push{.commit = head, .folders = changed_folders(before, after)};
   for (const auto* ids : {&changes.added, &changes.changed, &changes.removed}) append(push.requests, stored_ids(*ids));
   if (changes.policy && follows) append(push.requests, reached_by_policy(snapshot, known));
@@ -131,7 +132,7 @@ std::pair<State, std::string> judge_push(const Push& push, bool is_head, const s
 
 }  // namespace
 
-bool follow_pushes(store::Store& store, const SyncSettings& settings) {
+bool follow_pushes(store::Store& store, const SyncSettings& settings, Cache& cache) {
   const store::Snapshot snapshot = store.read(store::Reader::Daemon);
   const store::Summary summary = snapshot.summary();
   if (summary.source_commit.empty()) return false;
@@ -139,7 +140,7 @@ bool follow_pushes(store::Store& store, const SyncSettings& settings) {
   Pushes pushes = Json::parse(stored);
   std::vector<Push>& open = pushes.open;
   if (open.empty() || open.back().commit != summary.source_commit) {
-    Push head = push_of(summary.source_commit, snapshot, pushes, settings);
+    Push head = push_of(summary.source_commit, snapshot, pushes, settings, cache);
     std::erase_if(open, [&](const Push& each) { return each.state != State::Pending || each.commit == head.commit; });
     if (open.size() >= kMostPushes) open.erase(open.begin());
     open.push_back(std::move(head));

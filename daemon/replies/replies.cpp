@@ -70,7 +70,7 @@ bool Replies::attempt(Channel channel, const std::string& job, const std::functi
 
 bool Replies::collect(const std::function<void(Channel)>& queued) {
   const bool pushes = attempt(Channel::Forge, "judge the latest push", [&] {
-    if (follow_pushes(store_, settings_)) queued(Channel::Forge);
+    if (follow_pushes(store_, settings_, pushes_cache_)) queued(Channel::Forge);
   });
   const bool news = attempt(Channel::Notifications, "collect notifications", [&] {
     if (collect_news(store_, settings_, now())) queued(Channel::Notifications);

@@ -35,6 +35,7 @@ class Replies {
 
   SyncSettings settings_;
   store::Store& store_;
+  Cache pushes_cache_;
   std::optional<Time> fixed_now_;
   std::optional<Forge> forge_;
   std::optional<Reviewer> reviewer_;

@@ -64,7 +64,7 @@ Reviewer::Outcome Reviewer::plan(const OpenPull& pull, const store::Summary& bas
                                .observed = *observed,
                                .now = now,
                                .stop = stop},
-                              &before);
+                              &before, &cache_);
   if (made.stop) return no_plan("There is no plan", "The ledger cannot be used:", printable(made.stop->message));
   const std::string link = settings_.replies.link(page_of(pull));
   return {!made.refused, plan_in_brief(made),

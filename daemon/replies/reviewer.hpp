@@ -7,6 +7,7 @@
 #include "daemon/cluster/reader.hpp"
 #include "daemon/replies/forge.hpp"
 #include "gitsync/repository.hpp"
+#include "render/plan/plan.hpp"
 #include "store/store.hpp"
 
 namespace stackvend::replies {
@@ -39,6 +40,7 @@ class Reviewer {
   Forge& forge_;
   const ClusterSource* cluster_;
   std::optional<git::Repository> clone_;
+  PlanCache cache_;
 };
 
 }  // namespace stackvend::replies

@@ -15,6 +15,7 @@
 #include "daemon/support/process.hpp"
 #include "daemon/support/version.hpp"
 #include "daemon/sync/syncer.hpp"
+#include "render/base/jobs.hpp"
 #include "web/server.hpp"
 
 namespace stackvend {
@@ -220,6 +221,7 @@ std::string url_of(const ServeSettings& settings) {
 void serve(ServeSettings settings, ClusterSource* cluster, const std::stop_token& stop,
            const std::function<void(const std::string& address)>& on_listening) {
   prefer_small_footprint();
+  large_jobs_give_way = true;
   Triggers triggers;
   const ClusterSubscription subscription(cluster, triggers);
   VitalsKeeper vitals(cluster, settings.poll);

@@ -12,6 +12,7 @@
 #include "daemon/support/errors.hpp"
 #include "daemon/support/log.hpp"
 #include "render/base/jobs.hpp"
+#include "render/engine/incremental/sample.hpp"
 #include "store/failure.hpp"
 
 namespace stackvend {
@@ -206,6 +207,7 @@ Syncer::Attempt Syncer::decide(const Heads& heads, bool unpushed) {
   std::map<std::string, const Tree*> shards;
   for (const auto& [name, head] : heads.shards)
     if (const auto ours = last_of_ours(clone_, head)) shards[name] = &shard_trees.emplace_back(clone_, ours->tree);
+  if (!std::exchange(follows_sample_, true)) follow_sample(source);
   RenderSettings render = settings_.render;
   do {
     leave_if_stopped(inputs_.stop);
@@ -213,26 +215,37 @@ Syncer::Attempt Syncer::decide(const Heads& heads, bool unpushed) {
     attempt.now = clock();
     render.cluster = attempt.view.cluster;
     attempt.products = std::make_unique<PassProducts>(state_.path(), drift_);
-    attempt.result = run_pass({.source = source,
-                               .source_commit = heads.source,
-                               .output = &output,
-                               .output_commit = base ? base->id : "",
-                               .other_shards = shards,
-                               .settings = render,
-                               .observed = *attempt.view.observed,
-                               .now = attempt.now,
-                               .distrust = attempt.distrust,
-                               .cache = &cache_,
-                               .on_progress = show_progress,
-                               .set_aside = std::bind_front(&PassProducts::take, attempt.products.get()),
-                               .stop = inputs_.stop,
-                               .unpushed = unpushed});
+    attempt.result =
+        run_pass({.source = source,
+                  .source_commit = heads.source,
+                  .output = &output,
+                  .output_commit = base ? base->id : "",
+                  .other_shards = shards,
+                  .settings = render,
+                  .observed = *attempt.view.observed,
+                  .now = attempt.now,
+                  .distrust = attempt.distrust,
+                  .cache = &cache_,
+                  .on_progress = show_progress,
+                  .set_aside = [&](const Changes& changes, const auto& statuses,
+                                   const Ledger& /*before*/) { return attempt.products->take(changes, statuses); },
+                  .stop = inputs_.stop,
+                  .unpushed = unpushed});
     throw_if_stopped(attempt.result);
   } while (follow(attempt.result.types_in_use));
   for (auto& [path, content] : mended_records(clone_, attempt.branch, attempt.result.diagnostics))
     attempt.result.changes[path] = std::move(content);
   attempt.products->close(attempt.result);
   return attempt;
+}
+
+// Only a pass tells which kinds to observe, and a fleet's first would then have to be decided again.
+void Syncer::follow_sample(const Tree& source) const {
+  constexpr std::size_t kDirectoriesPerPatience = 1000;
+  const auto sample = inputs_.cluster ? sample_of(source, settings_.render, clock(), inputs_.stop) : std::nullopt;
+  if (!sample) return;
+  const auto times = static_cast<int>(1 + sample->directories / kDirectoriesPerPatience);
+  inputs_.cluster->follow(sample->types, {inputs_.cluster_patience * times, inputs_.stop});
 }
 
 // True if that may have widened the view.

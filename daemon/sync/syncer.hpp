@@ -98,6 +98,7 @@ class Syncer {
   void forget_heads();
   std::optional<Heads> last_known_heads() const;
   Attempt decide(const Heads& heads, bool unpushed = false);
+  void follow_sample(const Tree& source) const;
   bool follow(std::set<ResourceType> types) const;
   void refuse_pretence(const Tree& output) const;
   Time clock() const;
@@ -127,6 +128,7 @@ class Syncer {
   Verifier verifier_{settings_.signers, state_.path() / "signers" / "pass", inputs_.stop};
   FloodGuard flood_guard_;
   std::atomic<bool> has_status_;
+  bool follows_sample_ = false;
   std::optional<Heads> heads_;
   std::optional<Heads> heads_before_failure_;
   std::optional<Rest> rest_;

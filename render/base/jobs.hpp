@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sys/resource.h>
+
 #include <algorithm>
 #include <atomic>
 #include <exception>
@@ -35,10 +37,14 @@ inline void leave_if_stopped(const std::stop_token& stop) {
   if (stop.stop_requested()) throw std::runtime_error("stopped before the work was done");
 }
 
+// Whether the threads of a large job run at a lower priority, so that the rest of the process stays quick.
+inline std::atomic<bool> large_jobs_give_way = false;
+
 // Calls `job` with each index below `count`, on every core if there is enough to do. Rethrows a job's exception.
 inline void in_parallel(std::size_t count, const std::function<void(std::size_t)>& job) {
   constexpr std::size_t kJobsPerThread = 8;
   constexpr std::size_t kMostThreads = 8;
+  constexpr std::size_t kLargeJob = 200;
   std::atomic<std::size_t> next = 0;
   std::mutex mutex;
   std::exception_ptr failure;
@@ -53,9 +59,16 @@ inline void in_parallel(std::size_t count, const std::function<void(std::size_t)
   };
   {
     static const std::size_t cores = std::thread::hardware_concurrency();
+    const std::size_t threads = std::clamp<std::size_t>(std::min(cores, count / kJobsPerThread), 1, kMostThreads);
+    const bool gives_way = large_jobs_give_way && count >= kLargeJob;
     std::vector<std::jthread> helpers;
-    while (helpers.size() + 1 < std::min({cores, kMostThreads, count / kJobsPerThread})) helpers.emplace_back(work);
-    work();
+    // A thread cannot get its priority back, so then the caller only waits.
+    while (helpers.size() < (gives_way ? threads : threads - 1))
+      helpers.emplace_back([&] {
+        if (gives_way) setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + 10);
+        work();
+      });
+    if (!gives_way) work();
   }
   if (failure) std::rethrow_exception(failure);
 }

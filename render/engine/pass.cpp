@@ -60,8 +60,8 @@ void note_unserved(const std::set<std::string>& foreign, const Shards& shards, P
 Cache::Cache() : contents_(std::make_unique<Contents>()) {}
 Cache::~Cache() = default;
 
-void Cache::acknowledge() {
-  if (contents_->groups) contents_->groups->acknowledge();
+void Cache::acknowledge(const std::set<Identity>& except) {
+  if (contents_->groups) contents_->groups->acknowledge(except);
 }
 
 PassResult run_pass(const PassInput& input) {

@@ -20,6 +20,8 @@
 
 namespace stackvend {
 
+struct Ledger;
+
 // Keeps what a pass decided, by Entry::id and by what it saw, so that the next decides only what has changed.
 class Cache {
  public:
@@ -27,7 +29,7 @@ class Cache {
   ~Cache();
 
   // The caller has kept the last pass's statuses. Later passes may then leave out those that stay the same.
-  void acknowledge();
+  void acknowledge(const std::set<Identity>& except = {});
 
   struct Contents;
   Contents& contents() { return *contents_; }
@@ -59,7 +61,7 @@ struct PassInput {
   std::function<void(std::size_t done, std::size_t total)> on_progress;
   // Takes changes and statuses out of the result as soon as they are decided, so that a fleet's are never in memory
   // together. Only those count whose receipts are in the result: the pass may overrule the others.
-  std::function<Receipt(const Changes&, const std::vector<RequestStatus>&)> set_aside;
+  std::function<Receipt(const Changes&, const std::vector<RequestStatus>&, const Ledger& before)> set_aside;
   // Decides only these requests and those that name them or are named by them, blind to any conflict with the rest.
   // That is enough for a forecast, and never for publishing or with a cache.
   const std::vector<Identity>* only = nullptr;
@@ -67,10 +69,12 @@ struct PassInput {
   std::stop_token stop;
   // Decides the whole repository as one group: the same result, slowly. Tests hold the quick way against it.
   bool undivided = false;
-  // Ignores a freeze and a rollout, to show where they lead. Never with a cache.
+  // Ignores a freeze and a rollout, to show where they lead. A cache must not see both ways.
   bool unpaced = false;
   // The changes cannot be pushed just now, so the statuses must not count on them.
   bool unpushed = false;
+  // In a directory with this many documents, each is decided by itself. They then stay in memory.
+  std::size_t fewest_divided = 32;
 };
 
 struct PassResult {

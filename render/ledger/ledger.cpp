@@ -44,23 +44,6 @@ std::optional<Record> read_record(const Tree& output, const std::string& path, c
   return record;
 }
 
-Ledger read_ledger(const Tree& output) {
-  Ledger ledger = read_heading(output);
-  const std::optional<Entry> requests = output.find("ledger/requests");
-  if (ledger.stop || !requests) return ledger;
-  if (requests->type != EntryType::Directory) return {.stop = damaged_ledger("ledger/requests")};
-
-  for (const Entry& bucket : output.list(*requests)) {
-    if (bucket.type != EntryType::Directory) continue;
-    for (const Entry& file : output.list(bucket)) {
-      const std::string path = "ledger/requests/" + bucket.name + "/" + file.name;
-      if (const std::optional<Record> record = read_record(output, path, file))
-        ledger.records[record->id] = std::make_shared<const Record>(*record);
-    }
-  }
-  return ledger;
-}
-
 std::string encode_binding(const Binding& binding) {
   Json json = {{"format", kLedgerFormat},
                {"apiGroup", binding.api_group},

@@ -22,8 +22,6 @@ struct Ledger {
   const Record* find(const Identity& id) const;
 };
 
-// Without the records that are damaged.
-Ledger read_ledger(const Tree& output);
 // Without its records.
 Ledger read_heading(const Tree& output);
 // Empty if it is damaged or misplaced.

@@ -93,7 +93,8 @@ class Observation {
   virtual bool assumed() const { return false; }
   // A copy to compare a later view with; null if there can be none.
   virtual std::shared_ptr<const Observation> keep() const;
-  // The objects that look different than in a kept view; nothing if any might.
+  // The objects that look different than in a kept view; nothing if any might. A key with only a kind stands for all
+  // objects of that kind.
   virtual std::optional<std::vector<ObjectKey>> changes_since(const Observation& kept) const;
 };
 

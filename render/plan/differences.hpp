@@ -1,8 +1,6 @@
 #pragma once
 
-#include <map>
 #include "render/plan/plan.hpp"
-#include "render/provider/edits.hpp"
 
 namespace stackvend {
 
@@ -18,14 +16,5 @@ std::vector<FileEdit> edits_under(const std::string& directory, const Tree& befo
 
 // Unites the changes that are equal, or differ only by their slugs, and sorts them by effect.
 std::vector<PlannedChange> group_equal(std::vector<PlannedChange> changes);
-
-// How each gated child of `result` differs between the two sources once every gate is open.
-struct GatedChange {
-  std::vector<Difference> differences;
-  std::optional<FixedEdit> fixed_edit;
-};
-using Forecast = std::map<ObjectKey, GatedChange>;
-Forecast forecast_gated(const PassInput& input, const PassResult& result, const Tree& published_source,
-                        bool same_policy);
 
 }  // namespace stackvend

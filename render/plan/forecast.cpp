@@ -1,8 +1,9 @@
-#include "render/plan/differences.hpp"
+#include "render/plan/forecast.hpp"
 
 #include <set>
 
-#include "render/base/vectors.hpp"
+#include "render/base/narrowed_tree.hpp"
+#include "render/plan/differences.hpp"
 #include "render/provider/outside_type.hpp"
 
 namespace stackvend {
@@ -10,19 +11,40 @@ namespace {
 
 using ChildVisitor = std::function<void(const ObjectKey&, const Json&)>;
 
+// As much of a repository as some groups need.
+struct Scope {
+  std::vector<Identity> requests;
+  std::set<std::string> folders;
+  std::set<std::string> records;
+
+  void add(const PlannedGroup& group) {
+    const auto add_folder_of = [&](const std::string& file) {
+      folders.insert(file.substr(0, file.find('/', file.find('/') + 1)));
+    };
+    for (const RequestStatus& request : group.requests) {
+      requests.push_back(request.id);
+      add_folder_of(request.path);
+    }
+    for (const auto& [id, record] : group.before.records) {
+      records.insert(record_path(id));
+      add_folder_of(record->path);
+    }
+  }
+};
+
 // Both sources get the same placeholder IDs, so these never show as a difference.
-void render_with_open_gates(const PassInput& input, const Tree& source, const std::vector<Identity>* only,
-                            const ChildVisitor& visit) {
+void render_with_open_gates(const PassInput& input, const Tree& source, const Scope& scope, const ChildVisitor& visit) {
   const AssumedObservation ready;
-  const PassResult result = run_pass({.source = source,
-                                      .output = input.output,
+  const NarrowedTree output(*input.output, "ledger/requests", scope.records);
+  const PassResult result = run_pass({.source = NarrowedTree(source, "enabled", scope.folders),
+                                      .output = &output,
                                       .output_commit = input.output_commit,
                                       .settings = input.settings,
                                       .observed = ready,
                                       .now = input.now,
                                       .print_child = [](const Json& manifest) { return manifest.dump(); },
                                       .on_progress = input.on_progress,
-                                      .only = only,
+                                      .only = &scope.requests,
                                       .stop = input.stop});
   for (const std::string& text : result.children) {
     const Json manifest = Json::parse(text);
@@ -36,31 +58,26 @@ void render_with_open_gates(const PassInput& input, const Tree& source, const st
 
 }  // namespace
 
-Forecast forecast_gated(const PassInput& input, const PassResult& result, const Tree& published_source,
-                        bool same_policy) {
+Forecast forecast_gated(const PassInput& input, const std::vector<PlannedGroup>& groups, const Tree& published_source) {
   std::set<ObjectKey> gated;
-  for (const RequestStatus& request : result.requests)
-    for (const ChildStatus& child : request.children)
-      if (request.phase != Phase::Refused && child.gated()) gated.insert(child.key);
-  if (gated.empty()) return {};
-
-  // Under one policy, only an edited request and its relations can differ.
-  std::vector<Identity> edited;
-  if (same_policy) {
-    const SourceChanges changes = compare_sources(&published_source, input.source, input.settings);
-    for (const auto* some : {&changes.added, &changes.changed, &changes.removed}) append(edited, *some);
-    if (edited.empty()) return {};
+  Scope scope;
+  for (const PlannedGroup& group : groups) {
+    const std::size_t known = gated.size();
+    for (const RequestStatus& request : group.requests)
+      for (const ChildStatus& child : request.children)
+        if (request.phase != Phase::Refused && child.gated()) gated.insert(child.key);
+    if (gated.size() > known) scope.add(group);
   }
-  const std::vector<Identity>* only = same_policy ? &edited : nullptr;
+  if (gated.empty()) return {};
 
   // As text, which takes a fraction of the memory.
   std::map<ObjectKey, std::string> earlier;
-  render_with_open_gates(input, published_source, only, [&](const ObjectKey& key, const Json& manifest) {
+  render_with_open_gates(input, published_source, scope, [&](const ObjectKey& key, const Json& manifest) {
     if (gated.contains(key)) earlier[key] = manifest.at("spec").dump();
   });
   Forecast forecast;
   if (earlier.empty()) return forecast;
-  render_with_open_gates(input, input.source, only, [&](const ObjectKey& key, const Json& manifest) {
+  render_with_open_gates(input, input.source, scope, [&](const ObjectKey& key, const Json& manifest) {
     const auto before = earlier.find(key);
     if (before == earlier.end() || before->second == manifest.at("spec").dump()) return;
     const Json was = Json::parse(before->second);

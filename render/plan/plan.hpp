@@ -56,9 +56,15 @@ struct Plan {
   std::size_t count(Effect effect) const;
 };
 
+// Lets the next plan leave out the requests that are as they were in this one, and had nothing to show.
+struct PlanCache {
+  Cache unpaced;
+  Cache paced;
+};
+
 // What publishing `input.source` over `input.output`, which must be set, would do in this pass and the ones that follow
 // from it, once any freeze or rollout is over. `published_source` is the tree that the output was rendered from, or
 // null.
-Plan make_plan(const PassInput& input, const Tree* published_source);
+Plan make_plan(const PassInput& input, const Tree* published_source, PlanCache* cache = nullptr);
 
 }  // namespace stackvend

@@ -1,16 +1,13 @@
-"""A fleet of stacks in Git, and a mock API server on which all of it is healthy."""
+"""A fleet of stacks in Git."""
 
 import json
 import subprocess
-import threading
-from collections.abc import Iterator
 from pathlib import Path
 
 import yaml
 from harness import fleet
 from harness.cli import Cli
-from harness.git import GitServer, Repo, git
-from harness.mock_api import Exchange, MockApi
+from harness.git import GitServer, git
 from harness.provider import live_copy
 
 MODEL = "model00000"
@@ -20,74 +17,51 @@ def slug(number: int) -> str:
     return f"stack{number:05}"
 
 
-def request(name: str, title: str = "") -> dict[str, str]:
-    ((path, text),) = fleet.stack(name, "team", displayName=title or name).items()
-    return {path: yaml.safe_dump(json.loads(text))}
+def request(name: str, title: str = "") -> str:
+    (text,) = fleet.stack(name, "team", displayName=title or name).values()
+    return yaml.safe_dump(json.loads(text))
 
 
-def repository(server: GitServer, name: str, stacks: int) -> Repo:
-    repo, files = server.create(name), fleet.policy()
-    (text,) = request(MODEL).values()
-    for each in map(slug, range(stacks)):
-        files[f"enabled/{each}/stack.yaml"] = text.replace(MODEL, each)
-        files[f"enabled/{each}/kustomization.yaml"] = "resources:\n  - stack.yaml\n"
-    for folder in (repo.bare, repo.work):
-        git(folder, "config", "gc.auto", "0")
-        git(folder, "config", "maintenance.auto", "false")
-    repo.push(files)
-    return repo
+class Fleet:
+    """Each stack has a directory with a kustomization, or all are files that one kustomization lists."""
+
+    def __init__(self, server: GitServer, name: str, stacks: int, shared: bool = False) -> None:
+        self.name, self.stacks, self.shared, self.repo = name, stacks, shared, server.create(name)
+        files, text = fleet.policy(), request(MODEL)
+        listed: dict[Path, list[str]] = {}
+        for each in map(slug, range(stacks)):
+            path = Path(self.path_of(each))
+            files[str(path)] = text.replace(MODEL, each)
+            listed.setdefault(path.parent, []).append(path.name)
+        files |= {f"{folder}/kustomization.yaml": kustomization(names) for folder, names in listed.items()}
+        for folder in (self.repo.bare, self.repo.work):
+            git(folder, "config", "gc.auto", "0")
+            git(folder, "config", "maintenance.auto", "false")
+        self.repo.push(files)
+
+    def path_of(self, name: str) -> str:
+        return f"enabled/all/{name}.yaml" if self.shared else f"enabled/{name}/stack.yaml"
+
+    def edit(self, number: int, title: str, branch: str = "main") -> None:
+        """Renames one stack, and pushes that."""
+        path = self.path_of(slug(number))
+        (self.repo.work / path).write_text(request(slug(number), title))
+        git(self.repo.work, "commit", "--quiet", "--message", title, "--", path)
+        git(self.repo.work, "push", "--quiet", self.repo.bare, f"HEAD:refs/heads/{branch}")
 
 
-def edit(repo: Repo, number: int, title: str) -> None:
-    """Renames one stack, and pushes that."""
-    ((path, text),) = request(slug(number), title).items()
-    (repo.work / path).write_text(text)
-    git(repo.work, "commit", "--quiet", "--message", title, "--", path)
-    git(repo.work, "push", "--quiet", repo.bare, "HEAD:main")
+def kustomization(resources: list[str]) -> str:
+    return "resources:\n" + "".join(f"  - {name}\n" for name in resources)
 
 
-def healthy_children(cli: Cli, server: GitServer) -> list[dict]:
-    """Of one stack, which is taken through its gates."""
-    repo, live, observed = server.create("model"), [], cli.scratch / "observed.json"
-    repo.push(fleet.policy() | request(MODEL))
-    for _ in range(4):
-        observed.write_text(json.dumps({"kind": "List", "items": live}))
-        cli.reconcile(repo, "--observed", observed)
-        live = [live_copy(each) for each in repo.manifests().values()]
+def healthy_children(cli: Cli, server: GitServer) -> dict[str, dict]:
+    """Of one stack, which is taken through its gates. By the path of their manifests."""
+    repo = Fleet(server, "model", 0).repo
+    repo.push({f"enabled/{MODEL}/stack.yaml": request(MODEL)})
+    cli.settle(repo)
+    live = {path: live_copy(each) for path, each in repo.manifests().items()}
     assert len(live) == 19
     return live
-
-
-class HealthyCluster(MockApi):
-    def __init__(self, children: list[dict], stacks: int) -> None:
-        self.stacks, self.closing, self.models = stacks, threading.Event(), {}
-        for child in children:
-            plural = child["kind"].lower()
-            plural = plural[:-1] + "ies" if plural.endswith("y") else plural.removesuffix("s") + "s"
-            self.models.setdefault(f"/apis/{child['apiVersion']}/{plural}", []).append(child)
-        super().__init__()
-
-    def bookmarks(self, model: dict) -> Iterator[str]:
-        mark = {"apiVersion": model["apiVersion"], "kind": model["kind"], "metadata": {"resourceVersion": "1"}}
-        while not self.closing.wait(10):
-            yield json.dumps({"type": "BOOKMARK", "object": mark}) + "\n"
-
-    def route(self, exchange: Exchange, path: str) -> None:
-        if not (models := self.models.get(path)):
-            return super().route(exchange, path)
-        if "watch" in exchange.query:
-            return exchange.stream(self.bookmarks(models[0]))
-        start = int(exchange.query.get("continue", 0))
-        end = min(start + 500 // len(models), self.stacks)
-        text = ",".join(map(json.dumps, models))
-        items = ",".join(text.replace(MODEL, slug(number)) for number in range(start, end))
-        metadata = {"resourceVersion": "1", "continue": str(end) if end < self.stacks else ""}
-        head = {"apiVersion": models[0]["apiVersion"], "kind": models[0]["kind"] + "List", "metadata": metadata}
-        return exchange.answer(200, f'{json.dumps(head)[:-1]}, "items": [{items}]}}')
-
-    def close(self) -> None:
-        self.closing.set()
-        super().close()
 
 
 def quietly(*command: object, cwd: Path | None = None) -> None:

@@ -6,7 +6,6 @@ import time
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from harness.git import Repo
 from harness.lab import Argo, Lab
 
 from . import generated
@@ -22,8 +21,9 @@ class Hydrating(Argo):
             super()._start(component, **flags)
 
 
-def median_change(repo: Repo, stacks: int, folder: Path) -> float:
+def median_change(fleet: generated.Fleet, folder: Path) -> float:
     """From the annotation that Argo CD's webhook sets to the moved branch."""
+    repo = fleet.repo
     folder.mkdir()
     with contextlib.ExitStack() as cleanup:
         lab = Lab(folder, cleanup)
@@ -40,7 +40,7 @@ def median_change(repo: Repo, stacks: int, folder: Path) -> float:
         apply("Secret", "writer", "v1", {"argocd.argoproj.io/secret-type": "repository-write"}, stringData=access)
         apply("AppProject", "bench", spec={"sourceRepos": ["*"], "destinations": [{"server": "*", "namespace": "*"}]})
         applications = []
-        for name in map(generated.slug, range(stacks)):
+        for name in map(generated.slug, range(fleet.stacks)):
             dry = {"repoURL": repo.url, "targetRevision": "main", "path": f"enabled/{name}"}
             hydrator = {"drySource": dry, "syncSource": {"targetBranch": "hydrated", "path": name}}
             destination = {"name": "in-cluster", "namespace": "team"}
@@ -55,7 +55,7 @@ def median_change(repo: Repo, stacks: int, folder: Path) -> float:
 
         def change(number: int) -> float:
             time.sleep(8)
-            generated.edit(repo, number, f"Hydrated {number}")
+            fleet.edit(number, f"Hydrated {number}")
             before = head_of(repo, "hydrated")
             asked = {"argocd.argoproj.io/hydrate": "normal", "argocd.argoproj.io/refresh": "normal"}
 

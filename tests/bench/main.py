@@ -2,29 +2,34 @@
 
 import argparse
 import contextlib
+import functools
 import os
 import statistics
 import tempfile
 from pathlib import Path
 
 from harness.cli import Cli
+from harness.forges import GitLabStandIn
 from harness.git import GitServer, git
 from harness.support import program
 
 from . import generated, hydrator
-from .served import Served, git_alone, seconds
+from .cluster import HealthyCluster
+from .generated import Fleet
+from .served import Served, check_by_server, git_alone, head_of, seconds
 
 
 def row(work: str, ours: str, peer: str = "", ratio: str = "") -> None:
     print(f"| {work} | {ours} | {peer} | {ratio} |", flush=True)
 
 
-def ms(time: float) -> str:
-    return f"{time * 1000:.0f} ms"
+def span(time: float) -> str:
+    return f"{time * 1000:.0f} ms" if time < 2 else f"{time:.1f} s"
 
 
-def growth(work: str, small: float, large: float) -> None:
-    row(work, f"{large:.1f} s", f"{small:.2f} s with a tenth of the stacks", f"{large / small:.1f} times")
+def compare(work: str, ours: float, peer: str, theirs: float) -> None:
+    ratio = f"{ours / theirs:.2f}" if theirs < 10 * ours else f"{theirs / ours:.0f} times faster"
+    row(work, span(ours), f"{peer}: {span(theirs)}", ratio)
 
 
 class Bench:
@@ -34,82 +39,107 @@ class Bench:
         self.server.start()
         cleanup.callback(self.server.stop)
         self.children = generated.healthy_children(self.cli, self.server)
-        self.repos = {size: generated.repository(self.server, f"fleet{size}", size) for size in (stacks // 10, stacks)}
+        self.fleet, self.tenth = Fleet(self.server, "fleet", stacks), f"{stacks // 10:,} stacks"
 
     def timed(self, *args: object) -> float:
         return statistics.median(seconds(lambda: generated.quietly(self.cli.binary, *args)) for _ in range(3))
 
+    @functools.cached_property
+    def full_render(self) -> float:
+        return self.timed("render", "--assume-ready", self.fleet.repo.work)
+
     @contextlib.contextmanager
-    def serving(self, repo, stacks: int):
-        with contextlib.closing(generated.HealthyCluster(self.children, stacks)) as cluster:
-            served = Served(self.cli, repo, cluster)
+    def serving(self, fleet: Fleet, *flags: object, empty: bool = False):
+        with contextlib.closing(HealthyCluster(self.children)) as cluster:
+            if empty:
+                cluster.follow(fleet.repo)
+            else:
+                cluster.fill(fleet.stacks)
+            served = Served(self.cli, fleet, cluster, *flags)
             yield served
             served.daemon.stop()
 
     def render(self) -> None:
-        work = self.repos[self.stacks].work
-        ours = self.timed("render", "--assume-ready", work)
-        sample = [work / "enabled" / generated.slug(number) for number in range(0, self.stacks, self.stacks // 100)]
+        numbers = range(0, self.stacks, self.stacks // 100)
+        sample = [self.fleet.repo.work / "enabled" / generated.slug(number) for number in numbers]
         peer = seconds(lambda: [generated.quietly(program("kustomize"), "build", each) for each in sample])
-        peer *= self.stacks / len(sample)
-        row("`render --assume-ready`", f"{ours:.1f} s", f"kustomize: {peer:.0f} s", f"{peer / ours:.0f} times faster")
-
-    def review(self) -> None:
-        growth("`check`", *(self.timed("check", repo.work) for repo in self.repos.values()))
-        for size, repo in self.repos.items():
-            if not repo.head():
-                self.cli.run("reconcile", "--repo", repo.url, "--state", self.scratch / f"review-{size}")
-            git(repo.work, "fetch", "--quiet", repo.bare, "+rendered:rendered")
-            generated.edit(repo, 0, "Planned")
-        growth(
-            "`plan` of one change",
-            *(self.timed("plan", repo.work, "--against", "rendered") for repo in self.repos.values()),
-        )
+        compare("A full render", self.full_render, "`kustomize build`", peer * self.stacks / len(sample))
 
     def daemon(self) -> None:
-        with self.serving(self.repos[self.stacks // 10], self.stacks // 10) as served:
-            small_start, small = served.cold_start, served.median_change()
-        with self.serving(self.repos[self.stacks], self.stacks) as served:
-            growth("Cold start to pushed", small_start, served.cold_start)
-            peak_at_start = served.mebibytes("VmHWM")
-            row("Idle, over a minute", f"no commit, {served.idle_share():.2%} of a core")
+        full_render = self.full_render
+        with self.serving(Fleet(self.server, "tenth", self.stacks // 10)) as served:
+            small = served.median_change()
+        with self.serving(self.fleet) as served:
+            compare("Cold start to pushed", served.to_pushed, "a full render", full_render)
+            head, share = head_of(served.repo), served.idle_share(60)
+            assert head_of(served.repo) == head
+            row("Idle, over a minute", f"no commit, {share:.2%} of a core")
             first = served.median_change()
-            peer = git_alone(served.repo, self.scratch / "peer")
-            row(
-                "One changed stack, webhook to pushed",
-                ms(first),
-                f"git: {ms(peer)}",
-                f"{first / peer:.2f} times its time",
-            )
-            row("The same", ms(first), f"{ms(small)} with a tenth of the stacks", f"{first / small:.1f} times")
-            before = served.mebibytes("VmRSS"), served.descriptors()
-            for _ in range(self.commits):
-                served.change(rest=False)
-            served.change()
-            last = served.median_change()
-            row(f"The same after {self.commits} commits", ms(last), f"{ms(first)} before", f"{last / first:.2f} times")
-            row("Memory after those", f"{served.mebibytes('VmRSS')} MiB", f"{before[0]} MiB before")
-            row("Descriptors after those", str(served.descriptors()), f"{before[1]} before")
-            overview, listed = served.page_percentiles(["/", "/api/v1/requests?phase=Ready&q=stack09"])
-            row(
-                "Overview and a filtered API page during a full pass, 99th percentile",
-                f"{ms(overview)} and {ms(listed)}",
-            )
-            row(
-                "Peak memory, over all of that", f"{served.mebibytes('VmHWM')} MiB", f"{peak_at_start} MiB at the start"
-            )
-            size = len(served.daemon.http("/api/v1/status")[1]) >> 20
-            row(f"The same after a status document of {size} MiB", f"{served.mebibytes('VmHWM')} MiB")
+            compare("One change, webhook to pushed", first, self.tenth, small)
+            compare("The same", first, "the Git server's check of it", check_by_server(served.repo))
+            compare("The same", first, "`git add -A`, commit, push", git_alone(served.repo, self.scratch / "peer"))
+            self.wear(served, first)
+            self.pages(served)
+        with self.serving(self.fleet) as served:
+            compare("Restart with its state, to `/readyz`", served.to_readyz, "a full render", full_render)
+            compare("The same, to all decided anew", served.to_first_cycle, "a full render", full_render)
+
+    def wear(self, served: Served, first: float) -> None:
+        before = served.mebibytes("VmRSS"), served.descriptors()
+        for _ in range(self.commits):
+            served.change(rest=False)
+        served.change()
+        compare(f"The same after {self.commits:,} commits", served.median_change(), "before", first)
+        after = served.mebibytes("VmRSS"), served.descriptors()
+        row("Memory and descriptors after those", "{} MiB, {}".format(*after), "before: {} MiB, {}".format(*before))
+
+    @staticmethod
+    def pages(served: Served) -> None:
+        pages = {"The overview": "/", "An API search": "/api/v1/requests?phase=Ready&q=stack09"}
+        at_rest = [served.page_median(path) for path in pages.values()]
+        for name, busy, calm in zip(pages, served.page_percentiles(list(pages.values())), at_rest, strict=True):
+            compare(f"{name} during a full pass, 99th percentile", busy, "median at rest", calm)
+        size = len(served.daemon.http("/api/v1/status")[1]) >> 20
+        row(f"Peak memory over all that, and `/api/v1/status` ({size} MiB)", f"{served.mebibytes('VmHWM')} MiB")
+
+    def shared(self) -> None:
+        times = []
+        for fleet in (self.fleet, Fleet(self.server, "shared", self.stacks, shared=True)):
+            with self.serving(fleet) as served:
+                times.append(served.median_change())
+        compare("One change when all share one directory", times[1], "a directory each", times[0])
+
+    def review(self) -> None:
+        # Writes to GitHub are a second apart.
+        repo, host = self.fleet.repo, GitLabStandIn(self.fleet.repo, self.scratch)
+        with host, self.serving(self.fleet, *host.flags) as served:
+            published = served.median_change()
+            first, *later = (served.plan(host) for _ in range(6))
+            compare("A pull request, webhook to comment", statistics.median(later), "one change", published)
+            row("The first after a start", span(first))
+            row("Peak memory with those", f"{served.mebibytes('VmHWM')} MiB")
+        git(repo.work, "fetch", "--quiet", repo.bare, "+rendered:rendered")
+        self.fleet.edit(0, "Planned")
+        plan = self.timed("plan", repo.work, "--against", "rendered")
+        compare("`plan` of one change", plan, "a full render", self.full_render)
+        compare("`check`", self.timed("check", repo.work), "a full render", self.full_render)
+
+    def empty(self) -> None:
+        times = []
+        for stacks in (self.stacks // 10, self.stacks):
+            with self.serving(Fleet(self.server, f"new{stacks}", stacks), empty=True) as served:
+                times.append(served.to_all_ready)
+        compare("From an empty cluster to all Ready", times[1], self.tenth, times[0])
 
     def hydrator(self) -> None:
-        with self.serving(generated.repository(self.server, "twenty", 20), 20) as served:
+        with self.serving(Fleet(self.server, "twenty", 20)) as served:
             ours = served.median_change()
-        peer = hydrator.median_change(served.repo, 20, self.scratch / "lab")
-        row("One changed stack among 20", ms(ours), f"hydrator: {ms(peer)}", f"{peer / ours:.0f} times faster")
+        peer = hydrator.median_change(served.fleet, self.scratch / "lab")
+        compare("One change among 20 stacks", ours, "Argo CD's hydrator", peer)
 
 
 def main() -> None:
-    parts = ["render", "daemon", "review", "hydrator"]
+    parts = ["render", "daemon", "review", "shared", "empty", "hydrator"]
     parser = argparse.ArgumentParser(prog="scripts/bench")
     parser.add_argument("--stacks", type=int, default=10_000)
     parser.add_argument("--commits", type=int, default=1000)

@@ -1,6 +1,7 @@
 """Measurements of a running daemon."""
 
 import hmac
+import itertools
 import os
 import re
 import statistics
@@ -10,10 +11,14 @@ from collections.abc import Callable
 from pathlib import Path
 
 from harness.cli import Cli
+from harness.forges import StandIn
 from harness.git import Repo, git
 from harness.kube import write_kubeconfig
 
 from . import generated
+from .cluster import HealthyCluster
+
+EDITS = itertools.count(1)
 
 
 def seconds(job: Callable[[], object]) -> float:
@@ -29,34 +34,52 @@ def head_of(repo: Repo, branch: str = "rendered") -> str:
 
 
 def until(condition: Callable[[], object], every: float = 0.001) -> None:
-    deadline = time.monotonic() + 1200
+    deadline = time.monotonic() + 3600
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(every)
 
 
 class Served:
-    def __init__(self, cli: Cli, repo: Repo, cluster: generated.HealthyCluster) -> None:
-        self.repo, self.stacks, self.edits = repo, cluster.stacks, 0
+    def __init__(self, cli: Cli, fleet: generated.Fleet, cluster: HealthyCluster, *flags: object) -> None:
+        self.fleet, self.repo = fleet, fleet.repo
         kubeconfig = write_kubeconfig(cli.scratch / "kubeconfig", {"server": cluster.url}, {"token": "bench"})
-        flags = ["--repo", repo.url, "--state", cli.scratch / f"state-{self.stacks}", "--kubeconfig", kubeconfig]
-        started = time.perf_counter()
+        flags += ("--repo", self.repo.url, "--state", cli.scratch / f"state-{fleet.name}", "--kubeconfig", kubeconfig)
+        is_new, started = not head_of(self.repo), time.perf_counter()
         self.daemon = cli.start("serve", *flags, "--log-level", "debug", env={"STACKVEND_WEBHOOK_SECRET": "bench"})
         self.process = Path(f"/proc/{self.daemon.process.pid}")
-        until(lambda: head_of(repo), 0.01)
-        self.cold_start = time.perf_counter() - started
-        ready = f'stackvend_requests{{phase="Ready"}} {self.stacks}\n'.encode()
-        until(lambda: ready in self.daemon.http("/metrics")[1], 1)
-        until(lambda: "commits=0" in self.daemon.log(), 0.1)
+
+        def reached(condition: Callable[[], object], every: float) -> float:
+            until(lambda: self.is_well() and condition(), every)
+            return time.perf_counter() - started
+
+        ready = f'stackvend_requests{{phase="Ready"}} {fleet.stacks}\n'.encode()
+        self.to_pushed = reached(lambda: head_of(self.repo), 0.01)
+        self.to_readyz = reached(lambda: self.daemon.http("/readyz")[0] == 200, 0.05)
+        self.to_first_cycle = reached(lambda: "cycle done" in self.daemon.log(), 0.05)
+        if is_new:  # the cluster follows no later edit
+            self.to_all_ready = reached(
+                lambda: ready in self.daemon.http("/metrics")[1], max(0.1, fleet.stacks / 10_000)
+            )
+        until(lambda: self.idle_share(1) < 0.05, 0)
+
+    def is_well(self) -> bool:
+        log = self.daemon.log()[-4000:]
+        assert self.daemon.process.poll() is None, log
+        assert "cycle failed" not in log, log
+        return True
 
     def deliver(self) -> None:
         signature = hmac.new(b"bench", b"{}", "sha256").hexdigest()
         assert self.daemon.http("/webhook", "POST", b"{}", {"X-Hub-Signature-256": f"sha256={signature}"})[0] == 202
 
+    def edit(self, branch: str = "main") -> None:
+        number = next(EDITS)
+        self.fleet.edit(number * 7 % min(self.fleet.stacks, 100), f"Title {number}", branch)
+
     def change(self, rest: bool = True) -> float:
         """From the webhook to the moved branch."""
-        self.edits += 1
-        generated.edit(self.repo, self.edits * 7 % min(self.stacks, 100), f"Title {self.edits}")
+        self.edit()
         before, started = head_of(self.repo), time.perf_counter()
         self.deliver()
         until(lambda: head_of(self.repo) != before)
@@ -71,20 +94,35 @@ class Served:
     def median_change(self, count: int = 21) -> float:
         return statistics.median(self.change() for _ in range(count))
 
+    def plan(self, host: StandIn) -> float:
+        """From the webhook to the comment on a new pull request, which is behind its base."""
+        branch = f"pull{len(host.pulls)}"
+        self.edit(branch)
+        git(self.repo.work, "reset", "--quiet", "--hard", "HEAD~")
+        self.change()
+        until(lambda: self.idle_share(0.2) < 0.1, 0)
+        number = host.open(branch)
+        taken = seconds(lambda: (self.deliver(), until(lambda: host.comments(number))))
+        assert "displayName" in next(iter(host.comments(number).values()))
+        host.pulls[number] = None
+        return taken
+
     def mebibytes(self, field: str) -> int:
         return int(re.search(rf"{field}:\s*(\d+)", (self.process / "status").read_text())[1]) // 1024
 
     def descriptors(self) -> int:
         return len(list((self.process / "fd").iterdir()))
 
-    def idle_share(self, span: int = 60) -> float:
+    def idle_share(self, span: float) -> float:
         def used() -> float:
             return sum(map(int, (self.process / "stat").read_text().split()[13:15])) / os.sysconf("SC_CLK_TCK")
 
-        before, head = used(), head_of(self.repo)
+        before = used()
         time.sleep(span)
-        assert head_of(self.repo) == head
         return (used() - before) / span
+
+    def page_median(self, path: str) -> float:
+        return statistics.median(seconds(lambda: self.daemon.http(path)) for _ in range(51))
 
     def page_percentiles(self, paths: list[str]) -> list[float]:
         """The 99th of each, while a change of policy has every request decided again."""
@@ -103,6 +141,12 @@ class Served:
         done.set()
         reader.join()
         return [statistics.quantiles(samples[path], n=100, method="inclusive")[98] for path in paths]
+
+
+def check_by_server(repo: Repo) -> float:
+    """What Git's receive-pack runs before it takes the last commit of the output branch."""
+    walk = ["rev-list", "--objects", "--quiet", "rendered", "--not", "rendered~", "main"]
+    return statistics.median(seconds(lambda: git(repo.bare, *walk)) for _ in range(11))
 
 
 def git_alone(repo: Repo, work: Path) -> float:

@@ -200,3 +200,14 @@ def test_a_kill_between_the_push_and_the_database_loses_nothing(stackvend, repo,
     wait_for_source(daemon, source)
     assert [commit["outputCommit"] for commit in history(daemon)] == repo.commits()
     assert len(repo.commits()) == 2
+
+
+def test_a_status_of_several_mebibytes_is_served_whole(stackvend, repo):
+    source = repo.push({path: text for number in range(400) for path, text in stack(f"s{number}", "team").items()})
+    daemon = stackvend.serve(repo)
+    wait_for_source(daemon, source)
+    code, body = daemon.http("/api/v1/status")
+    assert code == 200
+    assert len(body) > 2 << 20
+    assert json.loads(body)["requests"] == stackvend.status()["requests"]
+    assert len(json.loads(body)["requests"]) == 401

@@ -99,6 +99,40 @@ TEST_CASE_METHOD(Served, "a lock left by a killed process does not wedge the clo
   CHECK(clone.resolve("refs/kept") == id);
 }
 
+TEST_CASE_METHOD(Served, "a stored file that is not what its ID says is damage") {
+  commit(std::nullopt, {{"a", "one"}, {"b", "two"}});
+  const auto stored = [](const Id& id) { return "../clone.git/objects/" + id.substr(0, 2) + "/" + id.substr(2); };
+  shell("cp -f " + stored(blob_id("one")) + " " + stored(blob_id("two")));
+  CHECK(clone.read(blob_id("one")) == "one");
+  CHECK_THROWS_AS(clone.read(blob_id("two")), Damage);
+  CHECK_FALSE(clone.is_sound({}));
+}
+
+TEST_CASE_METHOD(Served, "a merge gives the tree that Git gives") {
+  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): seeded on purpose
+  const auto edit = [&](const std::optional<Id>& parent, int files) {
+    PathChanges changes;
+    for (; files > 0; --files) {
+      std::string path;
+      for (auto depth = random() % 3; depth > 0; --depth) path += std::format("d{}/", random() % 3);
+      changes[path + std::format("f{}", random() % 2)] =
+          random() % 3 == 0 ? std::nullopt : std::optional(std::to_string(random()));
+    }
+    return commit(parent, changes);
+  };
+  int conflicts = 0;
+  constexpr int kMerges = 60;
+  for (int round = 0; round < kMerges; ++round) {
+    const Id base = edit(std::nullopt, 12), ours = edit(base, 3), theirs = edit(base, 3);
+    const Merge merged = clone.merge(ours, theirs);
+    conflicts += merged.conflicts.empty() ? 0 : 1;
+    CHECK(merged.tree.value_or("conflict") ==
+          shell(std::format("tree=$(git -C ../clone.git merge-tree --write-tree {} {}) || tree=conflict; echo $tree",
+                            ours, theirs)));
+  }
+  CHECK((conflicts > 0 && conflicts < kMerges / 2));
+}
+
 TEST_CASE("a credential in a URL is recognised") {
   CHECK(has_secret("https://user:token@example.org/r.git"));
   CHECK(has_secret("https://token@example.org/r.git"));

@@ -4,6 +4,7 @@
 
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
+#include <random>
 #include <thread>
 
 #include "tests/gitsync/served.hpp"
@@ -93,6 +94,39 @@ TEST_CASE_METHOD(Served, "a push lands only on the expected head") {
   }
 }
 
+TEST_CASE_METHOD(Served, "a push reads no tree that it leaves alone") {
+  const Id source = author_pushes("enabled/a", "1");
+  fetch(clone, remote, {"main"}, {});
+  const Id first = commit(std::nullopt, {{"units/a/file", "1"}, {"units/b/file", "2"}});
+  REQUIRE(push(clone, remote, {"out", std::nullopt, first}, {}).outcome == Outcome::Done);
+  const Id second = commit(first, {{"units/a/file", "3"}});
+  const Id untouched = shell("git -C ../clone.git rev-parse " + first + ":units/b");
+  REQUIRE(std::filesystem::remove(folder / "clone.git/objects" / untouched.substr(0, 2) / untouched.substr(2)));
+  CHECK(push(clone, remote, {"out", first, second}, {}).outcome == Outcome::Done);
+  CHECK(shell("git -C ../served.git show out:units/a/file out:units/b/file") == "32");
+  CHECK(head("main") == source);
+}
+
+// With few names and contents, so that equal trees turn up in several places.
+TEST_CASE_METHOD(Served, "whatever is pushed arrives whole") {
+  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): seeded on purpose
+  std::optional<Id> pushed, last;
+  for (int step = 0; step < 60; ++step) {
+    PathChanges changes;
+    for (int files = 0; files < 3; ++files) {
+      std::string path;
+      for (auto depth = random() % 4; depth > 0; --depth) path += std::format("d{}/", random() % 2);
+      changes[path + "file"] = random() % 3 == 0 ? std::nullopt : std::optional(std::to_string(random() % 2));
+    }
+    last = commit(last, changes);
+    if (random() % 4 == 0) continue;
+    REQUIRE(push(clone, remote, {"out", pushed, *last}, {}).outcome == Outcome::Done);
+    pushed = last;
+  }
+  CHECK(head("out") == pushed);
+  shell("git -C ../served.git fsck --no-dangling");
+}
+
 TEST_CASE_METHOD(Served, "a silent remote ends in a failure, and the next fetch works") {
   {
     const Listener silent;
@@ -149,6 +183,18 @@ TEST_CASE_METHOD(Served, "large changes are written as packs, and loose objects 
   CHECK(loose() == 0);
   CHECK(clone.read(clone.child(clone.child(*in_steps, "d1")->id, "f20000")->id) == "20000");
   shell("git -C ../clone.git fsck --no-dangling");
+}
+
+TEST_CASE_METHOD(Served, "a pack may be larger than what is mapped of it") {
+  std::mt19937 random(3);  // NOLINT(bugprone-random-generator-seed): seeded on purpose
+  PathChanges changes;
+  for (int file = 0; file < 4000; ++file) {
+    std::string noise(6000, ' ');
+    std::ranges::generate(noise, [&] { return static_cast<char>(random()); });
+    changes[std::format("d{}/f{}", file % 7, file)] = std::move(noise);
+  }
+  const Id tree = clone.write_tree(std::nullopt, changes);
+  CHECK(clone.read(shell("git -C ../clone.git rev-parse " + tree + ":d2/f3999")) == changes.at("d2/f3999"));
 }
 
 TEST_CASE_METHOD(Served, "many small fetches leave few packs and descriptors, and lose no object") {

@@ -1,7 +1,9 @@
 #include <catch2/catch_test_macros.hpp>
+#include <catch2/generators/catch_generators.hpp>
 #include <random>
 
 #include "render/base/jobs.hpp"
+#include "render/engine/incremental/sample.hpp"
 #include "tests/support/consumers.hpp"
 #include "tests/support/world.hpp"
 
@@ -22,6 +24,8 @@ class Run {
  public:
   explicit Run(std::size_t seed) : random_(seed) {
     world_.compares_with_undivided = true;
+    world_.compares_plans = seed % 2 == 0;
+    world_.fewest_divided = pick<std::size_t>({1, 2, 3, 100});
     world_.policy("{ladderPolicy: {maxStacks: 3}, removalLimit: 1, tokenRotation: {mode: Managed, maxConcurrent: 2}}");
     consumer_profile(world_);
     for (const char* slug : {"shop", "maps", "news"}) world_.stack(slug, "baselineDashboards: {enabled: false}");
@@ -90,7 +94,8 @@ class Run {
 
   void edit_source() {
     const std::string folder = "enabled/" + pick<std::string>({"shop", "maps", "news", "one", "two", "three"});
-    switch (random_() % 10) {
+    const std::string shared = "enabled/one/" + pick<std::string>({"a", "b", "c", "request"}) + ".yaml";
+    switch (random_() % 16) {
       case 0:
       case 1:
         std::erase_if(world_.files, [&](const auto& file) { return file.first.starts_with(folder + "/"); });
@@ -103,9 +108,33 @@ class Run {
       case 3:
         if (world_.files.erase("enabled/stray.yaml") == 0 && one_in(3)) world_.files["enabled/stray.yaml"] = "a: b\n";
         break;
+      case 4:
+        world_.files.erase(shared);
+        break;
+      case 5:
+        list_shared_files();
+        break;
+      case 6:
+        world_.files[shared] = one_in(2) ? "# nothing\n" : request().append("\n---\n").append(request());
+        break;
+      case 7:
+      case 8:
+      case 9:
+        world_.files[shared] = request();
+        break;
       default:
         world_.files[folder + "/request.yaml"] = request();
     }
+  }
+
+  // In any order, and not all of them.
+  void list_shared_files() {
+    if (world_.files.erase("enabled/one/kustomization.yaml") > 0 && one_in(2)) return;
+    Strings names;
+    for (const auto& [path, text] : world_.files)
+      if (path.starts_with("enabled/one/") && !one_in(5)) names.push_back(split(path, '/').back());
+    std::ranges::shuffle(names, random_);
+    world_.files["enabled/one/kustomization.yaml"] = "resources: [" + join(names, ", ") + "]\n";
   }
 
   void edit_policy() {
@@ -167,6 +196,42 @@ TEST_CASE("a pass decides what changed, and what depends on that") {
   CHECK(decided() == 1);
   world.policy("removalLimit: 2");
   CHECK(decided() == 17);
+}
+
+TEST_CASE("in a directory that many share, a pass decides only the file that changed") {
+  const bool listed = GENERATE(false, true), heavy = GENERATE(false, true);
+  World world;
+  world.compares_with_undivided = true;
+  world.fewest_divided = PassInput{.source = world.output, .observed = world.cluster.view()}.fewest_divided;
+  const auto write = [&](const std::string& slug, const std::string& patch) {
+    world.files["enabled/all/" + slug + ".yaml"] =
+        request_text("GrafanaCloudStackRequest", slug, stack_spec(slug, patch)) + "#" +
+        std::string(heavy ? 9000 : 1, 'x');
+    if (!listed) return;
+    std::string& kustomization = world.files["enabled/all/kustomization.yaml"] = "resources:\n";
+    for (const auto& [path, text] : world.files)
+      if (path.starts_with("enabled/all/shop")) kustomization += "- " + split(path, '/').back() + "\n";
+  };
+  for (int number = 10; number < 45; ++number) write(std::format("shop{}", number), "{}");
+  world.publish();
+
+  for (const auto& [slug, title] : {std::pair("shop20", "Other"), {"shop20", "Third"}, {"shop2", "New"}}) {
+    write(slug, std::string("displayName: ") + title);
+    world.pass();
+    CHECK(world.decided == 1);
+    CHECK(world.for_provider(std::string("Stack/") + slug).at("name") == title);
+    world.publish();
+  }
+}
+
+TEST_CASE("a sample of a large repository tells which kinds to observe") {
+  World world;
+  world.stack("shop");
+  world.pass();
+  CHECK_FALSE(sample_of(MemoryTree(world.files), world.settings, world.now, {}));
+  for (int number = 0; number < 300; ++number) world.stack(std::format("shop{}", number));
+  CHECK(sample_of(MemoryTree(world.files), world.settings, world.now, {}).value_or(Sample()).types ==
+        world.last.types_in_use);
 }
 
 }  // namespace

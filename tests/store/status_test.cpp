@@ -11,8 +11,18 @@ namespace stackvend::store::testing {
 using namespace std::chrono_literals;
 using Json = nlohmann::json;
 
+namespace {
+
+std::string status_text(const Store& store) {
+  std::string text;
+  write_status_document(store.read(), store.read().summary(), {}, [&](std::string_view part) { text += part; });
+  return text;
+}
+
+}  // namespace
+
 TEST_CASE_METHOD(Fixture, "before the first pass the status is empty, not an error") {
-  const Json status = Json::parse(status_document(store.read(), store.read().summary()));
+  const Json status = Json::parse(status_text(store));
   CHECK(status.at("source").at("commit").is_null());
   CHECK(status.at("decidedAt").is_null());
   CHECK(status.at("requests") == Json::array());
@@ -28,7 +38,7 @@ TEST_CASE_METHOD(Fixture, "the status document holds the last pass, with request
                      .requests = {{.id = stack("z"), .phase = "Ready", .document = "{ }"}, row("a", "Refused", "}")}},
                     noon);
 
-  Json status = Json::parse(status_document(store.read(), store.read().summary()));
+  Json status = Json::parse(status_text(store));
   for (Json& request : status.at("requests")) CHECK(request.erase("milestones") == 1);
   CHECK(status.at("source").at("commit") == "a");
   CHECK(status.at("output").at("commit") == "b");
@@ -69,11 +79,11 @@ TEST_CASE_METHOD(Fixture, "of 10,000 requests only the changed ones are written,
 
 TEST_CASE_METHOD(Fixture, "a write that fails leaves the last status whole") {
   store.save_status({.source_commit = "a", .requests = {row("a")}}, noon);
-  const std::string before = status_document(store.read(), store.read().summary());
+  const std::string before = status_text(store);
   CHECK_THROWS_AS(
       store.save_status({.source_commit = "b", .requests = {row("b"), {.id = stack("c"), .document = "[]"}}}, noon),
       Failure);
-  CHECK(status_document(store.read(), store.read().summary()) == before);
+  CHECK(status_text(store) == before);
   CHECK(store.save_status({}, noon) == 1);
 }
 

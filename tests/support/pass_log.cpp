@@ -4,12 +4,9 @@
 #include <fstream>
 #include <mutex>
 
-#include "render/plan/plan.hpp"
-
 namespace stackvend::test {
-namespace {
 
-Json plan_json(const Plan& plan) {
+Json whole(const Plan& plan) {
   Json json = Json::array();
   for (const PlannedChange& change : plan.changes) {
     Json& entry = json.emplace_back(Json::array({change.effect, change.summary, change.details}));
@@ -17,10 +14,10 @@ Json plan_json(const Plan& plan) {
     for (const auto& [object, field, before, after] : change.differences)
       entry.push_back({object, field, before.value_or("(none)"), after.value_or("(none)")});
   }
+  for (const Diagnostic& diagnostic : plan.diagnostics) json.push_back(to_string(diagnostic));
+  json.push_back(plan.holds);
   return json;
 }
-
-}  // namespace
 
 Json whole(const PassResult& result) {
   Json json = {{"holds", result.holds}, {"wake", result.wake_at ? format_time(*result.wake_at) : ""}};
@@ -38,7 +35,7 @@ void log_pass(PassInput input, const PassResult& result, const Tree* published_s
   if (!file) return;
   input.cache = nullptr;
   Json line = whole(result);
-  line["plan"] = plan_json(make_plan(input, published_source));
+  line["plan"] = whole(make_plan(input, published_source));
   const std::string text = line.dump(-1, ' ', false, Json::error_handler_t::replace);
   static std::mutex mutex;
   const std::lock_guard lock(mutex);

@@ -100,9 +100,9 @@ void add_unchanged(PassResult& result, std::vector<RequestStatus> before) {
   std::ranges::sort(result.requests, {}, &RequestStatus::id);
 }
 
-void require_same(const PassResult& incremental, const PassResult& undivided) {
-  if (const Json difference = Json::diff(whole(incremental), whole(undivided)); !difference.empty())
-    throw std::logic_error("the undivided pass differs: " + difference.dump().substr(0, 2000));
+void require_same(const Json& incremental, const Json& from_scratch) {
+  if (const Json difference = Json::diff(incremental, from_scratch); !difference.empty())
+    throw std::logic_error("it differs from scratch: " + difference.dump().substr(0, 2000));
 }
 
 }  // namespace
@@ -117,7 +117,8 @@ bool World::pass() {
                   .settings = settings,
                   .observed = cluster_reachable ? cluster.view() : unknown,
                   .now = now,
-                  .cache = cache.get()};
+                  .cache = cache.get(),
+                  .fewest_divided = fewest_divided};
   PassResult result = run_pass(input);
   decided = result.requests.size();
   if (result.gone) add_unchanged(result, std::move(last.requests));
@@ -125,11 +126,14 @@ bool World::pass() {
   cache->acknowledge();
   last = std::move(result);
   log_pass(input, last, &decided_source_);
+  if (compares_plans)
+    require_same(whole(make_plan(input, &decided_source_, plan_cache_.get())),
+                 whole(make_plan(input, &decided_source_)));
   decided_source_ = source;
   if (compares_with_undivided) {
     input.cache = nullptr;
     input.undivided = true;
-    require_same(last, run_pass(input));
+    require_same(whole(last), whole(run_pass(input)));
   }
   if (last.changes.empty()) return false;
   output = output.with(last.changes);

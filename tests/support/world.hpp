@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "render/engine/pass.hpp"
+#include "render/plan/plan.hpp"
 #include "tests/support/cluster.hpp"
 
 namespace stackvend::test {
@@ -63,12 +64,16 @@ class World {
   std::size_t decided = 0;  // how many of them the last pass decided again
   // Throws if a pass differs from one that starts from nothing and decides all requests together.
   bool compares_with_undivided = std::getenv("STACKVEND_COMPARE_PASSES") != nullptr;
+  // Throws if a plan of the pass differs with what the plans before it have cached.
+  bool compares_plans = false;
+  std::size_t fewest_divided = 2;  // so that the tests' small directories stand for large ones
   int commits = 0;
 
  private:
   std::vector<std::string> codes(Severity severity) const;
 
   MemoryTree decided_source_;
+  std::unique_ptr<PlanCache> plan_cache_ = std::make_unique<PlanCache>();
 };
 
 using Strings = std::vector<std::string>;

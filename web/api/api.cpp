@@ -3,12 +3,13 @@
 #include "render/base/text.hpp"
 #include "store/documents.hpp"
 #include "web/api/webhook.hpp"
+#include "web/http/long_body.hpp"
 
 namespace stackvend::web::api {
 
 Response with_etag(const Request& request, Response response) {
   if (response.status != 200) return response;
-  const std::string quoted = '"' + sha256_hex(response.body).substr(0, 32) + '"';
+  const std::string quoted = '"' + sha256_hex(join(response.packed_start, "") + response.body).substr(0, 32) + '"';
   // Weak, because it also stands for the compressed body.
   response.headers["ETag"] = "W/" + quoted;
   response.headers["Cache-Control"] = "private, no-cache";
@@ -26,7 +27,10 @@ Response text_response(int status, const std::string& line) {
 
 Response status(const Call& call) {
   const store::Snapshot snapshot = call.store.read();
-  return json_response(200, store::status_document(snapshot, current_summary(snapshot, call.options.vitals())));
+  Response response = json_response(200, "");
+  store::write_status_document(snapshot, current_summary(snapshot, call.options.vitals()), {},
+                               [&](std::string_view part) { append_to_body(response, part); });
+  return response;
 }
 
 Response request(const Call& call) {

@@ -31,6 +31,7 @@ struct Response {
   std::string content_type;
   std::string body;
   std::map<std::string, std::string> headers;
+  std::vector<std::string> packed_start;  // what comes before `body`; see long_body.hpp
 };
 
 // A request with the path and query of a target such as /a/b%2Fc?x=1.

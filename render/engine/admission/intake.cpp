@@ -55,12 +55,6 @@ const std::map<const Kind*, Field>& schemas_of(const std::string& api_group) {
   return schemas->second;
 }
 
-// The file under enabled/ that asks for it.
-std::string path_of(const Folder& folder, const Document& document) {
-  const std::string& file = *document.root.position.file;
-  return file.starts_with(folder.path + "/") ? file : folder.kustomization;
-}
-
 class Reader {
  public:
   Reader(const Ledger& ledger, const Policy& policy, const RenderSettings& settings)

@@ -105,7 +105,8 @@ const std::set<Identity>& StageCauses::held_at(const std::string& commit, const 
   settings.rebind = true;
   std::mutex mutex;
   std::vector<std::vector<Identity>> by_receipt;
-  const auto note_held = [&](const Changes& /*changes*/, const std::vector<RequestStatus>& requests) {
+  const auto note_held = [&](const Changes& /*changes*/, const std::vector<RequestStatus>& requests,
+                             const Ledger& /*before*/) {
     const std::lock_guard lock(mutex);
     std::vector<Identity>& held = by_receipt.emplace_back();
     for (const RequestStatus& request : requests)

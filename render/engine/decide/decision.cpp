@@ -173,6 +173,8 @@ class Decider {
   // The wanted children come first, in the order of rendering, and then those that are on their way out.
   void merge_children(const std::vector<Rendering::Wanted>& all_wanted) {
     std::vector<ChildRecord> leftover = std::exchange(record_.children, {});
+    record_.children.reserve(all_wanted.size());
+    result_.notes.reserve(all_wanted.size());
     for (const auto& [child, gate, spec] : all_wanted) {
       ChildRecord next;
       const auto before =

@@ -33,7 +33,7 @@ class Watched : public Observation {
     const auto [first, last] = seen_.equal_range(hash);
     const auto known = std::find_if(first, last, [&](const auto& entry) { return entry.second.first == key; });
     if (known != last) return known->second.second;
-    looked_at_.push_back(hash);
+    looked_at_.insert(looked_at_.end(), {hash, object_hash({.kind = key.kind})});
     return seen_.emplace(hash, std::pair(key, observed_.look(key)))->second.second;
   }
   bool assumed() const override { return observed_.assumed(); }
@@ -259,7 +259,8 @@ class Pass {
       if (absence.record->decommission.removed()) continue;
       notes_.links.insert(notes_.links.end(), {kRemovals, link_of_name(id.kind, id.name)});
       if (removal_deletes(*absence.record, policy_))
-        notes_.links.push_back(link_of_folder(absence.record->source_folder()));
+        notes_.links.insert(notes_.links.end(),
+                            {link_of_path(absence.record->source_folder()), link_of_path(absence.record->path)});
     }
   }
 
@@ -498,8 +499,8 @@ GroupResult decide_group(const PassInput& input, const Policy& policy, const Gro
   result.changes_nothing = result.decided.changes.empty() && result.decided.events.empty();
   for (const RequestStatus& status : result.decided.requests) result.requests.push_back(status.id);
   if (input.set_aside)
-    result.decided.receipts = {
-        input.set_aside(std::exchange(result.decided.changes, {}), std::exchange(result.decided.requests, {}))};
+    result.decided.receipts = {input.set_aside(std::exchange(result.decided.changes, {}),
+                                               std::exchange(result.decided.requests, {}), group.own)};
   sort_unique(result.links);
   sort_unique(result.matches);
   sort_unique(result.looked_at);

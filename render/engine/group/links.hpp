@@ -22,13 +22,15 @@ Link link_of(const Identity& request);
 Link link_of(const ObjectKey& child);
 Link object_hash(const ObjectKey& object);  // quicker, and no link
 Link link_of(const Claim& claim);
-Link link_of_folder(const std::string& path);
+Link link_of_path(const std::string& path);  // of a folder or a file of the source
 Link link_of_stack_limit(const std::string& in_namespace);
 Link link_of_unit(std::string_view directory);
 Link link_of_name(const std::string& kind, const std::string& name);  // in any namespace
 
 // A first guess, which saves deciding twice. Deciding can show more.
 Links links_of(const Folder& folder, const RenderSettings& settings);
+Links links_beside_documents(const Folder& folder);
+Links links_of(const Document& document, const Folder& folder, const RenderSettings& settings);
 Links links_of(const Record& record);
 
 }  // namespace stackvend

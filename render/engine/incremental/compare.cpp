@@ -45,7 +45,7 @@ struct Reading {
 };
 using Readings = std::vector<Reading>;
 
-void read_all(Readings& readings, const RenderSettings& settings) {
+void read_all(Readings& readings, const RenderSettings& settings, Cache* cache) {
   in_parallel(readings.size(), [&](std::size_t index) {
     Reading& each = readings[index];
     each.take(*read_folder(*each.tree, each.path, each.entry), settings);
@@ -54,6 +54,12 @@ void read_all(Readings& readings, const RenderSettings& settings) {
   for (const Reading& each : readings)
     if (each.heavy) heavy.push_back({each.path, each.entry});
   if (heavy.empty()) return;
+  if (cache) {
+    auto earlier = std::exchange(cache->contents().parsed, {});
+    for (HeavyFolder& each : heavy)
+      each.parsed = cache->contents().parsed[each.path] =
+          earlier.try_emplace(each.path, std::make_shared<ParsedFiles>()).first->second;
+  }
   share_allowance(*readings.front().tree, heavy);
   auto shared = heavy.begin();
   for (Reading& each : readings)
@@ -212,7 +218,7 @@ SourceChanges compare_sources(const Tree* before, const Tree& after, const Rende
   Outlines& outlines = cache ? cache->contents().outlines : own;
   const std::vector<Entry> are = folders_of(&after);
   auto [earlier, later] = differing_folders(before, after, are, outlines);
-  for (Readings* side : {&earlier, &later}) read_all(*side, settings);
+  for (Readings* side : {&earlier, &later}) read_all(*side, settings, cache);
   // The cache may be of any other commit.
   std::unordered_set<std::string> untouched;
   for (const Entry& entry : are) untouched.insert(entry.name);

@@ -228,8 +228,9 @@ std::set<std::string> Groups::foreign_namespaces() const {
   return names;
 }
 
-void Groups::acknowledge() {
-  for (Group& group : groups_) group.reported = true;
+void Groups::acknowledge(const std::set<Identity>& except) {
+  for (Group& group : groups_)
+    group.reported = std::ranges::none_of(group.requests, [&](const Identity& id) { return except.contains(id); });
   once_reported_.clear();
   acknowledged_ = true;
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <absl/container/flat_hash_map.h>
+
 #include <list>
 #include <unordered_map>
 #include "render/engine/incremental/inventory.hpp"
@@ -38,7 +40,7 @@ class Groups {
   // Takes what the update decided, and adds what still holds of the rest.
   PassResult collect(const PassInput& input, const Policy& policy);
   std::set<std::string> foreign_namespaces() const;
-  void acknowledge();
+  void acknowledge(const std::set<Identity>& except);
 
  private:
   struct Bundle {
@@ -60,7 +62,7 @@ class Groups {
   Inventory inventory_;
   std::optional<PolicyNames> names_;
   std::list<Group> groups_;  // a dissolved one has no items, and is swept away at the end of the update
-  std::unordered_map<Link, Group*> owners_;
+  absl::flat_hash_map<Link, Group*> owners_;
   std::vector<Item*> loose_;
   std::set<std::set<ResourceType>> type_sets_;
   std::set<Identity> once_reported_;  // of groups that were dissolved since the last acknowledgement
@@ -78,7 +80,8 @@ struct Outline {
 using Outlines = std::unordered_map<std::string, Outline>;  // by name
 
 struct Cache::Contents {
-  Outlines outlines;  // for compare_sources
+  Outlines outlines;                                           // these two for compare_sources
+  std::map<std::string, std::shared_ptr<ParsedFiles>> parsed;  // by path, of the heavy folders that it read last
 
   std::string settings_key;  // what `groups` were formed under
   std::unique_ptr<Groups> groups;

@@ -16,9 +16,13 @@ const Tree& tree_of(const Item& record, const PassInput& input) {
   return record.shard.empty() ? *input.output : *input.other_shards.at(record.shard);
 }
 
-std::optional<Stop> examine(Item& item, const PassInput& input) {
+bool is_divided(const std::shared_ptr<const Folder>& folder, const PassInput& input) {
+  return folder && folder->documents.size() >= input.fewest_divided && !input.undivided;
+}
+
+std::optional<Stop> examine(Item& item, const PassInput& input, ParsedFiles* parsed) {
   if (item.type == Item::Type::Folder) {
-    item.folder = read_folder(input.source, item.path, item.entry);
+    item.folder = read_folder(input.source, item.path, item.entry, std::nullopt, parsed);
     item.outside = item.folder->outside;
     item.links = links_of(*item.folder, input.settings);
     item.needs_share = item.folder->over_allowance;
@@ -50,8 +54,8 @@ Inventory::News Inventory::update(const PassInput& input) {
   in_parallel(news.added.size(), [&](std::size_t index) {
     leave_if_stopped(input.stop);
     Item& item = *news.added[index];
-    stops[index] = examine(item, input);
-    if (!input.cache || news.added.size() <= kMostKeptParsed) return;
+    stops[index] = examine(item, input, parsed_in(item.path).get());
+    if (!input.cache || news.added.size() <= kMostKeptParsed || is_divided(item.folder, input)) return;
     item.folder.reset();
     item.record.reset();
   });
@@ -62,7 +66,33 @@ Inventory::News Inventory::update(const PassInput& input) {
   for (const auto& item : news.removed)
     if (!item->counts_in.empty()) --stacks_[item->counts_in];
   update_shares(input, news);
+  update_divisions(input, news);
   return news;
+}
+
+std::shared_ptr<ParsedFiles> Inventory::parsed_in(const std::string& folder) const {
+  const auto division = divisions_.find(folder);
+  return division == divisions_.end() ? nullptr : division->second.parsed();
+}
+
+void Inventory::update_divisions(const PassInput& input, News& news) {
+  std::set<std::string> changed;
+  for (const auto* items : {&news.added, &news.reweighed})
+    for (const Item* item : *items)
+      if (item->type == Item::Type::Folder) changed.insert(item->path);
+  for (const auto& item : news.removed)
+    if (item->type == Item::Type::Folder) changed.insert(item->path);
+
+  for (const std::string& path : changed) {
+    Item* item = folders_.contains(path) ? folders_.at(path).get() : nullptr;
+    if (item && is_divided(item->heavy ? item->heavy : item->folder, input)) {
+      const std::shared_ptr<const Folder> folder = item->heavy ? item->heavy : std::move(item->folder);
+      item->links = links_beside_documents(*folder);
+      divisions_[path].update(folder, input.settings, news.added, news.removed);
+    } else if (auto division = divisions_.extract(path)) {
+      division.mapped().update(nullptr, input.settings, news.added, news.removed);
+    }
+  }
 }
 
 void Inventory::update_shares(const PassInput& input, News& news) {
@@ -72,7 +102,9 @@ void Inventory::update_shares(const PassInput& input, News& news) {
     return item == folders_.end() || !item->second->heavy;
   });
   for (const Item* item : news.added)
-    if (item->needs_share) heavy_.push_back({.path = item->path, .entry = item->entry, .outside = item->outside});
+    if (item->needs_share)
+      heavy_.push_back(
+          {.path = item->path, .entry = item->entry, .outside = item->outside, .parsed = parsed_in(item->path)});
   if (heavy_.empty() || (news.added.empty() && news.removed.empty())) return;
 
   std::unordered_set<std::string_view> established;
@@ -134,9 +166,12 @@ void Inventory::update_ledger(const std::string& shard, const Tree* tree, News& 
 GroupInput Inventory::load(const std::vector<Item*>& items, const PassInput& input, const Turns& turns,
                            const PolicyNames& names) const {
   GroupInput group{.turns = turns, .stacks = stacks_, .names = names};
+  std::map<std::string, std::vector<const Item*>> divided;
   for (Item* item : items) {
     if (item->type == Item::Type::Root) {
       group.source.errors = root_errors_;
+    } else if (divisions_.contains(item->path)) {
+      divided[item->path].push_back(item);
     } else if (item->heavy) {
       group.source.folders.push_back(item->heavy);
     } else if (item->type == Item::Type::Folder) {
@@ -151,6 +186,7 @@ GroupInput Inventory::load(const std::vector<Item*>& items, const PassInput& inp
         group.all.records.emplace(record->id, record);
     }
   }
+  for (auto& [path, some] : divided) group.source.folders.push_back(divisions_.at(path).share_of(std::move(some)));
   std::ranges::sort(group.source.folders, {}, &Folder::path);
   return group;
 }

@@ -1,32 +1,11 @@
 #pragma once
 
 #include "render/engine/group/group_pass.hpp"
+#include "render/engine/incremental/division.hpp"
 #include "render/engine/incremental/listing.hpp"
 #include "render/input/source/heavy_folders.hpp"
 
 namespace stackvend {
-
-struct Group;
-
-// A folder of the source or a record of a ledger. A fleet's worth of these stays in memory, so they are parsed anew
-// when needed.
-struct Item {
-  enum class Type { Root, Folder, Record };  // the root stands for the errors of enabled/ itself
-
-  Type type = Type::Root;
-  std::string shard;  // the branch of another's record
-  std::string path;
-  Entry entry;
-  std::vector<std::pair<std::string, std::string>> outside;  // as in Folder
-  Links links;
-  std::shared_ptr<const Folder> folder;  // these two only until it is next decided
-  std::shared_ptr<const Record> record;
-  std::shared_ptr<const Folder> heavy;  // takes the place of `folder`, and stays, as it is slow to read
-  bool needs_share = false;
-  std::string source_folder;  // of a record
-  std::string counts_in;      // the namespace whose stacks it is one of
-  Group* group = nullptr;
-};
 
 // Follows the source and the ledgers from pass to pass.
 class Inventory {
@@ -52,6 +31,8 @@ class Inventory {
   void update_source(const Tree& source, News& news);
   void update_ledger(const std::string& shard, const Tree* tree, News& news);
   void update_shares(const PassInput& input, News& news);
+  void update_divisions(const PassInput& input, News& news);
+  std::shared_ptr<ParsedFiles> parsed_in(const std::string& folder) const;
 
   struct Shard {
     NestedListing listing;
@@ -62,6 +43,7 @@ class Inventory {
   DirectoryListing enabled_;
   Items folders_;
   std::vector<HeavyFolder> heavy_;
+  std::map<std::string, Division> divisions_;  // by path
   std::map<std::string, Diagnostic> misplaced_;
   Diagnostics root_errors_;
   std::map<std::string, Shard> shards_;  // ours has no name

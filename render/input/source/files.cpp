@@ -115,17 +115,31 @@ void Files::add_unwrapped(std::vector<Document>& documents, Node root, Diagnosti
   for (Diagnostic& error : errors) report(std::move(error));
 }
 
+const ParsedFile* Files::already_parsed(const std::string& path, const Entry& file) const {
+  if (!parsed_) return nullptr;
+  const auto known = parsed_->find(path);
+  return known != parsed_->end() && known->second.id == file.id ? &known->second : nullptr;
+}
+
+void Files::forget_unread() {
+  if (parsed_ && parsed_->size() > read_.size())
+    std::erase_if(*parsed_, [&](const auto& file) { return !read_.contains(file.first); });
+}
+
 std::vector<Document> Files::documents(const std::string& path, const Entry& file) {
   if (over_limits() || over_allowance()) return {};
   read_.insert(path);
-  const std::size_t size = tree_.size(file);
+  const ParsedFile* known = already_parsed(path, file);
+  const std::size_t size = known ? known->size : tree_.size(file);
   if (size > ReadLimits().file_bytes) {
     report(file_too_large(path));
     return {};
   }
   weigh(file_bytes_ += size);
   if (over_allowance()) return {};
-  YamlFile parsed = read_yaml(tree_.read(file), path, {.weight = allowance()});
+  const bool fits = known && weight_of(known->yaml.nodes, known->yaml.text_bytes) <= allowance();
+  YamlFile parsed = fits ? known->yaml : read_yaml(tree_.read(file), path, {.weight = allowance()});
+  if (parsed_ && !known && parsed.errors.empty()) (*parsed_)[path] = {file.id, size, parsed};
   weigh(weight_of(nodes_ += parsed.nodes, text_bytes_ += parsed.text_bytes));
   if (over_limits() && parsed.errors.empty()) parsed.errors = {folder_too_large(folder_.path, path)};
   for (const Diagnostic& error : parsed.errors) report(error);
@@ -165,6 +179,11 @@ std::vector<Document> Files::documents_under(const std::string& path, const Entr
       std::ranges::move(documents(inner, entry), std::back_inserter(found));
   }
   return found;
+}
+
+const std::string& path_of(const Folder& folder, const Document& document) {
+  const std::string& file = *document.root.position.file;
+  return file.starts_with(folder.path + "/") ? file : folder.kustomization;
 }
 
 bool is_yaml_or_json(std::string_view file_name) {

@@ -3,11 +3,12 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <unordered_map>
 #include <utility>
 #include <vector>
 
 #include "render/base/tree.hpp"
-#include "render/input/yaml/node.hpp"
+#include "render/input/yaml/reader.hpp"
 
 namespace stackvend {
 
@@ -15,6 +16,8 @@ struct Document {
   Node root;
   Diagnostics errors;            // faults that left it readable
   std::vector<Related> reached;  // the kustomization lines that brought it in from another directory
+
+  bool operator==(const Document&) const = default;
 };
 
 // What looks like a request, in a file that its directory does not read.
@@ -47,12 +50,21 @@ struct Folder {
 // With this allowance, only the limits of a single directory apply.
 inline constexpr std::size_t kHeaviestFolder = 16U << 20U;
 
+// What the files of a large directory held, by path, so that reading it again parses only those that have changed.
+struct ParsedFile {
+  std::string id;
+  std::size_t size = 0;
+  YamlFile yaml;
+};
+using ParsedFiles = std::unordered_map<std::string, ParsedFile>;
+
 // Reads the repository on behalf of one Folder, and notes in it what was read and what went wrong.
 class Files {
  public:
   // Without a `share`, it may weigh what any directory may without asking.
-  Files(const Tree& tree, Entry directory, Folder& folder, std::optional<std::size_t> share)
-      : tree_(tree), directory_(std::move(directory)), folder_(folder), share_(share) {}
+  Files(const Tree& tree, Entry directory, Folder& folder, std::optional<std::size_t> share,
+        ParsedFiles* parsed = nullptr)
+      : tree_(tree), directory_(std::move(directory)), folder_(folder), share_(share), parsed_(parsed) {}
 
   std::optional<Entry> find(const std::string& path);
   std::optional<Entry> child(const Entry& directory, std::string_view name) const {
@@ -65,6 +77,8 @@ class Files {
   // Notes the requests in the folder's other files, as far as a quick look shows them.
   void note_unread() { note_unread(folder_.path, directory_); }
 
+  // Drops from the ParsedFiles what this reading did not come to.
+  void forget_unread();
   void report(Diagnostic error) { folder_.errors.push_back(std::move(error)); }
   void weigh(std::size_t weight);
   bool over_allowance() const { return folder_.over_allowance; }
@@ -72,6 +86,7 @@ class Files {
  private:
   bool over_limits() const;
   std::size_t allowance() const;
+  const ParsedFile* already_parsed(const std::string& path, const Entry& file) const;
   void note_unread(const std::string& path, const Entry& directory);
   void add_unwrapped(std::vector<Document>& documents, Node root, Diagnostics errors);
 
@@ -79,6 +94,7 @@ class Files {
   Entry directory_;
   Folder& folder_;
   std::optional<std::size_t> share_;
+  ParsedFiles* parsed_;
   std::set<std::string> read_;
   std::size_t unread_bytes_ = 0;
   // Of all files read so far: many small files can expand as far as one large one.
@@ -86,6 +102,9 @@ class Files {
   std::size_t nodes_ = 0;
   std::size_t text_bytes_ = 0;
 };
+
+// The file under enabled/ that asks for it.
+const std::string& path_of(const Folder& folder, const Document& document);
 
 bool is_yaml_or_json(std::string_view file_name);
 // The error for a symlink or a submodule at `path`.

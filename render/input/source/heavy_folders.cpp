@@ -13,7 +13,7 @@ constexpr std::size_t kSharedWeight = 2 * kHeaviestFolder;
 
 void read_within(const Tree& tree, HeavyFolder& heavy, std::size_t share) {
   if (heavy.admitted || share <= heavy.too_small) return;
-  std::shared_ptr<const Folder> read = read_folder(tree, heavy.path, heavy.entry, share);
+  std::shared_ptr<const Folder> read = read_folder(tree, heavy.path, heavy.entry, share, heavy.parsed.get());
   heavy.outside = read->outside;
   heavy.admitted = !read->over_allowance;
   if (heavy.admitted)

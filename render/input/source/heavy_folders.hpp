@@ -15,7 +15,8 @@ struct HeavyFolder {
   std::shared_ptr<const Folder> folder;
   std::vector<std::pair<std::string, std::string>> outside;  // as in Folder, of the furthest reading
   bool admitted = false;
-  std::size_t too_small = 0;  // the largest share that is known not to do
+  std::size_t too_small = 0;            // the largest share that is known not to do
+  std::shared_ptr<ParsedFiles> parsed;  // may be null
 };
 
 // Sets each one's `folder`. What an earlier call left in them saves reading, and does not change the result.

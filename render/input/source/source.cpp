@@ -24,9 +24,9 @@ void refuse_bare_lists(Folder& platform) {
 }  // namespace
 
 std::shared_ptr<const Folder> read_folder(const Tree& tree, const std::string& path, const Entry& directory,
-                                          std::optional<std::size_t> share) {
+                                          std::optional<std::size_t> share, ParsedFiles* parsed) {
   Folder folder{.path = path, .id = directory.id};
-  Files files(tree, directory, folder, share);
+  Files files(tree, directory, folder, share, parsed);
   const std::optional<std::string> defect = defect_in([&] {
     if (const std::optional<Entry> kustomization = find_kustomization(files, directory)) {
       folder.kustomization = path + "/" + kustomization->name;
@@ -36,7 +36,9 @@ std::shared_ptr<const Folder> read_folder(const Tree& tree, const std::string& p
     } else {
       folder.documents = files.documents_under(path, directory);
     }
-    if (folder.errors.empty() && !folder.over_allowance) files.note_unread();
+    if (!folder.errors.empty() || folder.over_allowance) return;
+    files.note_unread();
+    files.forget_unread();
   });
   if (defect) files.report(internal_error({path}, *defect));
   if (folder.over_allowance) folder.documents.clear();

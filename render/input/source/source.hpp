@@ -25,7 +25,8 @@ std::optional<Entry> find_enabled(const Tree& tree, Diagnostics& errors);
 std::optional<Diagnostic> misplaced_in_enabled(const Entry& entry);
 // One that comes back over its allowance needs a share: see heavy_folders.hpp.
 std::shared_ptr<const Folder> read_folder(const Tree& tree, const std::string& path, const Entry& directory,
-                                          std::optional<std::size_t> share = std::nullopt);
+                                          std::optional<std::size_t> share = std::nullopt,
+                                          ParsedFiles* parsed = nullptr);
 
 // Checks Folder::outside against a tree. Thousands of folders can share one base, so each path is looked up once.
 class OutsideFiles {

@@ -41,10 +41,13 @@ bool needs_no_escape(std::string_view text) {
 }
 
 void write_double_quoted(std::string& out, std::string_view text) {
+  const auto is_plain = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\' && c != kSkipMarker[0]; };
   out += '"';
   for (std::size_t at = 0; at < text.size();) {
-    if (const char c = text[at]; c >= ' ' && c <= '~' && c != '"' && c != '\\' && c != kSkipMarker[0]) {
-      out += text[at++];
+    const std::string_view rest = text.substr(at);
+    if (const std::size_t plain = std::ranges::find_if_not(rest, is_plain) - rest.begin(); plain > 0) {
+      out += rest.substr(0, plain);
+      at += plain;
       continue;
     }
     const bool marker = text.substr(at).starts_with(kSkipMarker);
@@ -134,7 +137,9 @@ void write_value(std::string& out, const Json& value, std::size_t indent) {
 }  // namespace
 
 std::string emit_yaml(const Json& value) {
+  constexpr std::size_t kUsualSize = 1024;
   std::string out;
+  out.reserve(kUsualSize);
   write_value(out, value, 0);
   return out;
 }

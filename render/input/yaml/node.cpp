@@ -46,6 +46,12 @@ Location Node::locate(std::string_view field) const {
   return place.location();
 }
 
+bool Node::operator==(const Node& other) const {
+  // Json takes 1 and 1.0 for equal.
+  return type == other.type && position == other.position && scalar.type() == other.scalar.type() &&
+         scalar == other.scalar && items == other.items && members == other.members;
+}
+
 Json Node::to_json() const {
   if (type == Type::Scalar) return scalar;
   Json value = is_list() ? Json::array() : Json::object();

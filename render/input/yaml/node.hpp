@@ -18,6 +18,10 @@ struct Position {
   int column = 0;
 
   Location location() const { return {file ? *file : "", line, column}; }
+  bool operator==(const Position& other) const {
+    return line == other.line && column == other.column &&
+           (file && other.file ? *file == *other.file : file == other.file);
+  }
 };
 
 struct Member;
@@ -45,12 +49,16 @@ struct Node {
   // Where a field such as "spec.plugins[0].slug" is written, or else the nearest field around it.
   Location locate(std::string_view field) const;
   Json to_json() const;
+  // The same value, written in the same place.
+  bool operator==(const Node& other) const;
 };
 
 struct Member {
   std::string key;
   Position position;
   Node value;
+
+  bool operator==(const Member&) const = default;
 };
 
 // "a string", "a list" and so on, for messages.

@@ -70,7 +70,7 @@ TEST_CASE("a packed object comes back whole") {
                             .created = Time(std::chrono::seconds(1'900'000'000)),
                             .terminating = true,
                             .labelled = true,
-                            .finalizers = {"one", ""},
+                            .finalizers = {"one", "", "\x01", "finalizer.managedresource.crossplane.io"},
                             .ready = {Truth::True, 1, "Available"},
                             .synced = {Truth::False, 2, "ReconcileError"},
                             .async = {Truth::Unknown, 3, ""},
@@ -104,6 +104,9 @@ TEST_CASE("a snapshot knows a type only while its list is current, and never cha
   SECTION("its watch is lost") { view.lose(stacks, "gone"); }
   SECTION("another cluster answers") { view.identified("second"); }
 
+  const std::vector<ObjectKey> whole_kind{{.kind = "Stack"}};
+  CHECK(view.snapshot()->changes_since(*listed) == whole_kind);
+  CHECK(listed->changes_since(*view.snapshot()) == whole_kind);
   CHECK(changes == 3);
   CHECK_FALSE(view.health().healthy());
   CHECK(view.snapshot()->look(key("b")).presence == Presence::Unknown);
