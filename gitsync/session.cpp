@@ -179,7 +179,7 @@ bool transfers_running(const std::filesystem::path& clone) { return running_in(c
 
 void run_session(Repository& repository, const Remote& remote, const Limits& limits,
                  std::function<void(Session&, git_remote*)> job) {
-  const std::filesystem::path clone = repository.writable_directory();
+  const std::filesystem::path& clone = repository.writable_directory();
   if (limits.stop.stop_requested()) throw Failure("the transfer was cancelled");
   if (running_in(clone) >= kMostAbandoned)
     throw Failure("earlier transfers that passed their deadline have not ended yet");

@@ -131,6 +131,14 @@ class Bench:
                 times.append(served.to_all_ready)
         compare("From an empty cluster to all Ready", times[1], self.tenth, times[0])
 
+    def start(self) -> None:
+        """For a size at which the other parts would take hours."""
+        with self.serving(self.fleet) as served:
+            row("Cold start to pushed", span(served.to_pushed))
+            row("The same, to all Ready", span(served.to_all_ready))
+            compare("One change", served.median_change(5), "the Git server's check of it", check_by_server(served.repo))
+            row("Peak memory", f"{served.mebibytes('VmHWM')} MiB")
+
     def hydrator(self) -> None:
         with self.serving(Fleet(self.server, "twenty", 20)) as served:
             ours = served.median_change()
@@ -143,16 +151,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/bench")
     parser.add_argument("--stacks", type=int, default=10_000)
     parser.add_argument("--commits", type=int, default=1000)
-    parser.add_argument("parts", nargs="*", choices=parts)
+    parser.add_argument("parts", nargs="*", choices=[*parts, "start"])
     options = parser.parse_args()
     print(
         f"{options.stacks} stacks, {os.cpu_count()} cores\n\n| Work | stackvend | Beside | Ratio |\n|---|---|---|---|"
     )
     with tempfile.TemporaryDirectory(prefix="stackvend-bench-") as scratch, contextlib.ExitStack() as cleanup:
         bench = Bench(Path(scratch), options.stacks, options.commits, cleanup)
-        for part in parts:
-            if part in (options.parts or parts):
-                getattr(bench, part)()
+        for part in options.parts or parts:
+            getattr(bench, part)()
 
 
 main()

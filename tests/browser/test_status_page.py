@@ -104,7 +104,7 @@ def test_a_ladder_shows_its_rungs_and_what_differs(page, demo):
     page.get_by_role("link", name="Ladders").click()
     page.locator("#ladders").get_by_role("link", name="storefront", exact=True).click()
     expect(page.locator(".rungs .badge")).to_have_text(["Source", re.compile("In ?[Ss]ync"), "Drifted"])
-    page.get_by_text("Files that differ").click()
+    page.locator(".rungs").get_by_text("Files that differ").click()
     expect(page.locator(".rungs details li").first).to_contain_text(".json")
 
 

@@ -134,7 +134,8 @@ def test_three_reviews_leave_a_history_that_the_branch_alone_rebuilds(stackvend,
     assert (rows[0]["stackId"], rows[0]["stackUrl"], rows[0]["retentionClass"]) == facts
     assert rows[-1]["leftBehind"] == alpha(stackvend)["leftBehind"]
     table = show(stackvend, "history", "decommissions", "team/alpha").stdout
-    assert table.splitlines()[1].split()[:5] == [rows[0]["time"], "team/alpha", "Armed", first[:12], "First"]
+    assert table.splitlines()[1].split()[:5] == [rows[0]["time"], "team/alpha", "Armed", first[:12], "First,"]
+    assert "First, merged by Test Author" in table
     assert "retention class audit" in table
 
     settle(stackvend, live)

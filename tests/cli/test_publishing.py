@@ -236,7 +236,7 @@ def test_a_refused_push_fails_with_the_hosts_reason(stackvend, published):
     status = stackvend.status()
     assert status["output"]["commit"] == published.head() == head
     assert "the branch is protected" in status["health"]["git"]["message"]
-    assert [request["name"] for request in status["requests"]] == ["alpha"]
+    assert [each["name"] for each in status["requests"] if each["reason"] == "NotPublished"] == ["beta"]
 
 
 def test_a_newer_version_is_never_overwritten(stackvend, published):

@@ -35,7 +35,7 @@ def test_a_protected_branch_gives_the_reason_and_advances_nothing(stackvend, git
     repo.push(stack("beta", "team"))
     assert "protected branch" in stackvend.reconcile(repo, *https, expect=3).stderr
     assert repo.head() == before
-    assert [request["name"] for request in stackvend.status()["requests"]] == ["alpha"]
+    assert [each["name"] for each in stackvend.status()["requests"] if each["reason"] == "NotPublished"] == ["beta"]
 
 
 def test_a_token_file_is_read_again_and_a_refusal_says_what_to_do(stackvend, gitea, repo, https, tmp_path):

@@ -23,10 +23,25 @@ def test_the_first_release_has_every_kind_and_stage():
 
 
 def standing(status: dict) -> dict:
+    for each in status["requests"]:
+        each["decommission"].pop("next", None)  # advice, whose words may change
     return {
         (each["kind"], each["name"]): (each["uid"], each["phase"], each["reason"], each["decommission"])
         for each in status["requests"]
     }
+
+
+def as_far_as(now: object, released: object) -> object:
+    """Without the keys that have been added since."""
+    if isinstance(now, dict) and isinstance(released, dict):
+        return {key: as_far_as(value, released[key]) for key, value in now.items() if key in released}
+    if isinstance(now, list | tuple) and isinstance(released, type(now)) and len(now) == len(released):
+        return type(now)(map(as_far_as, now, released))
+    return now
+
+
+def assert_same_history(release: Release, topic: str) -> None:
+    assert as_far_as(release.history(topic), release.answers[topic]) == release.answers[topic]
 
 
 def edits_in_the_upgrade_note() -> set[tuple[str, str]]:
@@ -57,10 +72,11 @@ def test_an_upgrade_edits_in_place_what_its_note_lists_and_nothing_else(release)
 def test_after_an_upgrade_every_request_stands_where_it_stood(release):
     release.upgrade()
 
-    assert standing(release.stackvend.status()) == standing(release.answers["status"])
-    for topic in ("decommissions", "drift", "ladders"):
-        assert release.history(topic) == release.answers[topic]
-    assert release.history("commits") == release.answers["commits"]
+    now, released = standing(release.stackvend.status()), standing(release.answers["status"])
+    assert now.keys() == released.keys()
+    assert as_far_as(now, released) == released
+    for topic in ("decommissions", "drift", "ladders", "commits"):
+        assert_same_history(release, topic)
 
 
 def test_the_commits_of_a_stack_include_those_of_its_dependants_from_before_the_upgrade(release):
@@ -91,7 +107,7 @@ def test_the_branch_alone_gives_the_same(release):
     release.one_pass()
 
     assert release.repo.head() == head
-    assert release.history("decommissions") == release.answers["decommissions"]
+    assert_same_history(release, "decommissions")
 
 
 def test_a_commit_that_reuses_its_message_is_not_ours(release):

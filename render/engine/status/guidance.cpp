@@ -53,6 +53,7 @@ Step before_arming(const Decision& decision, const GuidanceContext& context) {
 
 std::vector<Action> remove_dependants(const Decision& decision) {
   std::vector<Action> actions;
+  actions.reserve(decision.dependants.files.size());
   for (const auto& [id, file] : decision.dependants.files) actions.push_back(remove_request(id, file));
   return actions;
 }

@@ -659,17 +659,26 @@ components:
             authorized: {type: boolean}
             phase: {type: string}
             complete: {type: boolean}
+        rotation: {$ref: "#/components/schemas/Texts", description: "The responders of an on-call schedule, in their order."}
         projectId: {type: string, description: Of a k6 project.}
         installationVerified: {type: boolean, description: Of synthetic monitoring.}
         budget:
-          type: object
-          description: Of synthetic monitoring.
-          required: [apiChecks, browserChecks, weightedExecutionsPerHour, maxWeightedExecutionsPerHour]
-          properties:
-            apiChecks: {type: integer}
-            browserChecks: {type: integer}
-            weightedExecutionsPerHour: {type: number}
-            maxWeightedExecutionsPerHour: {type: number}
+          oneOf:
+            - type: object
+              description: Of synthetic monitoring.
+              required: [apiChecks, browserChecks, weightedExecutionsPerHour, maxWeightedExecutionsPerHour]
+              properties:
+                apiChecks: {type: integer}
+                browserChecks: {type: integer}
+                weightedExecutionsPerHour: {type: number}
+                maxWeightedExecutionsPerHour: {type: number}
+            - type: object
+              description: Of cloud integrations.
+              required: [requestedJobs, maxJobs, minScrapeIntervalSeconds]
+              properties:
+                requestedJobs: {type: integer}
+                maxJobs: {type: integer}
+                minScrapeIntervalSeconds: {type: integer}
         projectContent:
           type: object
           required: [projectStack, centralStack, ready]
@@ -716,6 +725,7 @@ components:
           type: object
           description: Of a stack inventory, whose two lists may be cut.
           properties: {observedAndManaged: {type: integer}, observedButUnmanaged: {type: integer}}
+        declared: {type: array, items: {type: object, additionalProperties: {type: string}}}
         observedAndManaged: {type: array, items: {type: object, additionalProperties: {type: string}}}
         observedButUnmanaged: {type: array, items: {type: object, additionalProperties: {type: string}}}
         unavailable: {$ref: "#/components/schemas/Texts", description: The kinds that an inventory cannot list.}
