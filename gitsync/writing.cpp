@@ -11,7 +11,6 @@ namespace {
 
 // A file for each object is slow, so many changes go straight into packs.
 constexpr std::size_t kMostLooseChanges = 1000;
-constexpr std::ptrdiff_t kChangesAtOnce = 20'000;
 constexpr unsigned kMostWriters = 4;
 
 using Builder = Owned<git_treebuilder, git_treebuilder_free>;
@@ -157,13 +156,9 @@ Id Repository::write_tree(const std::optional<Id>& base, const PathChanges& chan
   git_repository* repository = state_->for_writing();
   if (base && changes.empty()) return *base;
   if (changes.size() > kMostLooseChanges) {
-    std::optional<git_oid> tree = parse_optional(base);
-    for (auto first = changes.begin(); first != changes.end();) {
-      const auto last = std::ranges::next(first, kChangesAtOnce, changes.end());
-      tree = apply_as_packs(state_->directory, tree, std::exchange(first, last), last);
-    }
+    const git_oid tree = apply_as_packs(state_->directory, parse_optional(base), changes.begin(), changes.end());
     state_->reopen();  // drops the trees that a large pass has read
-    return to_hex(*tree);
+    return to_hex(tree);
   }
   const Builder builder = builder_from(repository, parse_optional(base));
   apply({repository}, builder, changes.begin(), changes.end(), 0);

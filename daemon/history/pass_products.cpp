@@ -8,8 +8,8 @@
 namespace stackvend {
 namespace {
 
-// Each batch is in memory twice over, and rewrites the trees above it.
-constexpr std::size_t kFilesPerBatch = 10'000;
+// Each batch rewrites the trees above it, which are as wide as the fleet, and leaves packs that every read looks into.
+constexpr std::size_t kMostBatches = 20;
 
 }  // namespace
 
@@ -42,9 +42,10 @@ void PassProducts::close(PassResult& result) {
 }
 
 std::optional<git::Id> PassProducts::write_tree(git::Repository& clone, std::optional<git::Id> base,
-                                                const std::stop_token& stop) const {
+                                                const std::stop_token& stop, std::size_t fewest_at_once) const {
   if (files_.empty()) return std::nullopt;
   Changes batch;
+  std::size_t portions = 0;
   for (const Spool::Extent& extent : files_) {
     leave_if_stopped(stop);
     const std::string bytes = spool_.get(extent);
@@ -53,8 +54,10 @@ std::optional<git::Id> PassProducts::write_tree(git::Repository& clone, std::opt
       unpacker(change);
       batch.insert(std::move(change));
     }
-    if (batch.size() >= kFilesPerBatch || &extent == &files_.back())
-      base = clone.write_tree(base, std::exchange(batch, {}));
+    const bool is_full = ++portions * kMostBatches >= files_.size() && batch.size() >= fewest_at_once;
+    if (!is_full && &extent != &files_.back()) continue;
+    base = clone.write_tree(base, std::exchange(batch, {}));
+    portions = 0;
   }
   return base;
 }

@@ -53,14 +53,11 @@ class Served:
             until(lambda: self.is_well() and condition(), every)
             return time.perf_counter() - started
 
-        ready = f'stackvend_requests{{phase="Ready"}} {fleet.stacks}\n'.encode()
         self.to_pushed = reached(lambda: head_of(self.repo), 0.01)
         self.to_readyz = reached(lambda: self.daemon.http("/readyz")[0] == 200, 0.05)
         self.to_first_cycle = reached(lambda: "cycle done" in self.daemon.log(), 0.05)
         if is_new:  # the cluster follows no later edit
-            self.to_all_ready = reached(
-                lambda: ready in self.daemon.http("/metrics")[1], max(0.1, fleet.stacks / 10_000)
-            )
+            self.to_all_ready = reached(lambda: self.ready() == fleet.stacks, max(0.1, fleet.stacks / 10_000))
         until(lambda: self.idle_share(1) < 0.05, 0)
 
     def is_well(self) -> bool:
@@ -68,6 +65,9 @@ class Served:
         assert self.daemon.process.poll() is None, log
         assert "cycle failed" not in log, log
         return True
+
+    def ready(self) -> float:
+        return float(re.search(rb'stackvend_requests{phase="Ready"} (\S+)', self.daemon.http("/metrics")[1])[1])
 
     def deliver(self) -> None:
         signature = hmac.new(b"bench", b"{}", "sha256").hexdigest()
