@@ -24,8 +24,8 @@ class PassProducts {
   void close(PassResult& result);
 
   // `base` after the changes; empty if there are none. They are written in batches, each in memory twice over.
-  std::optional<git::Id> write_tree(git::Repository& clone, std::optional<git::Id> base,
-                                    const std::stop_token& stop, std::size_t fewest_at_once = 10'000) const;
+  std::optional<git::Id> write_tree(git::Repository& clone, std::optional<git::Id> base, const std::stop_token& stop,
+                                    std::size_t fewest_at_once = 10'000) const;
   std::vector<DriftTracker::Children> take_children() { return std::move(children_); }
   // The status must not outlive this.
   void move_rows_to(store::Status& status);

@@ -31,7 +31,7 @@ class Hosted(Repo):
 
     def __init__(self, gitea: "Gitea", name: str, work: Path) -> None:
         self.name, self.bare, self.work = name, gitea.folder / f"repositories/platform/{name}.git", work
-        self.url = f"{gitea.url}/platform/{name}.git"
+        self.gitea, self.url = gitea, f"{gitea.url}/platform/{name}.git"
         self.ssh_url = f"ssh://git@127.0.0.1:{gitea.ssh_port}/platform/{name}.git"
         work.mkdir()
         git(work, "init", "--quiet", "--initial-branch=main")
@@ -41,6 +41,12 @@ class Hosted(Repo):
     @property
     def destination(self) -> str:
         return self.url
+
+    def push(self, *args, **options) -> str:
+        """Gitea notes a first push in the background, and until then denies that there can be pull requests."""
+        commit = super().push(*args, **options)
+        wait_for(lambda: not self.gitea.post(f"repos/platform/{self.name}", "GET")["empty"], "Gitea to note the push")
+        return commit
 
 
 class Gitea:
