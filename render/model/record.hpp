@@ -132,6 +132,11 @@ struct RolloutState {
   bool operator==(const RolloutState&) const = default;
 };
 
+// The directory of enabled/ that holds this file, however deep.
+inline std::string source_folder_of(const std::string& file) {
+  return file.substr(0, file.find('/', file.find('/') + 1));
+}
+
 // All that safety depends on for one request.
 struct Record {
   Identity id;
@@ -159,7 +164,8 @@ struct Record {
   std::optional<std::string> recall(const std::string& key) const { return memory.find(key); }
   bool revokes() const { return std::ranges::any_of(children, &ChildRecord::revoking); }
   std::string directory() const { return "manifests/" + id.namespace_ + "/" + unit; }
-  std::string source_folder() const { return path.substr(0, path.find('/', path.find('/') + 1)); }
+  std::string source_folder() const { return source_folder_of(path); }
+  Identity stack_id() const { return {std::string(kStackKind), id.namespace_, stack}; }
   // Whether removing the request now would delete something outside the cluster.
   bool removal_deletes() const {
     return decommission.stage == Stage::ClaimsCleared || std::ranges::any_of(children, [](const ChildRecord& child) {

@@ -18,16 +18,13 @@ struct Scope {
   std::set<std::string> records;
 
   void add(const PlannedGroup& group) {
-    const auto add_folder_of = [&](const std::string& file) {
-      folders.insert(file.substr(0, file.find('/', file.find('/') + 1)));
-    };
     for (const RequestStatus& request : group.requests) {
       requests.push_back(request.id);
-      add_folder_of(request.path);
+      folders.insert(source_folder_of(request.path));
     }
     for (const auto& [id, record] : group.before.records) {
       records.insert(record_path(id));
-      add_folder_of(record->path);
+      folders.insert(record->source_folder());
     }
   }
 };

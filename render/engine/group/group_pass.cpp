@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <deque>
-#include <unordered_map>
 
 #include "render/base/jobs.hpp"
 #include "render/base/text.hpp"
@@ -14,7 +13,10 @@
 #include "render/engine/admission/rules.hpp"
 #include "render/engine/decide/recovery.hpp"
 #include "render/engine/group/journal.hpp"
+#include "render/engine/group/linking.hpp"
 #include "render/engine/group/relations.hpp"
+#include "render/engine/group/token_terms.hpp"
+#include "render/engine/group/watched.hpp"
 #include "render/engine/incremental/stored_records.hpp"
 #include "render/engine/status/guidance.hpp"
 #include "render/engine/status/report.hpp"
@@ -22,31 +24,6 @@
 
 namespace stackvend {
 namespace {
-
-// Notes what a group looks at, and asks for each object once.
-class Watched : public Observation {
- public:
-  Watched(const Observation& observed, Links& looked_at) : observed_(observed), looked_at_(looked_at) {}
-
-  Lookup look(const ObjectKey& key) const override {
-    const Link hash = object_hash(key);
-    const auto [first, last] = seen_.equal_range(hash);
-    const auto known = std::find_if(first, last, [&](const auto& entry) { return entry.second.first == key; });
-    if (known != last) return known->second.second;
-    looked_at_.insert(looked_at_.end(), {hash, object_hash({.kind = key.kind})});
-    return seen_.emplace(hash, std::pair(key, observed_.look(key)))->second.second;
-  }
-  bool assumed() const override { return observed_.assumed(); }
-
- private:
-  const Observation& observed_;
-  Links& looked_at_;
-  mutable std::unordered_multimap<Link, std::pair<ObjectKey, Lookup>> seen_;
-};
-
-Identity stack_of(const Record& dependant) {
-  return {std::string(kStackKind), dependant.id.namespace_, dependant.stack};
-}
 
 // What a run over a group found out too late to act on. The group is then decided again, knowing it from the start.
 struct Hindsight {
@@ -111,11 +88,11 @@ class Pass {
   }
 
   void link(const Absences& absences) {
-    link_candidates();
-    link_removals(absences);
+    link_candidates(intake_, input_.settings, notes_);
+    link_removals(intake_, absences, policy_, notes_.links);
     for (const std::string& name : intake_.limited_namespaces) notes_.links.push_back(link_of_stack_limit(name));
     if (!intake_.limited_namespaces.empty()) notes_.depends_on_commits = true;
-    for (const auto& [id, record] : ledger_.records) link_record(*record);
+    for (const auto& [id, record] : ledger_.records) link_record(*record, notes_.links);
   }
 
   // Each before those that it refers to, whose removal waits for it.
@@ -134,7 +111,7 @@ class Pass {
     Ownership ownership(intake_.candidates, absent_);
     readmit_dependants(intake_, ledger_, policy_, input_);
     if (std::ranges::any_of(intake_.candidates, [](const auto& entry) { return entry.second.refused(); }))
-      link_candidates();
+      link_candidates(intake_, input_.settings, notes_);
     return ownership;
   }
 
@@ -204,64 +181,12 @@ class Pass {
       if (!present && absences.requests.at(id).in_source == SourceState::Removed) continue;
       guarded(id, [&] { line_up_tokens(*record, !present || candidate->second.refused(), rotation); });
     }
-    for (const auto& [id, record] : own_.records)
-      for (const auto& [token, generation] : record->memory.tokens_read()) {
-        if (record->decommission.removed()) continue;
-        const std::pair user(generation, id.kind + "/" + id.name);
-        auto& oldest = token_terms_[stack_of(*record)].oldest_users.try_emplace(token, user).first->second;
-        oldest = std::min(oldest, user);
-      }
-  }
-
-  TokenTerms token_terms(const Identity& id) const {
-    const auto granted = group_.turns.tokens.find(id);
-    TokenTerms terms = token_terms_under(
-        policy_, id.namespace_, granted == group_.turns.tokens.end() ? std::set<std::string>() : granted->second);
-    if (const auto found = token_terms_.find(id); found != token_terms_.end())
-      terms.oldest_users = found->second.oldest_users;
-    return terms;
   }
 
   HoldTerms terms_while_held(const Identity& id) const {
-    HoldTerms terms{token_terms(id), pacer_.is_frozen(id)};
+    HoldTerms terms{token_terms_.of(id), pacer_.is_frozen(id)};
     terms.tokens.held = true;
     return terms;
-  }
-
-  TokenTerms token_terms(const Candidate& candidate) const {
-    TokenTerms terms = token_terms(candidate.id);
-    const Decommission before = candidate.record ? candidate.record->decommission : Decommission();
-    terms.armed = before.armed() || (candidate.review.complete() && !before.needs_new_review);
-    return terms;
-  }
-
-  void link_candidates() {
-    for (const auto& [id, candidate] : intake_.candidates) {
-      notes_.links.push_back(link_of(id));
-      for (const Identity& referred : candidate.references) notes_.links.push_back(link_of(referred));
-      for (const Claim& claim : candidate.claims) notes_.links.push_back(link_of(claim));
-      if (!input_.settings.serves(id.namespace_)) notes_.foreign_namespaces.insert(id.namespace_);
-      if (!candidate.record || candidate.record->uid != candidate.uid) notes_.depends_on_commits = true;
-    }
-  }
-
-  void link_record(const Record& record) {
-    std::ranges::copy(links_of(record), std::back_inserter(notes_.links));
-    for (const Claim& claim : record.claims) notes_.links.push_back(link_of(claim));
-    for (const ChildRecord& child : record.children) notes_.links.push_back(link_of(child.key(record.id.namespace_)));
-  }
-
-  void link_removals(const Absences& absences) {
-    if (!intake_.unreadable.empty() || !intake_.mentions.empty()) notes_.links.push_back(kRemovals);
-    for (const auto& [id, candidate] : intake_.candidates)
-      if (candidate.starts_revocation()) notes_.links.push_back(kRemovals);
-    for (const auto& [id, absence] : absences.requests) {
-      if (absence.record->decommission.removed()) continue;
-      notes_.links.insert(notes_.links.end(), {kRemovals, link_of_name(id.kind, id.name)});
-      if (removal_deletes(*absence.record, policy_))
-        notes_.links.insert(notes_.links.end(),
-                            {link_of_path(absence.record->source_folder()), link_of_path(absence.record->path)});
-    }
   }
 
   // Empty unless the request's objects were lost with a cluster.
@@ -295,7 +220,7 @@ class Pass {
     if (kind && kind->lingering && starts_removal(absence))
       for (const Lingering& each : kind->lingering({kind->spec, record.spec}))
         if (each.is_active) report.status.diagnostics.push_back(each.warning({record.path}));
-    if (const Record* stack = ledger_.find(stack_of(record)); stack && stack->decommission.stage == Stage::Deleted) {
+    if (const Record* stack = ledger_.find(record.stack_id()); stack && stack->decommission.stage == Stage::Deleted) {
       std::erase_if(report.status.left_behind, std::not_fn(outlives_stack));
       report.status.details.shown.erase(kRemainingAccess);
     }
@@ -343,7 +268,7 @@ class Pass {
   std::vector<const Memory*> neighbours_of(const Candidate& candidate) const {
     std::vector<const Memory*> memories;
     for (const auto& [id, record] : ledger_.records)
-      if (stack_of(*record) == candidate.stack_id() &&
+      if (record->stack_id() == candidate.stack_id() &&
           (!candidate.record || id != candidate.id || record->uid != candidate.uid))
         memories.push_back(&record->memory);
     return memories;
@@ -366,7 +291,7 @@ class Pass {
               return ownership.owner_of(key);
             },
         .siblings = std::max<std::size_t>(same_kind, 1) - 1,
-        .tokens = token_terms(candidate),
+        .tokens = token_terms_.of(candidate),
         .hold = guard_organization_secrets(candidate, policy_, input_.observed),
         .published_manifest =
             [&](const ChildRecord& child) {
@@ -391,7 +316,7 @@ class Pass {
       for (const auto& [name, state] : rendered.memory.tokens())
         if (candidate.record && !held.memory.token(name)) held.memory.set_token(state);
       decision = decide_unrendered(context_, candidate.kind, held, SourceState::Refused, candidate.review,
-                                   relations_.dependants_of(candidate.id), {token_terms(candidate.id)});
+                                   relations_.dependants_of(candidate.id), {token_terms_.of(candidate.id)});
     }
     Report report = report_postponed(candidate, decision ? &*decision : nullptr, rendered, wait, input_.observed);
     report.status.diagnostics = candidate.findings.all();
@@ -440,7 +365,7 @@ class Pass {
                           report.status);
     if (input_.unpushed) mark_unpushed(report.status, decision, before);
     relations_.enter(decision, report);
-    if (!before || *before != record) link_record(record);
+    if (!before || *before != record) link_record(record, notes_.links);
     for (const LeftBehind& left : report.status.left_behind)
       if (left.until) journal_.wake_at(*left.until);
     if (input_.settings.serves(record.id.namespace_))
@@ -465,7 +390,7 @@ class Pass {
   Relations relations_{input_.observed};
   std::set<Identity> admitted_;  // before ownership and rendering, which can refuse more
   std::size_t limit_needed_ = 0;
-  std::map<Identity, TokenTerms> token_terms_;
+  GroupTokenTerms token_terms_{policy_, group_.turns.tokens, own_};
   std::deque<Record> absent_records_;
   std::vector<const Record*> absent_;
 };

@@ -30,7 +30,7 @@ std::shared_ptr<const Record> load_record(const Tree& output, const std::string&
     record->references = references_in(*kind, record->spec, record->id.namespace_);
   }
   // Its stack is known even where its kind or its spec is not.
-  const Identity stack{std::string(kStackKind), record->id.namespace_, record->stack};
+  const Identity stack = record->stack_id();
   if (!stack.name.empty() && std::ranges::count(record->references, stack) == 0) record->references.push_back(stack);
   return std::make_shared<const Record>(std::move(*record));
 }

@@ -10,7 +10,7 @@ namespace {
 // A stack goes with its dependants, and any other request alone.
 template <class Request>
 Identity head_of(const Request& request) {
-  return request.stack.empty() ? request.id : Identity{std::string(kStackKind), request.id.namespace_, request.stack};
+  return request.stack.empty() ? request.id : request.stack_id();
 }
 
 bool is_edited(const Candidate& candidate) {
