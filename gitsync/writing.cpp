@@ -130,10 +130,11 @@ void store_files(const std::filesystem::path& directory, Change first, Change la
 }
 
 // Compressing the files takes most of the time, so each core gets a part of them.
-git_oid apply_as_packs(const std::filesystem::path& directory, const std::optional<git_oid>& base, Change first,
-                       Change last) {
+git_oid apply_as_packs(const std::filesystem::path& directory, const std::optional<git_oid>& base,
+                       const PathChanges& changes) {
+  const auto first = changes.begin(), last = changes.end();
   const std::ptrdiff_t part =
-      1 + std::distance(first, last) / std::clamp(std::thread::hardware_concurrency(), 1U, kMostWriters);
+      1 + std::ssize(changes) / std::clamp(std::thread::hardware_concurrency(), 1U, kMostWriters);
   std::vector<std::future<void>> writers;
   for (Change from = first; from != last;) {
     const auto to = std::ranges::next(from, part, last);
@@ -156,7 +157,7 @@ Id Repository::write_tree(const std::optional<Id>& base, const PathChanges& chan
   git_repository* repository = state_->for_writing();
   if (base && changes.empty()) return *base;
   if (changes.size() > kMostLooseChanges) {
-    const git_oid tree = apply_as_packs(state_->directory, parse_optional(base), changes.begin(), changes.end());
+    const git_oid tree = apply_as_packs(state_->directory, parse_optional(base), changes);
     state_->reopen();  // drops the trees that a large pass has read
     return to_hex(tree);
   }

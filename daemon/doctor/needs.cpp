@@ -6,6 +6,7 @@
 #include "render/engine/admission/rules.hpp"
 #include "render/engine/pass.hpp"
 #include "render/input/source/source.hpp"
+#include "render/ledger/ledger.hpp"
 #include "render/provider/types.hpp"
 
 namespace stackvend::doctor {
@@ -24,23 +25,22 @@ Needs needs_of(const Tree& source, const RenderSettings& settings, const std::st
       rendered_configs.emplace(space, manifest.at("metadata").at("name"));
     return std::string();
   };
-  const auto note_statuses = [&](const Changes& /*changes*/, const std::vector<RequestStatus>& statuses) {
+  const auto note_statuses = [&](const Changes& /*changes*/, const std::vector<RequestStatus>& statuses,
+                                 const Ledger& /*before*/) {
     const std::scoped_lock lock(mutex);
     for (const RequestStatus& status : statuses)
       if (status.details.ladder) needs.content_urls.insert(status.details.ladder->url);
     return Receipt();
   };
   const AssumedObservation all_ready;
-  const PassResult result =
-      run_pass({.source = source,
-                .settings = settings,
-                .observed = all_ready,
-                .now = wall_clock(),
-                .print_child = note_child,
-                .set_aside = [&](const auto& changes, const auto& statuses,
-                                 const auto& /*before*/) { return note_statuses(changes, statuses); },
-                .stop = stop});
-  note_statuses({}, result.requests);
+  const PassResult result = run_pass({.source = source,
+                                      .settings = settings,
+                                      .observed = all_ready,
+                                      .now = wall_clock(),
+                                      .print_child = note_child,
+                                      .set_aside = note_statuses,
+                                      .stop = stop});
+  note_statuses({}, result.requests, {});
   std::erase_if(needs.provider_configs, [&](const auto& each) { return rendered_configs.contains(each); });
   needs.types = result.types_in_use;
   if (needs.types.empty()) {
