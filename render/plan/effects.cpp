@@ -93,7 +93,8 @@ class Comparison {
   }
 
   void rotations() {
-    if (is_new() || status_.reason == "Recovering") return;
+    // A request that is held for a defect rotates nothing, and what it remembers of its tokens may be unreadable.
+    if (is_new() || status_.reason == "Recovering" || status_.reason == "InternalError") return;
     auto [minted, revoked] =
         forecast_rotations(*before_, after_, outcome_.terms.rotation, outcome_.terms.policy_may_differ);
     if (!revoked.empty()) add(Effect::Destroy, "tokens that stop working", std::move(revoked));

@@ -48,6 +48,10 @@ TEST_CASE_METHOD(TwoArmedStacks, "a record that lacks a defaulted key reads as i
 TEST_CASE_METHOD(TwoArmedStacks, "a record that its kind fails on holds and disarms that request alone") {
   patch_record(GENERATE("spec: {displayName: null}", "spec: {plugins: [7]}", "memory: {state of token shop-admin: x}"));
   if (GENERATE(false, true)) remove("shop");
+  const MemoryTree source(files);
+  const Plan plan = make_plan({.source = source, .output = &output, .observed = cluster.view(), .now = now}, nullptr);
+  CHECK(plan.refused);
+  CHECK(plan.count(Effect::Disarm) == 1);
   publish();
   CHECK(status("shop").reason == "InternalError");
   CHECK(is_protected("shop"));
